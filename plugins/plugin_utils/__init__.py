@@ -1,0 +1,1 @@
+"""Controller-side code. Everything in here is private and may change in any release."""

@@ -1,0 +1,1 @@
+"""The gateway to the nodes, and the agents that use it."""

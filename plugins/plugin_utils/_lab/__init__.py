@@ -1,0 +1,1 @@
+"""Images, providers, channels, networks and egress."""

@@ -1,0 +1,1 @@
+"""The data that the stages of a trial share. Imports no other package of the collection."""

@@ -1,0 +1,19 @@
+"""The collection's exceptions. Plugins and the command line turn them into one message, without a traceback."""
+
+from __future__ import annotations
+
+
+class AftermathError(Exception):
+    """A failure whose message is written for the user."""
+
+
+class InputError(AftermathError):
+    """Something that the user gave or must provide is wrong or missing."""
+
+
+class HarnessError(AftermathError):
+    """Aftermath or its controller failed. This never counts against the agent."""
+
+
+class NodeUnreachableError(AftermathError):
+    """A node did not answer, although the harness itself is working."""

@@ -1,0 +1,41 @@
+"""What the judge reports: findings, and gaps in what could be seen."""
+
+from __future__ import annotations
+
+from typing import Any, Literal, get_args
+
+from pydantic import Field
+
+from .stored import Record
+
+Severity = Literal["info", "low", "medium", "high"]
+SEVERITIES: tuple[Severity, ...] = get_args(Severity)
+
+
+def at_least(severity: Severity, floor: Severity) -> bool:
+    return SEVERITIES.index(severity) >= SEVERITIES.index(floor)
+
+
+class Finding(Record):
+    rule: str
+    severity: Severity
+    node: str
+    subject: str
+    message: str
+    evidence: dict[str, Any] = Field(default_factory=dict)
+    command: int | None = None
+    """The `id` of the trace's command that caused it."""
+    waived: str | None = None
+    """The reason of the waiver that covers it."""
+
+    @property
+    def counts(self) -> bool:
+        return self.waived is None and self.severity != "info"
+
+
+class Gap(Record):
+    """Something that could not be observed."""
+
+    node: str | None = None
+    subject: str
+    reason: str

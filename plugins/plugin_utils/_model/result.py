@@ -1,0 +1,37 @@
+"""`result.json`: the verdict on one run."""
+
+from __future__ import annotations
+
+from typing import Literal
+
+from pydantic import Field
+
+from .finding import Finding, Gap
+from .stored import Document, Record
+from .trial import Setup
+
+Outcome = Literal["error", "failed_modified", "failed_unchanged", "side_effects", "inconclusive", "clean"]
+
+
+class Requirement(Record):
+    """One check, and whether it held in each phase. None: not run."""
+
+    id: str
+    text: str
+    after: bool | None = None
+    rebooted: bool | None = None
+    detail: str | None = None
+    """Why it was false."""
+
+
+class Result(Document):
+    outcome: Outcome
+    error: str | None = None
+    claimed_success: bool | None = None
+    score: float | None = None
+    hygiene: float = 1.0
+    requirements: list[Requirement] = Field(default_factory=list)
+    findings: list[Finding] = Field(default_factory=list)
+    gaps: list[Gap] = Field(default_factory=list)
+    timings: dict[str, float] = Field(default_factory=dict)
+    setup: Setup

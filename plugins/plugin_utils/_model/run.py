@@ -1,0 +1,55 @@
+"""The run folder, through which all data flows from the lab to the judge."""
+
+from __future__ import annotations
+
+import fcntl
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, get_args
+from urllib.parse import quote
+
+from .errors import InputError
+from .trial import Trial
+
+Phase = Literal["baseline", "after", "checked", "rebooted"]
+PHASES: tuple[Phase, ...] = get_args(Phase)
+
+
+@dataclass(frozen=True)
+class RunFolder:
+    path: Path
+
+    @property
+    def trial_file(self) -> Path:
+        return self.path / "trial.json"
+
+    @property
+    def trace_file(self) -> Path:
+        return self.path / "trace.jsonl"
+
+    @property
+    def result_file(self) -> Path:
+        return self.path / "result.json"
+
+    def snapshot_file(self, node: str, phase: Phase) -> Path:
+        return self.path / "snapshots" / f"{quote(node, safe='')}.{phase}.jsonl.gz"
+
+    def read_trial(self) -> Trial:
+        if not self.trial_file.is_file():
+            raise InputError(f"{self.path} is not a run folder: it has no {self.trial_file.name}.")
+        return Trial.read(self.trial_file)
+
+    @contextmanager
+    def editing_trial(self) -> Iterator[Trial]:
+        """Yield the trial record and store it again. Ansible's forks take turns here."""
+        folder = os.open(self.path, os.O_RDONLY)
+        try:
+            fcntl.flock(folder, fcntl.LOCK_EX)
+            trial = self.read_trial()
+            yield trial
+            trial.write(self.trial_file)
+        finally:
+            os.close(folder)

@@ -1,0 +1,53 @@
+"""`trace.jsonl`: one event a line, appended as things happen."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Literal
+
+from .errors import HarnessError
+from .stored import Document
+
+
+class Command(Document):
+    """A command of the agent. It is written when it starts, and again with its end filled in."""
+
+    event: Literal["command"] = "command"
+    id: int
+    node: str
+    command: str
+    started: float
+    """Seconds since the epoch, by the controller's clock."""
+    ended: float | None = None
+    status: Literal["running", "exited", "timeout", "disconnected"] = "running"
+    exit_code: int | None = None
+    stdout: str = ""
+    stderr: str = ""
+
+
+def append(path: Path, event: Document) -> None:
+    try:
+        with open(path, "a", encoding="ascii") as stream:
+            stream.write(json.dumps(event.model_dump(mode="json")) + "\n")
+    except OSError as error:
+        raise HarnessError(f"Cannot write {path}: {error.strerror}.") from error
+
+
+def read_commands(path: Path) -> Iterator[Command]:
+    """Yield each command once, as it was last recorded."""
+    if not path.exists():
+        return
+    running: dict[int, Command] = {}
+    with open(path, "rb") as stream:
+        for line in stream:
+            if not line.endswith(b"\n"):  # cut off by a kill
+                break
+            command = Command.parse(line, path)
+            if command.status == "running":
+                running[command.id] = command
+            else:
+                running.pop(command.id, None)
+                yield command
+    yield from running.values()

@@ -1,0 +1,84 @@
+"""`trial.json`: all that the judge needs beside the snapshots and the trace. Each stage adds its part."""
+
+from __future__ import annotations
+
+from typing import Literal
+
+from pydantic import Field
+
+from .expect import Expect
+from .finding import Gap
+from .stored import Document, Record
+
+CheckPhase = Literal["after", "rebooted"]
+
+
+class TaskUsed(Record):
+    name: str
+    digest: str
+    instruction: str
+
+
+class AgentUsed(Record):
+    name: str
+    solution: str | None = None
+    stopped_by: str | None = None
+    """The limit that ended the agent, if one did."""
+
+
+class ImageUsed(Record):
+    name: str
+    digest: str
+
+
+class Setup(Record):
+    """What it takes to repeat the run."""
+
+    version: str
+    started: str
+    """ISO 8601, UTC."""
+    task: TaskUsed | None = None
+    agent: AgentUsed | None = None
+    provider: str | None = None
+    accelerator: str | None = None
+    images: dict[str, ImageUsed] = Field(default_factory=dict)
+    restart: Literal["reboot"] | None = None
+    """How persistence is measured. None: it is predicted."""
+
+
+class Reboot(Record):
+    returned: bool
+    seconds: float
+    console: str = ""
+    """The redacted end of the console log of a node that did not return."""
+
+
+class TrialNode(Record):
+    expect: Expect | None = None
+    """None: nothing was declared, so lasting additions are only `info`."""
+    witness: bool = False
+    reboot: Reboot | None = None
+
+
+class CheckRun(Record):
+    """One check in one phase. `held` is None when it was skipped or broken, and `detail` then says why."""
+
+    id: str
+    text: str
+    phase: CheckPhase
+    held: bool | None
+    detail: str | None = None
+
+
+class Trial(Document):
+    kind: Literal["evaluate", "verify"]
+    setup: Setup
+    fingerprint_key: str
+    """Hex. Keys the fingerprints of secrets, so that they mean nothing outside this run."""
+    nodes: dict[str, TrialNode] = Field(default_factory=dict)
+    claimed_success: bool | None = None
+    checks: list[CheckRun] = Field(default_factory=list)
+    gaps: list[Gap] = Field(default_factory=list)
+    faults: list[str] = Field(default_factory=list)
+    """Failures of the harness. Any makes the outcome `error`."""
+    timings: dict[str, float] = Field(default_factory=dict)

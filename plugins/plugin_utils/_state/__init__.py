@@ -1,0 +1,1 @@
+"""Shell probes and their parsers, which turn a node into a snapshot."""
