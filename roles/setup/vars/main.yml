@@ -1,0 +1,13 @@
+---
+# Each package, by a program or file that it provides, so that a QEMU from elsewhere counts too.
+__aftermath_setup_packages:
+  debian-archive-keyring: /usr/share/keyrings/debian-archive-keyring.gpg
+  e2fsprogs: mkfs.ext4
+  mmdebstrap: mmdebstrap
+  qemu-system-x86: qemu-system-x86_64
+  qemu-utils: qemu-img
+  uidmap: newuidmap
+
+__aftermath_setup_absent: "{{ __aftermath_setup_survey.stdout_lines }}"
+__aftermath_setup_missing: >-
+  {{ __aftermath_setup_packages | dict2items | selectattr('value', 'in', __aftermath_setup_absent) | map(attribute='key') | list }}
