@@ -1,0 +1,175 @@
+"""The interface behind which every provider makes labs and reaches their nodes.
+
+Whatever waits on a node raises `NodeUnreachableError` when the node is at fault, and `HarnessError` when we are.
+"""
+
+from __future__ import annotations
+
+import asyncio
+import importlib
+from abc import ABC, abstractmethod
+from collections.abc import AsyncIterator, Callable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+from .._model.errors import InputError, NodeUnreachableError
+
+if TYPE_CHECKING:
+    from .images import BuiltImage
+    from .spec import LabSpec
+
+PROVIDERS = {"qemu": ".qemu.provider:QemuProvider"}
+OUTPUT_LIMIT = 128 * 2**20
+
+Stream = Literal["stdout", "stderr"]
+
+
+class DisconnectedError(NodeUnreachableError):
+    """The node went down, or its end of the channel did, while a command was running. It may come back."""
+
+
+@dataclass(frozen=True)
+class Completed:
+    status: int | None
+    """The exit status, 128 plus the signal if one ended the command, or None if it timed out and was killed."""
+    stdout: bytes
+    stderr: bytes
+    truncated: bool = False
+
+    @property
+    def timed_out(self) -> bool:
+        return self.status is None
+
+
+@dataclass(frozen=True)
+class Resource:
+    """Something that must not outlive its lab, and that is not inside the lab's folder."""
+
+    kind: str
+    id: str
+
+
+@dataclass(frozen=True)
+class LabContext:
+    """What the owner of a lab gives to its provider."""
+
+    lab_id: str
+    folder: Path
+    """An existing private folder on disk. Its owner removes it after `Provider.destroy`."""
+    images: Mapping[str, BuiltImage]
+    """By `NodeSpec.image`."""
+    proxy: int | Path | None = None
+    """The egress proxy, as a port on 127.0.0.1 or a Unix socket. Guests reach nothing else."""
+    record: Callable[[Resource], None] = field(default=lambda resource: None)
+    """Called before each resource is made. It returns once the note would survive a crash."""
+    progress: Callable[[str], None] = field(default=lambda message: None)
+
+
+class Process(ABC):
+    """A running command. It stalls while nobody reads its output."""
+
+    @abstractmethod
+    async def write(self, data: bytes) -> None:
+        """Send to stdin, waiting while the command does not read. What it will never read is dropped."""
+
+    @abstractmethod
+    async def close_stdin(self) -> None: ...
+
+    @abstractmethod
+    def output(self) -> AsyncIterator[tuple[Stream, bytes]]:
+        """Yield output until the command exits. What background jobs write after that is discarded."""
+
+    @abstractmethod
+    async def wait(self) -> int:
+        """Return the exit status. This and `output` raise `DisconnectedError` if the node goes down first."""
+
+    @abstractmethod
+    def kill(self) -> None:
+        """Kill the command's process group and discard its further output. Does nothing once it has exited."""
+
+
+class Node(ABC):
+    name: str
+
+    @abstractmethod
+    async def start(self, command: str) -> Process:
+        """Start a shell command as root in /root, first waiting for a node that is rebooting."""
+
+    @abstractmethod
+    async def reboot(self) -> None:
+        """Reboot in an orderly way, prove it by a new boot id, and wait until the system has started."""
+
+    @abstractmethod
+    async def wait_until_started(self) -> str:
+        """Wait until the system has finished starting, and return its state, such as `running` or `degraded`."""
+
+    @abstractmethod
+    async def boot_id(self) -> str: ...
+
+    @abstractmethod
+    async def clock(self) -> float:
+        """The node's own time, in seconds since the epoch."""
+
+    @abstractmethod
+    def console_log(self) -> str:
+        """The end of what the node wrote to its console. Works on a dead node."""
+
+    async def run(
+        self, command: str, stdin: bytes = b"", timeout: float | None = None, *, limit: int = OUTPUT_LIMIT
+    ) -> Completed:
+        """Run a command to its end, keeping at most `limit` bytes of each stream."""
+        process = await self.start(command)
+        kept = {"stdout": bytearray(), "stderr": bytearray()}
+        status, truncated = None, False
+        feeder = asyncio.create_task(_feed(process, stdin))
+        try:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(timeout):
+                    async for stream, data in process.output():
+                        room = limit - len(kept[stream])
+                        kept[stream] += data[:room]
+                        truncated |= len(data) > room
+                    status = await process.wait()
+        finally:
+            feeder.cancel()
+            process.kill()
+        return Completed(status, bytes(kept["stdout"]), bytes(kept["stderr"]), truncated)
+
+
+async def _feed(process: Process, data: bytes) -> None:
+    await process.write(data)
+    await process.close_stdin()
+
+
+class Provider(ABC):
+    """Makes and owns one lab."""
+
+    @abstractmethod
+    def check(self, spec: LabSpec) -> None:
+        """Raise `InputError` if this provider, on this controller, cannot make such a lab. Starts nothing."""
+
+    @abstractmethod
+    async def create(self, spec: LabSpec, context: LabContext) -> Mapping[str, Node]:
+        """Return the nodes, each with its identity and ready for commands. Call `close` also if this fails."""
+
+    @abstractmethod
+    async def close(self) -> None:
+        """Stop all that `create` started."""
+
+    @abstractmethod
+    def destroy(self, folder: Path, resources: list[Resource]) -> None:
+        """Remove what is left of a lab, from its record alone and from any process. Already gone is fine."""
+
+    @abstractmethod
+    def describe(self) -> dict[str, str]:
+        """Facts about the created lab that belong in a result, such as `accelerator`."""
+
+
+def load_provider(name: str) -> Provider:
+    if name not in PROVIDERS:
+        raise InputError(f"Unknown provider {name!r}. The providers are: {', '.join(PROVIDERS)}.")
+    module, _, attribute = PROVIDERS[name].partition(":")
+    provider: Provider = getattr(importlib.import_module(module, __package__), attribute)()
+    return provider

@@ -1,0 +1,78 @@
+"""What a lab consists of, whichever provider makes it."""
+
+from __future__ import annotations
+
+from ipaddress import IPv4Address, IPv4Interface, IPv4Network
+from typing import TYPE_CHECKING, Annotated, Self
+
+from pydantic import Field, StringConstraints, model_validator
+
+from .._model.stored import Record
+
+if TYPE_CHECKING:
+    from .._model.task import Task
+
+HostName = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9]([A-Za-z0-9-]{0,61}[A-Za-z0-9])?$")]
+
+
+class NodeSpec(Record):
+    image: str = "debian12"
+    """An image's name, or the absolute path of its definition."""
+    memory: int = Field(default=512, gt=0)
+    """MiB."""
+    cpus: int = Field(default=1, gt=0)
+    disks: list[Annotated[int, Field(gt=0)]] = []
+    """The sizes of further, empty disks, in GiB."""
+    networks: dict[str, IPv4Address | None] = {}
+    """One interface each, in this order: eth1, eth2 and so on. None leaves it without an address."""
+
+
+class LabSpec(Record):
+    provider: str = "qemu"
+    networks: dict[str, IPv4Network] = {}
+    nodes: dict[HostName, NodeSpec] = Field(min_length=1)
+
+    @model_validator(mode="after")
+    def _addresses_fit_networks(self) -> Self:
+        for name, node in self.nodes.items():
+            for network, address in node.networks.items():
+                if network not in self.networks:
+                    raise ValueError(f"{name} joins the unknown network {network}")
+                if address and address not in self.networks[network]:
+                    raise ValueError(f"{name}'s address {address} is outside {network}")
+        return self
+
+    @classmethod
+    def for_task(
+        cls, task: Task, *, image: str = "debian12", router: str = "debian-router", provider: str = "qemu"
+    ) -> Self:
+        """`image` and `router` serve the nodes that name no image of their own."""
+        nodes = {
+            name: NodeSpec(
+                image=node.image or (router if node.role == "router" else image),
+                memory=node.memory,
+                cpus=node.cpus,
+                disks=list(node.disks),
+                networks=dict(node.networks),
+            )
+            for name, node in task.nodes.items()
+        }
+        return cls(provider=provider, networks=dict(task.networks), nodes=nodes)
+
+    def interfaces(self, node: str) -> dict[str, IPv4Interface | None]:
+        """The node's address and prefix on each of its networks."""
+        return {
+            network: IPv4Interface((address, self.networks[network].prefixlen)) if address else None
+            for network, address in self.nodes[node].networks.items()
+        }
+
+    def hosts_seen_by(self, node: str) -> dict[str, IPv4Address]:
+        """The address by which `node` knows each other node: one on a shared network, or else its first."""
+        own = self.nodes[node].networks
+        hosts = {}
+        for name, other in self.nodes.items():
+            addresses = {network: address for network, address in other.networks.items() if address}
+            shared = [address for network, address in addresses.items() if network in own]
+            if addresses and name != node:
+                hosts[name] = (shared or list(addresses.values()))[0]
+        return hosts
