@@ -1,0 +1,226 @@
+"""The synchronous client of a lab's supervisor. Every Ansible task imports it, so it needs only the standard library.
+
+A client holds no connection between calls, so it can be shared by threads and forks. Calls raise
+`NodeUnreachableError` when a node is at fault, `HarnessError` when we are, and `InputError` when the request is.
+"""
+
+from __future__ import annotations
+
+import os
+import socket
+import subprocess
+import sys
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+from .._lab.location import LAB_MARK, lab_path, new_lab_id
+from .._model.errors import HarnessError
+from .owner import Owner
+from .wire import SOCKET_NAME, Message, receive
+
+if TYPE_CHECKING:
+    from .._lab.egress import EgressSettings
+    from .._lab.images import BuiltImage
+    from .._lab.spec import LabSpec
+
+DEFAULT_LEASE = 4 * 3600.0
+
+Progress = Callable[[str], None]
+
+
+class LabGoneError(HarnessError):
+    """The lab's supervisor is no longer there."""
+
+
+@dataclass(frozen=True)
+class Completed:
+    status: int | None
+    """The exit status, or None if the command timed out and was killed."""
+    stdout: bytes
+    stderr: bytes
+    truncated: bool = False
+    """A stream was longer than 128 MiB, and only its start is here."""
+
+    @property
+    def timed_out(self) -> bool:
+        return self.status is None
+
+
+@dataclass(frozen=True)
+class Rebooted:
+    returned: bool
+    seconds: float
+    console: str = ""
+    """The redacted end of the console log of a node that did not return."""
+
+
+@dataclass(frozen=True)
+class Handover:
+    claimed_success: bool | None
+    stopped_by: str | None
+    """`timeout` if the time limit ended the agent."""
+    seconds: float
+
+
+@dataclass(frozen=True)
+class NodeImage:
+    name: str
+    digest: str
+    folder: Path
+
+
+@dataclass(frozen=True)
+class LabInfo:
+    provider: str
+    accelerator: str | None
+    images: dict[str, NodeImage]
+    """By node, in the spec's order."""
+    expires: float | None
+    pid: int
+    """The supervisor's."""
+
+
+class LabClient:
+    def __init__(self, lab_id: str) -> None:
+        """Attach to a lab. Nothing is checked until the first call."""
+        self.id = lab_id
+        self._folder = lab_path(lab_id)
+
+    @classmethod
+    def launch(
+        cls,
+        spec: LabSpec,
+        images: Mapping[str, BuiltImage],
+        *,
+        egress: EgressSettings | None = None,
+        owner: int | None = None,
+        lease: float = DEFAULT_LEASE,
+        label: str = "",
+        progress: Progress | None = None,
+    ) -> Self:
+        """Create a lab, and return when its nodes take commands. `images` is keyed by `NodeSpec.image`.
+
+        The lab ends with the process whose pid is `owner`; without one, after `lease` seconds.
+        """
+        lab = cls(new_lab_id())
+        request = {
+            "spec": spec.model_dump(mode="json"),
+            "images": {name: image.model_dump(mode="json") for name, image in images.items()},
+            "egress": egress.model_dump(mode="json") if egress else None,
+            "owner": Owner.of(owner) if owner else None,
+            "lease": lease,
+            "label": label,
+        }
+        ours, theirs = socket.socketpair()
+        with ours:
+            with theirs:
+                lab._start_supervisor(theirs)
+            lab._exchange(ours, Message(request), progress)
+        return lab
+
+    def info(self) -> LabInfo:
+        fields = self._call("info").fields
+        images = {node: NodeImage(name, digest, Path(folder)) for node, (name, digest, folder) in fields["images"]}
+        return LabInfo(**{**fields, "images": images})
+
+    def run(self, node: str, command: str, stdin: bytes = b"", timeout: float | None = None) -> Completed:
+        """Run a shell command as root, as the harness: nothing is traced. It is killed if the caller goes away."""
+        reply = self._call("run", stdin, node=node, command=command, timeout=timeout)
+        return Completed(stdout=reply.blobs[0], stderr=reply.blobs[1], **reply.fields)
+
+    def reboot(self, nodes: Iterable[str]) -> dict[str, Rebooted]:
+        """Reboot the nodes together, and wait until each has started. One that does not return is no error."""
+        reply = self._call("reboot", nodes=list(nodes))
+        return {node: Rebooted(**fields) for node, fields in reply.fields["nodes"].items()}
+
+    def wait_until_started(self, node: str) -> str:
+        """Wait for a node that may be rebooting, and return its system's state, such as `running`."""
+        return str(self._call("wait_until_started", node=node).fields["state"])
+
+    def console_log(self, node: str) -> str:
+        """The redacted end of the node's console log."""
+        return str(self._call("console_log", node=node).fields["text"])
+
+    def hand_over(
+        self,
+        agent: str,
+        settings: Mapping[str, Any] | None = None,
+        *,
+        instruction: str,
+        timeout: float,
+        trace_file: Path,
+        witnesses: Iterable[str] = (),
+    ) -> Handover:
+        """Let an agent work until it ends or `timeout` ends it.
+
+        `settings` are the agent's own, as JSON. For `replay`: `{"steps": [{"node": ..., "run": ...}]}`.
+        """
+        reply = self._call(
+            "hand_over",
+            agent=agent,
+            settings=dict(settings or {}),
+            instruction=instruction,
+            timeout=timeout,
+            trace_file=str(trace_file.absolute()),
+            witnesses=list(witnesses),
+        )
+        return Handover(**reply.fields)
+
+    def keep(self, lease: float = DEFAULT_LEASE) -> float:
+        """Let the lab outlive its owner, for `lease` seconds from now. Returns the time at which it ends."""
+        return float(self._call("keep", lease=lease).fields["expires"])
+
+    def destroy(self) -> None:
+        """Return when nothing of the lab is left. Works without its supervisor, and on a lab that is already gone."""
+        with suppress(LabGoneError):
+            self._call("destroy")
+        if self._folder.exists():
+            from .._lab.cleanup import destroy_lab
+
+            destroy_lab(self.id)
+
+    def _start_supervisor(self, connection: socket.socket) -> None:
+        """Give it no descriptor but `connection`: Ansible waits for whoever holds its pipes."""
+        try:
+            subprocess.run(
+                [sys.executable, "-P", str(Path(__file__).with_name("detach.py")), str(__package__), self.id],
+                stdin=connection.fileno(),
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
+                env={**os.environ, LAB_MARK: self.id},
+                start_new_session=True,
+                check=True,
+            )
+        except (OSError, subprocess.CalledProcessError) as error:
+            raise HarnessError(f"Cannot start the lab's supervisor: {error}") from error
+
+    def _call(self, operation: str, *blobs: bytes, **arguments: object) -> Message:
+        with socket.socket(socket.AF_UNIX) as connection:
+            try:
+                folder = os.open(self._folder, os.O_PATH | os.O_DIRECTORY)
+                try:
+                    connection.connect(f"/proc/self/fd/{folder}/{SOCKET_NAME}")  # short, however long the folder's path
+                finally:
+                    os.close(folder)
+            except (FileNotFoundError, ConnectionError) as error:
+                raise LabGoneError(f"Lab {self.id} is not running; `aftermath labs` lists those that are.") from error
+            except OSError as error:
+                raise HarnessError(f"Cannot reach lab {self.id}: {error.strerror}.") from error
+            return self._exchange(connection, Message({"operation": operation, "arguments": arguments}, blobs))
+
+    def _exchange(self, connection: socket.socket, request: Message, progress: Progress | None = None) -> Message:
+        try:
+            with suppress(BrokenPipeError):  # the reply may still say why it stopped reading
+                for part in request.encode():
+                    connection.sendall(part, socket.MSG_NOSIGNAL)
+            with connection.makefile("rb") as stream:
+                while "progress" in (reply := receive(stream)).fields:
+                    if progress:
+                        progress(reply.fields["progress"])
+        except (EOFError, ConnectionError) as error:
+            raise LabGoneError(f"The supervisor of lab {self.id} ended before it answered.") from error
+        reply.raise_if_error()
+        return reply
