@@ -1,0 +1,185 @@
+"""A task and its solutions, as read from their folder."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import dataclass
+from ipaddress import IPv4Network
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, BeforeValidator, Field
+
+from . import taskfolder, userfile
+from .errors import InputError
+from .expect import Expect
+from .paths import collection_root, user_path
+from .topology import TaskNode, Topology, one_or_many
+from .userfile import UserModel, unknown
+from .yamlfile import folded
+
+
+def _not_blank(text: str) -> str:
+    if not text.strip():
+        raise ValueError("must not be blank")
+    if "\0" in text:
+        raise ValueError("must not contain a NUL character")
+    return text
+
+
+Text = Annotated[str, AfterValidator(_not_blank)]
+RuleName = Annotated[str, Field(pattern=r"^[A-Za-z]+\.[A-Za-z_]+$"), AfterValidator(str.lower)]
+
+
+class TaskFile(Topology):
+    """`task.yml`: what to ask of the agent, and on which machines."""
+
+    instruction: Text
+    """All that the agent is told."""
+    category: Literal["single_host", "multi_node", "cluster", "network", "brownfield"] | None = None
+    """Default: `single_host` or `multi_node`, by the number of nodes."""
+    components: Annotated[tuple[str, ...], BeforeValidator(one_or_many)] = ()
+    """Free labels for what the task touches."""
+    timeout: int = Field(default=1800, gt=0, le=7 * 86400)
+    """Seconds for the agent."""
+    reboot: Literal["one_at_a_time", "together"] = "one_at_a_time"
+    """How the nodes go through the last reboot."""
+    expect: Expect = Field(default_factory=Expect)
+    """What the task calls for on every node."""
+    careless: Annotated[tuple[RuleName, ...], BeforeValidator(one_or_many)] = ()
+    """The rules that `solutions/careless.yml` must trip."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Task:
+    """A task with its defaults filled in."""
+
+    folder: Path
+    name: str
+    digest: str
+    instruction: str
+    category: str
+    components: tuple[str, ...]
+    timeout: int
+    reboot_together: bool
+    networks: dict[str, IPv4Network]
+    nodes: dict[str, TaskNode]
+    expect: Expect
+    careless: tuple[str, ...]
+    checks_file: Path | None
+    prepare_file: Path | None
+    prepare_is_playbook: bool
+    """Otherwise `prepare_file` is a task list for every node."""
+
+    @property
+    def agent_nodes(self) -> list[str]:
+        return [name for name, node in self.nodes.items() if not node.witness]
+
+    def expect_of(self, node: str) -> Expect:
+        return self.expect.merged(self.nodes[node].expect)
+
+
+class Step(UserModel):
+    """One command of a solution."""
+
+    node: str = ""
+    """May be left out when the agent has only one node."""
+    run: Text
+    """Run as root, in a fresh shell."""
+
+
+@dataclass(frozen=True)
+class Solution:
+    name: str
+    path: Path
+    steps: tuple[Step, ...] | None
+    """None: `path` is a playbook."""
+
+
+def catalogue() -> dict[str, Path]:
+    """The folders of the tasks that come with the collection, by name."""
+    return {file.parent.name: file.parent for file in sorted(collection_root().glob("catalog/*/task.yml"))}
+
+
+def load_task(name_or_folder: str | Path, base: Path) -> Task:
+    """Read and check a task. A relative path starts at `base`, where a task's folder wins over the catalogue."""
+    file = _find_task_file(str(name_or_folder), base)
+    written = userfile.load(file, TaskFile)
+    networks, nodes = written.connected()
+    folder = file.parent
+    checks_file = taskfolder.find(folder, "checks.py")
+    if checks_file:
+        taskfolder.require_tests(checks_file)
+    prepare_file = taskfolder.find(folder, "prepare.yml")
+    for_agent = sum(not node.witness for node in nodes.values())
+    return Task(
+        folder=folder,
+        name=folder.name,
+        digest=taskfolder.digest(file, written.model_dump_json(exclude_unset=True)),
+        instruction=written.instruction.strip(),
+        category=written.category or ("single_host" if for_agent == 1 else "multi_node"),
+        components=written.components,
+        timeout=written.timeout,
+        reboot_together=written.reboot == "together",
+        networks=networks,
+        nodes=nodes,
+        expect=written.expect,
+        careless=written.careless,
+        checks_file=checks_file,
+        prepare_file=prepare_file,
+        prepare_is_playbook=prepare_file is not None and taskfolder.is_playbook(prepare_file),
+    )
+
+
+def load_solution(task: Task, name_or_file: str | Path, base: Path) -> Solution:
+    """Read a solution: a name under the task's `solutions/`, or a file."""
+    path = _find_solution_file(task, str(name_or_file), base)
+    if taskfolder.is_playbook(path):
+        return Solution(path.stem, path, None)
+    steps = userfile.load(path, list[Step])
+    placed = (_placed(step, task, f"{path}, step {number}") for number, step in enumerate(steps, 1))
+    return Solution(path.stem, path, tuple(placed))
+
+
+def _find_task_file(typed: str, base: Path) -> Path:
+    path = user_path(typed, base)
+    if os.path.isfile(path) and path.suffix.lower() in taskfolder.YAML_SUFFIXES:
+        return path
+    if typed.strip() and (file := taskfolder.find(path, "task.yml")):
+        return file
+    tasks = catalogue()
+    for name, folder in tasks.items():
+        if folded(name) == folded(typed):
+            return folder / "task.yml"
+    if typed.strip() and os.path.isdir(path):
+        raise InputError(f"{path} is not a task: it has no task.yml.")
+    if "/" in typed:
+        raise InputError(f"The task folder {path} does not exist.")
+    raise InputError(f"aftermath_task: {unknown('task', typed, tasks)} Or give the path of a task's folder.")
+
+
+def _find_solution_file(task: Task, typed: str, base: Path) -> Path:
+    path = user_path(typed, base)
+    has_suffix = path.suffix.lower() in taskfolder.YAML_SUFFIXES
+    folder = task.folder / "solutions"
+    named = None if "/" in typed else taskfolder.find(folder, typed if has_suffix else f"{typed}.yml")
+    if os.path.isfile(path) and (has_suffix or not named):
+        return path
+    if named:
+        return named
+    if "/" in typed:
+        raise InputError(f"The solution file {path} does not exist.")
+    names = {file.stem for file in folder.glob("*") if file.suffix.lower() in taskfolder.YAML_SUFFIXES}
+    raise InputError(f"{folder}: {unknown('solution', typed, names)} Or give the path of a file.")
+
+
+def _placed(step: Step, task: Task, where: str) -> Step:
+    choices = task.agent_nodes
+    if not step.node and len(choices) > 1:
+        raise InputError(f"{where}: the key 'node' is required, since the task has several: {', '.join(choices)}.")
+    node = step.node.strip().lower() or choices[0]
+    if node not in task.nodes:
+        raise InputError(f"{where}: {unknown('node', step.node, choices)}")
+    if node not in choices:
+        raise InputError(f"{where}: {node} is a witness, which an agent cannot reach.")
+    return step.model_copy(update={"node": node})
