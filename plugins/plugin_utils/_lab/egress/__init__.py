@@ -1,0 +1,7 @@
+"""The way out of a lab: which mirrors there are, what a node may reach, and the proxy that enforces it."""
+
+from .mirrors import Mirror, Mirrors, load_mirrors
+from .proxy import Proxy, Request
+from .settings import EgressSettings, load_egress
+
+__all__ = ["EgressSettings", "Mirror", "Mirrors", "Proxy", "Request", "load_egress", "load_mirrors"]
