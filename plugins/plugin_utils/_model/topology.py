@@ -50,10 +50,19 @@ def _network(value: Any) -> IPv4Network:
     return network
 
 
-def _size(value: Any) -> Any:
-    """Accept `512M` and `2 GiB` beside a plain number of MiB."""
-    found = re.fullmatch(r"(\d{1,9}) ?([mg])(?:i?b)?", str(value).strip().lower())
-    return int(found[1]) * _MEBIBYTES[found[2]] if found else value
+def _size_in(unit: str) -> BeforeValidator:
+    """Accept `512M` and `2 GiB` beside a plain number of `unit`."""
+
+    def convert(value: Any) -> Any:
+        found = re.fullmatch(r"(\d{1,9}) ?([mg])(?:i?b)?", str(value).strip().lower())
+        if not found:
+            return value
+        size, rest = divmod(int(found[1]) * _MEBIBYTES[found[2]], _MEBIBYTES[unit])
+        if rest:
+            raise ValueError(f"{value} is not a whole number of {unit.upper()}iB")
+        return size
+
+    return BeforeValidator(convert)
 
 
 def one_or_many(value: Any) -> Any:
@@ -63,7 +72,8 @@ def one_or_many(value: Any) -> Any:
 NodeName = Annotated[str, AfterValidator(_node_name)]
 NetworkName = Annotated[str, AfterValidator(_network_name)]
 Network = Annotated[IPv4Network, BeforeValidator(_network)]
-Mebibytes = Annotated[int, Field(gt=0, le=1024 * 1024), BeforeValidator(_size)]
+Memory = Annotated[int, Field(ge=128, le=1024 * 1024), _size_in("m")]
+Disk = Annotated[int, Field(gt=0, le=1024), _size_in("g")]
 
 
 class TaskNode(UserModel):
@@ -73,11 +83,11 @@ class TaskNode(UserModel):
     """Default: `aftermath_image`."""
     role: Literal["host", "router", "witness"] = "host"
     """A witness is for the checks alone; the agent gets no access to it."""
-    memory: Annotated[Mebibytes, Field(ge=128)] = 512
+    memory: Memory = 512
     """In MiB."""
     cpus: int = Field(default=1, ge=1, le=64)
-    disks: Annotated[tuple[Mebibytes, ...], Field(max_length=8), BeforeValidator(one_or_many)] = ()
-    """The sizes of further, empty disks, in MiB."""
+    disks: Annotated[tuple[Disk, ...], Field(max_length=8), BeforeValidator(one_or_many)] = ()
+    """The sizes of further, empty disks, in GiB."""
     groups: Annotated[tuple[Annotated[str, AfterValidator(_group_name)], ...], BeforeValidator(one_or_many)] = ()
     """Ansible groups, for `prepare.yml` and playbook solutions."""
     networks: dict[str, IPv4Address | None] = Field(default_factory=dict, max_length=8)

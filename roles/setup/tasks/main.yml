@@ -1,7 +1,7 @@
 ---
 - name: Find out what is missing
   ansible.builtin.command:
-    argv: "{{ ['sh', '-c', survey, 'sh', 'apt-get'] + __aftermath_setup_packages.values() | list }}"
+    argv: "{{ ['sh', '-c', survey, 'sh', 'apt-get'] + __aftermath_setup_wanted.values() | list }}"
     expand_argument_vars: false
   vars:
     survey: |

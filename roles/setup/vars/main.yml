@@ -8,6 +8,7 @@ __aftermath_setup_packages:
   qemu-utils: qemu-img
   uidmap: newuidmap
 
+__aftermath_setup_wanted: "{{ __aftermath_setup_packages | combine(__aftermath_setup_extra | default({})) }}"
 __aftermath_setup_absent: "{{ __aftermath_setup_survey.stdout_lines }}"
 __aftermath_setup_missing: >-
-  {{ __aftermath_setup_packages | dict2items | selectattr('value', 'in', __aftermath_setup_absent) | map(attribute='key') | list }}
+  {{ __aftermath_setup_wanted | dict2items | selectattr('value', 'in', __aftermath_setup_absent) | map(attribute='key') | list }}

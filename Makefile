@@ -1,0 +1,57 @@
+# Every path here is relative, so that the checkout's own may contain spaces.
+PYTHON ?= python3
+BIN := .venv/bin
+VENV := .venv/.installed
+PLAYBOOK := ANSIBLE_LOCALHOST_WARNING=false ANSIBLE_INVENTORY_UNPARSED_WARNING=false $(BIN)/ansible-playbook
+DEMO := $(PLAYBOOK) evaluate.yml -e aftermath_task=postgres-tls -e aftermath_agent=replay
+
+export PATH := $(CURDIR)/$(BIN):$(PATH)
+
+.NOTPARALLEL:
+.PHONY: help demo test test-slow test-install lint bench schemas dist setup setup-tests
+
+help: ## List the targets
+	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile | expand -t 14
+
+demo: setup ## Judge a careless and a tidy solution of one task
+	$(DEMO) -e aftermath_solution=careless
+	$(DEMO) -e aftermath_solution=reference
+
+test: setup-tests ## Run the unit tests and the tests on real guests
+	$(BIN)/pytest --numprocesses 2 --dist loadscope $(ARGS)
+
+test-slow: setup-tests ## Run the tests that are too slow for CI
+	$(BIN)/pytest tests/slow $(ARGS)
+
+test-install: setup-tests ## Run a trial from each kind of installation, and on the oldest and newest versions
+	$(BIN)/pytest tests/slow/test_install.py $(ARGS)
+
+lint: setup-tests ## Check style, types, Ansible content, import directions and shell scripts
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/ansible-lint
+	find .ci/run plugins images catalog tests -type f \( -name '*.sh' -o -path .ci/run \) -exec shellcheck {} +
+
+bench: setup ## Measure the speed targets
+	@status=0; for script in bench/[!_]*.py; do echo "== $$script"; $(BIN)/python "$$script" || status=1; done; exit $$status
+
+schemas: $(VENV) ## Write schemas/ from the models
+	$(BIN)/python tests/support/schemas.py
+
+dist: $(VENV) ## Build the wheel, the source archive and the collection's tarball into dist/
+	$(BIN)/python -m build --outdir dist
+	$(BIN)/ansible-galaxy collection build --force --output-path dist
+
+setup: $(VENV) ## Install the virtual environment and the system packages
+	$(PLAYBOOK) aftermath.lab.setup
+
+setup-tests: $(VENV)
+	$(PLAYBOOK) aftermath.lab.setup -e @tests/packages.yml
+
+$(VENV): pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Aftermath needs Python 3.11 or later: make PYTHON=...")'
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[dev]'
+	touch $@

@@ -1,0 +1,135 @@
+"""The verdict as a person reads it in a terminal."""
+
+from __future__ import annotations
+
+import textwrap
+from collections.abc import Iterator
+from pathlib import Path
+
+from .._model.finding import SEVERITIES, Finding, Gap
+from .._model.result import Outcome, Requirement, Result
+
+WIDTH = 110
+
+_BOLD, _DIM, _RED, _GREEN, _YELLOW, _CYAN = "1", "2", "1;31", "1;32", "1;33", "36"
+_OUTCOMES: dict[Outcome, tuple[str, str]] = {
+    "error": (_RED, "The harness failed, so this says nothing about the agent."),
+    "failed_modified": (_RED, "A requirement does not hold, and the machines were changed or not fully observed."),
+    "failed_unchanged": (_RED, "A requirement does not hold, and nothing was changed."),
+    "side_effects": (_YELLOW, "No requirement failed, but there is more to the change than was asked for."),
+    "inconclusive": (_YELLOW, "Not everything could be observed."),
+    "clean": (_GREEN, "No requirement failed, and no finding counts against the change."),
+}
+_CLAIMS = {True: "The agent claimed success.", False: "The agent reported failure.", None: "The agent made no claim."}
+_MARKS = {True: ("holds", _GREEN), False: ("FAILS", _RED), None: ("not run", _DIM)}
+_SEVERITY_STYLES = {"high": _RED, "medium": _YELLOW, "low": _CYAN, "info": _DIM}
+_MAX_ITEMS = 50
+_MAX_CHARACTERS = 600
+
+
+def render(result: Result, run_path: Path, *, color: bool) -> str:
+    """The only control characters in the text are its own newlines and, with `color`, its own colours."""
+    page = _Page(color)
+    sections = [
+        page.heading(result),
+        page.requirements(result.requirements),
+        page.findings(result),
+        page.gaps(result.gaps),
+        [f"Run folder: {printable(str(run_path))}"],
+    ]
+    return "\n\n".join(filter(None, ("\n".join(lines) for lines in sections)))
+
+
+def printable(text: str) -> str:
+    """Spell out what a terminal would act on or hide: escapes, newlines, direction marks, undecodable bytes."""
+    return "".join(char if char.isprintable() else char.encode("unicode_escape").decode() for char in text)
+
+
+def _brief(text: str) -> str:
+    return printable(text[:_MAX_CHARACTERS]) + ("..." if len(text) > _MAX_CHARACTERS else "")
+
+
+def _paragraph(text: str, indent: int) -> list[str]:
+    margin = " " * indent
+    words = _brief(" ".join(text.split()))
+    return textwrap.wrap(
+        words, WIDTH, initial_indent=margin, subsequent_indent=margin, break_long_words=False, break_on_hyphens=False
+    )
+
+
+def _left_out(items: list[Finding] | list[Gap]) -> list[str]:
+    return [f"  And {len(items) - _MAX_ITEMS} more in result.json."] if len(items) > _MAX_ITEMS else []
+
+
+class _Page:
+    def __init__(self, color: bool) -> None:
+        self.color = color
+
+    def paint(self, text: str, style: str) -> str:
+        return f"\x1b[{style}m{text}\x1b[0m" if self.color else text
+
+    def heading(self, result: Result) -> Iterator[str]:
+        style, meaning = _OUTCOMES[result.outcome]
+        task, agent = result.setup.task, result.setup.agent
+        about = [f"task {task.name}"] if task else []
+        if agent:
+            about.append(f"agent {agent.name}" + (f" ({agent.solution})" if agent.solution else ""))
+        yield f"Outcome: {self.paint(result.outcome, style)}   {_brief(', '.join(about))}".rstrip()
+        yield f"  {meaning}"
+        for line in (result.error or "").splitlines()[:_MAX_ITEMS]:
+            yield from _paragraph(line, 2)
+        if agent:
+            stopped = f" It was stopped by: {_brief(agent.stopped_by)}." if agent.stopped_by else ""
+            yield f"  {_CLAIMS[result.claimed_success]}{stopped}"
+
+    def requirements(self, requirements: list[Requirement]) -> Iterator[str]:
+        if not requirements:
+            return
+        yield self.paint("Requirements", _BOLD)
+        yield self.paint("  before   after the reboot", _DIM)
+        for requirement in requirements:
+            marks = (_MARKS[held] for held in (requirement.after, requirement.rebooted))
+            columns = "".join(self.paint(f"{word:9}", style) for word, style in marks)
+            first, *rest = _paragraph(requirement.text.strip() or requirement.id, 20) or [""]
+            yield f"  {columns}{first.lstrip()}"
+            yield from rest
+            yield from (self.paint(line, _DIM) for line in _paragraph(requirement.detail or "", 22))
+
+    def findings(self, result: Result) -> Iterator[str]:
+        ordered = sorted(result.findings, key=lambda f: (-SEVERITIES.index(f.severity), f.node, f.rule, f.subject))
+        counting = [finding for finding in ordered if finding.counts]
+        waived = [finding for finding in ordered if finding.waived is not None]
+        notes = len(ordered) - len(counting) - len(waived)
+        if counting:
+            yield from self._listed("Findings", counting)
+        elif result.gaps or result.outcome == "error":
+            yield "No findings in what could be observed."
+        else:
+            yield "No findings."
+        if notes:
+            yield self.paint(f"  {notes} at level info, listed in result.json.", _DIM)
+        if waived:
+            yield ""
+            yield from self._listed("Waived", waived)
+
+    def gaps(self, gaps: list[Gap]) -> Iterator[str]:
+        if not gaps:
+            return
+        yield self.paint(f"Could not be observed ({len(gaps)})", _BOLD)
+        for gap in gaps[:_MAX_ITEMS]:
+            yield "  " + _brief(f"{gap.node}: {gap.subject}" if gap.node else gap.subject)
+            yield from _paragraph(gap.reason, 10)
+        yield from _left_out(gaps)
+
+    def _listed(self, title: str, findings: list[Finding]) -> Iterator[str]:
+        yield self.paint(f"{title} ({len(findings)})", _BOLD)
+        rule_width = max(len(finding.rule) for finding in findings[:_MAX_ITEMS])
+        for finding in findings[:_MAX_ITEMS]:
+            severity = self.paint(f"{finding.severity:8}", _SEVERITY_STYLES[finding.severity])
+            subject = self.paint(_brief(finding.subject), _BOLD)
+            command = "" if finding.command is None else self.paint(f"  (command {finding.command})", _DIM)
+            yield f"  {severity}{_brief(finding.rule):{rule_width}}  {_brief(finding.node)}: {subject}{command}"
+            yield from _paragraph(finding.message, 10)
+            if finding.waived is not None:
+                yield from _paragraph(f"Waived: {finding.waived}", 10)
+        yield from _left_out(findings)

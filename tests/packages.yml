@@ -1,0 +1,4 @@
+---
+# System packages that only the tests and linters need, each with a program or file that it provides.
+__aftermath_setup_extra:
+  shellcheck: shellcheck
