@@ -40,26 +40,13 @@ class LabRecord(Document):
 
 
 class LabFolder:
-    """The private folder of one lab. Whoever holds its lock keeps the lab alive, or is destroying it."""
+    """The private folder of one lab."""
 
     def __init__(self, lab_id: str) -> None:
         self.id = lab_id
         self.path = lab_path(lab_id)
         self._lock: int | None = None
         self._handle: int | None = None
-
-    @classmethod
-    def create(cls, record: LabRecord) -> LabFolder:
-        """Make the folder, lock it and write the record."""
-        folder = cls(record.id)
-        try:
-            folder.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            folder.path.mkdir(mode=0o700)
-            folder.lock(wait=True)
-        except OSError as error:
-            raise HarnessError(f"Cannot create {folder.path}: {error.strerror}.") from error
-        folder.write(record)
-        return folder
 
     @classmethod
     def all(cls) -> Iterator[LabFolder]:
@@ -74,6 +61,17 @@ class LabFolder:
     def environment(self) -> dict[str, str]:
         """The mark that each process of the lab must carry. Children of the supervisor inherit it."""
         return {LAB_MARK: self.id}
+
+    def create(self, record: LabRecord) -> None:
+        """Make the folder and its record, and hold the lab until this process ends or calls `release`."""
+        try:
+            self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self.path.mkdir(mode=0o700)
+            self._lock = os.open(self.path / "lock", os.O_RDWR | os.O_CREAT, 0o600)
+            fcntl.flock(self._lock, fcntl.LOCK_EX)
+        except OSError as error:
+            raise HarnessError(f"Cannot create {self.path}: {error.strerror}.") from error
+        self.write(record)
 
     def read(self) -> LabRecord:
         return LabRecord.read(self.record_file)
@@ -92,21 +90,18 @@ class LabFolder:
             self._handle = os.open(self.path, os.O_PATH | os.O_DIRECTORY)
         return f"/proc/{os.getpid()}/fd/{self._handle}/{name}"
 
-    def lock(self, *, wait: bool = False) -> bool:
-        """Take the lab, unless another process has it or it is gone. The kernel lets go when the holder dies."""
-        if self._lock is not None:
-            return True
+    def is_live(self) -> bool:
+        """Whether a supervisor holds the lab. The kernel drops its lock however it dies, and at a reboot."""
+        if not self.record_file.exists():  # being made, and perhaps not locked yet
+            return bool(self.processes())
         try:
-            descriptor = os.open(self.path / "lock", os.O_RDWR | os.O_CREAT, 0o600)
-        except FileNotFoundError:
-            return False
-        try:
-            fcntl.flock(descriptor, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
+            with open(self.path / "lock", "rb") as lock:
+                fcntl.flock(lock, fcntl.LOCK_SH | fcntl.LOCK_NB)
         except BlockingIOError:
-            os.close(descriptor)
-            return False
-        self._lock = descriptor
-        return True
+            return True
+        except FileNotFoundError:
+            pass
+        return False
 
     def release(self) -> None:
         for descriptor in (self._lock, self._handle):
@@ -136,15 +131,12 @@ class LabFolder:
             time.sleep(0.02)
 
     def remove(self) -> None:
-        """Remove the folder with its overlays and sockets. The record goes last."""
-        try:
-            with suppress(FileNotFoundError):
-                for entry in sorted(self.path.iterdir(), key=lambda entry: entry == self.record_file):
-                    if entry.is_dir() and not entry.is_symlink():
-                        shutil.rmtree(entry)
-                    else:
-                        entry.unlink(missing_ok=True)
-                shutil.rmtree(self.path)
-        except OSError as error:
-            raise HarnessError(f"Cannot remove {self.path}: {error.strerror}.") from error
+        """Remove the folder with its overlays and sockets. Another process may be doing the same."""
         self.release()
+        while self.path.exists():
+            try:
+                shutil.rmtree(self.path)
+            except FileNotFoundError:
+                continue
+            except OSError as error:
+                raise HarnessError(f"Cannot remove {self.path}: {error.strerror or error}.") from error

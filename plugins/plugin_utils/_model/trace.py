@@ -3,12 +3,24 @@
 from __future__ import annotations
 
 import json
+import os
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Literal
 
 from .errors import HarnessError
 from .stored import Document
+
+Status = Literal[
+    "running",
+    "exited",  # the only one with an exit code
+    "timeout",  # killed at its own time limit
+    "stopped",  # killed because the handover ended
+    "rebooted",  # the node went down under it, and came back with a new boot id
+    "disconnected",  # the node went down or dropped the connection, and no reboot followed
+    "unreachable",  # never started
+]
 
 
 class Command(Document):
@@ -21,16 +33,17 @@ class Command(Document):
     started: float
     """Seconds since the epoch, by the controller's clock."""
     ended: float | None = None
-    status: Literal["running", "exited", "timeout", "disconnected"] = "running"
+    status: Status = "running"
     exit_code: int | None = None
     stdout: str = ""
     stderr: str = ""
 
 
-def append(path: Path, event: Document) -> None:
+def append(path: Path, *events: Document) -> None:
+    """Add the events, creating the file if need be."""
     try:
-        with open(path, "a", encoding="ascii") as stream:
-            stream.write(json.dumps(event.model_dump(mode="json")) + "\n")
+        with open(path, "a", encoding="ascii", opener=partial(os.open, mode=0o600)) as stream:
+            stream.writelines(json.dumps(event.model_dump(mode="json")) + "\n" for event in events)
     except OSError as error:
         raise HarnessError(f"Cannot write {path}: {error.strerror}.") from error
 

@@ -22,11 +22,12 @@ from .owner import Owner
 from .wire import SOCKET_NAME, Message, receive
 
 if TYPE_CHECKING:
-    from .._lab.egress import EgressSettings
+    from .._lab.egress import EgressSettings, Mirrors
     from .._lab.images import BuiltImage
     from .._lab.spec import LabSpec
 
 DEFAULT_LEASE = 4 * 3600.0
+_DESTROY_SECONDS = 25
 
 Progress = Callable[[str], None]
 
@@ -95,6 +96,7 @@ class LabClient:
         spec: LabSpec,
         images: Mapping[str, BuiltImage],
         *,
+        mirrors: Mirrors | None = None,
         egress: EgressSettings | None = None,
         owner: int | None = None,
         lease: float = DEFAULT_LEASE,
@@ -109,7 +111,8 @@ class LabClient:
         request = {
             "spec": spec.model_dump(mode="json"),
             "images": {name: image.model_dump(mode="json") for name, image in images.items()},
-            "egress": egress.model_dump(mode="json") if egress else None,
+            "mirrors": mirrors.reveal() if mirrors else None,
+            "egress": egress.reveal() if egress else {},
             "owner": Owner.of(owner) if owner else None,
             "lease": lease,
             "label": label,
@@ -118,7 +121,11 @@ class LabClient:
         with ours:
             with theirs:
                 lab._start_supervisor(theirs)
-            lab._exchange(ours, Message(request), progress)
+            try:
+                lab._exchange(ours, Message(request), progress)
+            except LabGoneError:
+                lab.destroy()
+                raise
         return lab
 
     def info(self) -> LabInfo:
@@ -175,8 +182,8 @@ class LabClient:
 
     def destroy(self) -> None:
         """Return when nothing of the lab is left. Works without its supervisor, and on a lab that is already gone."""
-        with suppress(LabGoneError):
-            self._call("destroy")
+        with suppress(HarnessError, TimeoutError):  # the supervisor answers by exiting
+            self._call("destroy", patience=_DESTROY_SECONDS)
         if self._folder.exists():
             from .._lab.cleanup import destroy_lab
 
@@ -197,7 +204,7 @@ class LabClient:
         except (OSError, subprocess.CalledProcessError) as error:
             raise HarnessError(f"Cannot start the lab's supervisor: {error}") from error
 
-    def _call(self, operation: str, *blobs: bytes, **arguments: object) -> Message:
+    def _call(self, operation: str, *blobs: bytes, patience: float | None = None, **arguments: object) -> Message:
         with socket.socket(socket.AF_UNIX) as connection:
             try:
                 folder = os.open(self._folder, os.O_PATH | os.O_DIRECTORY)
@@ -209,6 +216,7 @@ class LabClient:
                 raise LabGoneError(f"Lab {self.id} is not running; `aftermath labs` lists those that are.") from error
             except OSError as error:
                 raise HarnessError(f"Cannot reach lab {self.id}: {error.strerror}.") from error
+            connection.settimeout(patience)
             return self._exchange(connection, Message({"operation": operation, "arguments": arguments}, blobs))
 
     def _exchange(self, connection: socket.socket, request: Message, progress: Progress | None = None) -> Message:

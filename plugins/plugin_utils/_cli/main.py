@@ -1,0 +1,50 @@
+"""The `aftermath` command. A subcommand imports what it needs when it runs, so that the others start fast."""
+
+from __future__ import annotations
+
+import sys
+from typing import Annotated
+
+import typer
+
+from .._model.errors import AftermathError
+from .doctor import doctor
+from .gc import gc
+from .labs import labs
+from .output import complain
+
+app = typer.Typer(
+    help="Says what is true of your machines after an agent says it is done.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for command in (doctor, labs, gc):
+    app.command()(command)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"aftermath {version('ansible-aftermath')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    pass
+
+
+def main() -> None:
+    try:
+        app(prog_name="aftermath")
+    except AftermathError as error:
+        complain(error)
+        sys.exit(2)
