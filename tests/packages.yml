@@ -2,3 +2,8 @@
 # System packages that only the tests and linters need, each with a program or file that it provides.
 __aftermath_setup_extra:
   shellcheck: shellcheck
+  gnupg: gpg
+  openssh-client: ssh-keygen
+  openssl: openssl
+  tinyproxy-bin: tinyproxy
+  wireguard-tools: wg

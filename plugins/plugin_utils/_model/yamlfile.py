@@ -37,7 +37,7 @@ def compose(path: Path) -> yaml.Node | None:
     """Parse the file without giving its values a meaning. None: it is empty."""
     content = read_bounded(path)
     try:
-        _check_depth(yaml.parse(content, _Loader), path)
+        _check_events(yaml.parse(content, _Loader), path)
         documents = [node for node in yaml.compose_all(content, _Loader) if node.tag != _TAG + "null"]
     except yaml.MarkedYAMLError as error:
         raise InputError(_syntax_message(error, path)) from error
@@ -77,13 +77,15 @@ def _line(node: yaml.Node) -> int:
     return int(node.start_mark.line) + 1
 
 
-def _check_depth(events: Iterable[yaml.Event], path: Path) -> None:
-    # The composer recurses, and in C that would end the process.
+def _check_events(events: Iterable[yaml.Event], path: Path) -> None:
+    """Catch what the composer cannot: it recurses, which in C ends the process, and it drops a lone `!`."""
     depth = 0
     for event in events:
         depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
         if depth > MAX_DEPTH:
             raise InputError(f"{path} is nested more than {MAX_DEPTH} levels deep.")
+        if getattr(event, "tag", None) == "!" and event.start_mark:
+            raise InputError(f"{path}, line {event.start_mark.line + 1}: put text that starts with ! in quotes.")
 
 
 def _syntax_message(error: yaml.MarkedYAMLError, path: Path) -> str:

@@ -1,0 +1,40 @@
+"""The kinds of file that users write. `make schemas` runs this to write their JSON Schemas."""
+
+import json
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from pydantic import TypeAdapter
+
+from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.images.definition import ImageFile
+from ansible_collections.aftermath.lab.plugins.plugin_utils._model.paths import collection_root
+from ansible_collections.aftermath.lab.plugins.plugin_utils._model.task import Step, TaskFile
+
+
+class FileKind(NamedTuple):
+    name: str
+    model: Any
+    examples: str
+    """A glob for the files in the repository, and for the YAML blocks in docs/ that start with `# <path>`."""
+
+    @property
+    def schema_file(self) -> Path:
+        return collection_root() / "schemas" / f"{self.name}.schema.json"
+
+    def schema(self):
+        return {
+            "$schema": "https://json-schema.org/draft/2020-12/schema",
+            **TypeAdapter(self.model).json_schema(),
+            "title": f"Aftermath {self.name} file",
+        }
+
+
+FILE_KINDS = [
+    FileKind("task", TaskFile, "task.yml"),
+    FileKind("solution", list[Step], "solutions/*.yml"),
+    FileKind("image", ImageFile, "images/*.yml"),
+]
+
+if __name__ == "__main__":
+    for kind in FILE_KINDS:
+        kind.schema_file.write_text(json.dumps(kind.schema(), indent=2) + "\n")

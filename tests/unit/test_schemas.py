@@ -1,0 +1,67 @@
+import json
+import re
+from pathlib import PurePath
+
+import jsonschema
+import pytest
+import yaml
+
+from ansible_collections.aftermath.lab.plugins.plugin_utils._model import userfile
+from ansible_collections.aftermath.lab.plugins.plugin_utils._model.paths import collection_root
+from ansible_collections.aftermath.lab.plugins.plugin_utils._model.task import load_solution, load_task
+from support.schemas import FILE_KINDS
+
+ROOT = collection_root()
+each_kind = pytest.mark.parametrize("kind", FILE_KINDS, ids=lambda kind: kind.name)
+
+
+def examples_in(*pages):
+    """The code blocks whose first line names a file."""
+    for page in pages:
+        for block, name in re.findall(r"^```\w+\n(# (\S+\.(?:yml|py))\b.*?)^```", page.read_text(), re.M | re.S):
+            yield PurePath(name), block
+
+
+def stored_schema(kind):
+    return json.loads(kind.schema_file.read_text())
+
+
+@each_kind
+def test_schema_is_current(kind):
+    assert stored_schema(kind) == kind.schema(), "run `make schemas`"
+    jsonschema.Draft202012Validator.check_schema(stored_schema(kind))
+
+
+@each_kind
+def test_docs_hold_an_example_that_loads(kind, tmp_path):
+    pages = [ROOT / "README.md", *ROOT.glob("docs/*.md")]
+    blocks = [block for name, block in examples_in(*pages) if name.match(kind.examples)]
+    assert blocks, f"no code block in the docs starts with `# {kind.examples}`"
+    for block in blocks:
+        (tmp_path / "example.yml").write_text(block)
+        userfile.load(tmp_path / "example.yml", kind.model)
+        jsonschema.validate(yaml.safe_load(block), stored_schema(kind))
+
+
+def test_shipped_files_fit_their_schemas():
+    files = [*ROOT.glob("catalog/**/*.yml"), *ROOT.glob("images/*.yml")]
+    pairs = [(file, kind) for file in files for kind in FILE_KINDS if file.match(kind.examples)]
+    assert pairs
+    for file, kind in pairs:
+        jsonschema.validate(yaml.safe_load(file.read_text()), stored_schema(kind))
+
+
+def test_schema_refuses_a_misspelt_key():
+    task = next(kind for kind in FILE_KINDS if kind.name == "task")
+    with pytest.raises(jsonschema.ValidationError, match="memroy"):
+        jsonschema.validate({"instruction": "Do it.", "nodes": {"a": {"memroy": 512}}}, stored_schema(task))
+
+
+def test_the_examples_on_the_task_page_make_one_task(tmp_path):
+    for name, block in examples_in(ROOT / "docs/tasks.md"):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(block)
+    task = load_task(tmp_path, tmp_path)
+    assert task.checks_file
+    assert task.prepare_file
+    assert load_solution(task, "reference", tmp_path).steps
