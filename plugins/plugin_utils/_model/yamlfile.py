@@ -40,7 +40,7 @@ def compose(path: Path) -> yaml.Node | None:
         _check_events(yaml.parse(content, _Loader), path)
         documents = [node for node in yaml.compose_all(content, _Loader) if node.tag != _TAG + "null"]
     except yaml.MarkedYAMLError as error:
-        raise InputError(_syntax_message(error, path)) from error
+        raise InputError(_syntax_message(error, path, content)) from error
     except yaml.YAMLError as error:
         raise InputError(f"{path} is not text; save it as UTF-8 ({str(error).splitlines()[0]}).") from error
     if len(documents) > 1:
@@ -70,7 +70,7 @@ def line_of(root: yaml.Node | None, location: Iterable[str | int]) -> int | None
 
 def folded(word: object) -> str:
     """The form in which two spellings of one key or word are equal."""
-    return str(word).strip().lower().replace("-", "_").replace(" ", "_")
+    return str(word).strip(" \t\r\n").lower().replace("-", "_").replace(" ", "_")
 
 
 def _line(node: yaml.Node) -> int:
@@ -88,15 +88,17 @@ def _check_events(events: Iterable[yaml.Event], path: Path) -> None:
             raise InputError(f"{path}, line {event.start_mark.line + 1}: put text that starts with ! in quotes.")
 
 
-def _syntax_message(error: yaml.MarkedYAMLError, path: Path) -> str:
+def _syntax_message(error: yaml.MarkedYAMLError, path: Path, content: bytes) -> str:
     mark = error.problem_mark or error.context_mark
     message = f"{path}, line {mark.line + 1 if mark else 1}: not valid YAML: {error.problem}"
     if error.context and error.context_mark:
         message += f" ({error.context} from line {error.context_mark.line + 1})"
+    if "\N{NO-BREAK SPACE}".encode() in content:
+        return f"{message}. The file has no-break spaces, which YAML does not count as spaces."
     if "mapping values" in message:
         return f"{message}. Put text that contains ': ' in quotes."
     if "cannot start any token" in message:
-        return f"{message}. Indent with spaces, not tabs, and quote text that starts with a symbol."
+        return f"{message}. Indent with spaces, not tabs; text cannot start with ` or @ unless it is quoted."
     if "alias" in message:
         return f"{message}. Put text that starts with * in quotes."
     return f"{message}."

@@ -81,6 +81,8 @@ def test_anchors_and_merges_work(load):
         ("# nothing\n", "is empty"),
         ("ship_by: sea\nnote: do this: now", "line 2: not valid YAML"),
         ("note: x\nparts:\n\t- {}", "Indent with spaces"),
+        ("note:\xa0x\nparts: []", "no-break spaces"),
+        ("parts:\n\xa0\xa0note: x", r"unknown key '\xa0\xa0note'"),
         ("note: */x", "starts with * in quotes"),
         ("note: ! grep x file", "starts with ! in quotes"),
         ("note: !vault x", "!vault is a YAML tag"),
