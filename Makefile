@@ -6,6 +6,8 @@ PLAYBOOK := ANSIBLE_LOCALHOST_WARNING=false ANSIBLE_INVENTORY_UNPARSED_WARNING=f
 DEMO := $(PLAYBOOK) evaluate.yml -e aftermath_task=postgres-tls -e aftermath_agent=replay
 
 export PATH := $(CURDIR)/$(BIN):$(PATH)
+# ansible-core 2.19 imports a part of cryptography that warns at every start.
+export PYTHONWARNINGS ?= ignore:DSA is deprecated
 
 .NOTPARALLEL:
 .PHONY: help demo test test-slow test-install lint bench schemas dist setup setup-tests
