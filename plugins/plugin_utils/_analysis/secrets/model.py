@@ -35,3 +35,12 @@ class Scan:
     secrets: list[Secret]
     unread: list[str]
     """Each part that was not looked at, and why. Unless this is empty, there may be more secrets."""
+
+
+@dataclass(frozen=True)
+class Span:
+    """A stretch of text that redaction masks. Without `secret` it is only suspect, and is not reported."""
+
+    start: int
+    end: int
+    secret: Secret | None = None

@@ -1,0 +1,109 @@
+"""Masking secrets in text that is to be stored or shown. When in doubt, it masks."""
+
+from __future__ import annotations
+
+import base64
+import json
+import re
+from collections.abc import Iterable, Iterator
+from urllib.parse import quote_from_bytes
+
+from .secrets.archives import Budget, format_of
+from .secrets.armour import blocks
+from .secrets.keys import is_clamped
+from .secrets.scanner import spans
+from .secrets.text import Range, Text, from_base64
+from .secrets.values import MASK, is_unusual
+
+_MOST_REPEATED = 200
+_SHORT = 6
+_PIECE = re.compile(rb"\S(?:[^\r\n]*\S)?")
+_ENCODED_LINES = re.compile(
+    rb"(?m)^[ \t+-]{0,40}+(?=\S{0,76}[a-z])(?=\S{0,76}[G-Z])(?=\S{0,76}\d)"
+    rb"((?:[A-Za-z0-9+/]{63,76}+\r?(?:\n[ \t]{0,40}+|\Z))++(?:[A-Za-z0-9+/]++={0,2}\r?$)?)"
+)
+_ENCODED_ARCHIVE = re.compile(rb"(?:H4sI|UEsDB|QlpoO|/Td6WFo|KLUv/)[A-Za-z0-9+/]{20,}+={0,2}")
+_KEY_SIZED = re.compile(rb"=(?<=(?<![A-Za-z0-9+/])[A-Za-z0-9+/]{43}=)")
+_PUBLIC = re.compile(rb"(?i)pub|peer|sha256")
+
+
+def redact(text: str, known: Iterable[str | bytes] = (), *, path: str = "") -> str:
+    """Mask the value of every secret, and each of `known`. Lines, key names and ordinary text stay.
+
+    Give the `path` of a file's content: a file that holds only a password is known by its name.
+    """
+    mark = "\ufeff" if text.startswith("\ufeff") else ""
+    content = text.removeprefix(mark).encode(errors="surrogatepass")
+    found = spans(Text(content.replace(b"\0", b" "), path), Budget())
+    ranges = [(span.start, span.end) for span in found]
+    ranges += _opaque(content)
+    # A password that one line gives away is the same password where another line merely prints it.
+    seen = dict.fromkeys(span.secret.value for span in found if span.secret and is_unusual(span.secret.value))
+    given = (value.encode(errors="surrogatepass") if isinstance(value, str) else value for value in known)
+    for value in {*list(seen)[:_MOST_REPEATED], *(form for value in given for form in _forms(value))}:
+        ranges += _occurrences(content, value)
+    return mark + _masked(content, ranges).decode(errors="surrogatepass")
+
+
+def _opaque(content: bytes) -> Iterator[Range]:
+    """Base64 that could be a secret and cannot be shown not to be: the middle of a key, an archive, a bare key."""
+    public = bytearray(len(content))
+    for block in blocks(content):
+        if block.opened and block.closed and not block.is_private:
+            public[block.start : block.end] = b"\1" * (block.end - block.start)
+    for match in _ENCODED_LINES.finditer(content):
+        if not public[match.start(1)] and match[1].count(b"/") * 8 < len(match[1]):
+            yield match.span(1)
+    for match in _ENCODED_ARCHIVE.finditer(content):
+        if not public[match.start()] and format_of(from_base64(match[0][:24])):
+            yield match.span()
+    for match in _KEY_SIZED.finditer(content):
+        start = match.end() - 44
+        label = content[max(0, start - 30) : start].rpartition(b"\n")[2]
+        if not public[start] and is_clamped(from_base64(content[start : match.end()])) and not _PUBLIC.search(label):
+            yield start, match.end()
+
+
+def _forms(value: bytes) -> Iterator[bytes]:
+    """The value as it is, and as URLs, JSON and base64 show it."""
+    if not (value := value.strip()):
+        return
+    yield value
+    yield quote_from_bytes(value, safe="").encode()
+    yield json.dumps(value.decode(errors="replace"))[1:-1].encode()
+    if len(value) >= _SHORT:
+        yield base64.b64encode(value).rstrip(b"=")
+        for shift in range(3) if len(value) >= 2 * _SHORT else ():
+            yield base64.b64encode(value[shift : len(value) - (len(value) - shift) % 3])
+
+
+def _occurrences(content: bytes, value: bytes) -> Iterator[Range]:
+    start = content.find(value)
+    while start >= 0:
+        end = start + len(value)
+        inside_word = content[max(0, start - 1) : start].isalnum() or content[end : end + 1].isalnum()
+        if len(value) >= _SHORT or not inside_word:
+            yield start, end
+        start = content.find(value, end)
+
+
+def _masked(content: bytes, ranges: list[Range]) -> bytes:
+    merged: list[Range] = []
+    for start, end in sorted(_whole_characters(content, *pair) for pair in ranges if pair[0] < pair[1]):
+        if merged and start <= merged[-1][1]:
+            merged[-1] = (merged[-1][0], max(end, merged[-1][1]))
+        else:
+            merged.append((start, end))
+    parts, position = [], 0
+    for start, end in merged:
+        parts += [content[position:start], _PIECE.sub(MASK, content[start:end])]
+        position = end
+    return b"".join([*parts, content[position:]])
+
+
+def _whole_characters(content: bytes, start: int, end: int) -> Range:
+    while 0 < start < len(content) and content[start] & 0xC0 == 0x80:
+        start -= 1
+    while end < len(content) and content[end] & 0xC0 == 0x80:
+        end += 1
+    return start, end

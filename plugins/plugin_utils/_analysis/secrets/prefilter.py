@@ -1,0 +1,28 @@
+"""A pattern with which a node can pick the lines of a large file that are worth sending."""
+
+from __future__ import annotations
+
+from . import assignments, commands, tokens
+
+
+def _any_case(word: bytes) -> str:
+    return "".join(f"[{letter.upper()}{letter}]" if letter.isalpha() else letter for letter in word.decode())
+
+
+_NAMES = sorted({*assignments.WORDS, b"identified", b"eap "})
+_PROGRAMS = [word.decode() for word in commands.WORDS if word not in (*_NAMES, b"sudo", b"login")]
+
+PREFILTER = "|".join(
+    [
+        "(BEGIN|END) ",
+        *map(_any_case, _NAMES),
+        *_PROGRAMS,
+        *tokens.PREFIXES,
+        "sudo -S|cryptsetup| login |machine |Proc-Type|DEK-Info",
+        "://[^/ ]*@",
+        ":([0-9]{4,5}|[*]):[^: ]+:[^: ]+:",
+        "[$][a-z0-9-]+[$]|[{]S?(SHA|MD5)|SCRAM-",
+        "[A-Za-z0-9+/]{24}|^[[:space:]]*[A-Za-z0-9+/]+=*[[:space:]]*$|[A-Za-z0-9+/]=+[[:space:]]*$",
+    ]
+)
+"""For `LC_ALL=C grep -aE`. It holds no quote and no backslash, and does not begin with a dash."""
