@@ -74,6 +74,9 @@ class Gateway:
             await _run(node, command, timeout, entry, output)
         except NodeUnreachableError:
             entry.status = "unreachable"
+        except InputError:
+            entry.status = "refused"
+            raise
         finally:
             if entry.status == "running":
                 entry.status = "stopped"

@@ -19,7 +19,8 @@ Status = Literal[
     "stopped",  # killed because the handover ended
     "rebooted",  # the node went down under it, and came back with a new boot id
     "disconnected",  # the node went down or dropped the connection, and no reboot followed
-    "unreachable",  # never started
+    "unreachable",  # never started: the node did not answer
+    "refused",  # never started: it cannot be sent
 ]
 
 

@@ -32,9 +32,10 @@ class Lab:
         return self.nodes[name]
 
     async def create(self, progress: Callable[[str], None]) -> None:
-        proxy = Path(self.folder.socket_path("proxy.sock"))
-        await self._proxy.listen_unix("lab", {url for image in self.images.values() for url in image.mirrors}, proxy)
-        context = LabContext(self.folder.id, self.folder.path, self.images, proxy, self.folder.will_create, progress)
+        proxies = {node: Path(self.folder.socket_path(f"proxy{n}.sock")) for n, node in enumerate(self.spec.nodes)}
+        for node, path in proxies.items():
+            await self._proxy.listen_unix(node, self.images[self.spec.nodes[node].image].mirrors, path)
+        context = LabContext(self.folder.id, self.folder.path, self.images, proxies, self.folder.will_create, progress)
         self.nodes = await self.provider.create(self.spec, context)
 
     async def close(self) -> None:

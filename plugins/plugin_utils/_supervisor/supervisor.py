@@ -35,12 +35,11 @@ class Supervisor:
 
     async def live(self, launcher: socket.socket) -> NoReturn:
         reader, writer = await asyncio.open_unix_connection(sock=launcher)
+        failure = None
         try:
             await self._serve(reader, writer)
         except Exception as error:
             failure = Message.of_error(error)
-        else:
-            failure = None
         try:
             await self._destroy()
         finally:

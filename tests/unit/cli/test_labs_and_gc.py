@@ -1,18 +1,13 @@
 import os
 import subprocess
-import sys
 from importlib.metadata import version
-from pathlib import Path
 
 import pytest
 from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.location import new_lab_id
 from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.records import LabFolder, LabRecord
+from support.cli import aftermath
 
 pytestmark = pytest.mark.usefixtures("state_home")
-
-
-def aftermath(*arguments):
-    return subprocess.run([Path(sys.executable).with_name("aftermath"), *arguments], capture_output=True, text=True)
 
 
 def make_lab(*, live, **fields):

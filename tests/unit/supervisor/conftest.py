@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 from ansible_collections.aftermath.lab.plugins.plugin_utils._lab import provider
 from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.egress import load_mirrors
+from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.images import BuiltImage
 from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.spec import LabSpec
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model.paths import collection_root
 from ansible_collections.aftermath.lab.plugins.plugin_utils._supervisor import client
@@ -31,7 +32,8 @@ def launch(other_copy, state_home, monkeypatch):
 
     def launch(*nodes, provider="faulty", **options):
         spec = LabSpec.model_validate({"provider": provider, "nodes": {name: {} for name in nodes or ["node1"]}})
-        return client.LabClient.launch(spec, {}, mirrors=load_mirrors("http://127.0.0.1/debian"), **options)
+        images = {"debian12": BuiltImage(name="debian12", digest="0", folder=other_copy, mirrors=[])}
+        return client.LabClient.launch(spec, images, mirrors=load_mirrors("http://127.0.0.1/debian"), **options)
 
     return launch
 

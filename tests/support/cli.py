@@ -1,0 +1,9 @@
+"""The installed `aftermath` command."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+
+def aftermath(*arguments):
+    return subprocess.run([Path(sys.executable).with_name("aftermath"), *arguments], capture_output=True, text=True)
