@@ -74,8 +74,9 @@ class Session:
 
     async def _answer(self, request: h11.Request) -> None:
         record = Request(self.node, request.method.decode())
+        server = None
         try:
-            await self._dispatch(request, record)
+            server = await self._dispatch(request, record)
         except RefusedError as error:
             record.outcome, record.reason = "refused", str(error)
             await self._say(record, 403, f"Refused by the lab: {error}")
@@ -87,13 +88,18 @@ class Session:
             await self._say(record, 502, f"Failed beyond the lab: {error}")
         finally:
             self.report(record)
+        if server:
+            await self._tunnel(server)
 
-    async def _dispatch(self, request: h11.Request, record: Request) -> None:
+    async def _dispatch(self, request: h11.Request, record: Request) -> Peer | None:
+        """Answer the request. For CONNECT, return the far end, so that a tunnel is reported when it opens."""
         sent = dict(request.headers)
         has_body = sent.get(b"content-length", b"0") != b"0" or b"transfer-encoding" in sent
         if not has_body:
             await self.client.receive()
         tunnel = record.method == "CONNECT"
+        if tunnel and (has_body or b"/" in request.target):
+            raise RefusedError("CONNECT takes a host and a port, and nothing else")
         try:
             url = replace(Url.parse(("https://" if tunnel else "") + request.target.decode()), login=None)
         except ValueError as error:
@@ -102,13 +108,14 @@ class Session:
         real = self.rules.mirror_url(record.method, url, self.mirrors)
         if real and not has_body:
             await self._fetch_from_mirror(request, real, record)
-            return
+            return None
         reach = self.rules.reach(url)
         if record.method.upper() == "TRACE":
             raise RefusedError("TRACE would show the company proxy's login")
         if tunnel:
-            await self._tunnel(replace(url, path="/"), reach, record)
-            return
+            server = await self.upstream.connect(url, reach, tunnel=True)
+            record.status = 200
+            return server
         body = self._body() if has_body else None
         response, server = await self.upstream.request(request.method, url, reach, _end_to_end(request), body)
         if response.status_code >= 400 and self.upstream.shows_login_to_proxy(url):
@@ -116,6 +123,7 @@ class Session:
             await self._say(record, response.status_code, _phrase(response.status_code), challenges)
         else:
             await self._relay(response, _end_to_end(response), server, record)
+        return None
 
     async def _fetch_from_mirror(self, request: h11.Request, mirror: Url, record: Request) -> None:
         """Follow redirects here, since the node may not reach where they lead."""
@@ -136,7 +144,11 @@ class Session:
             raise UpstreamError(f"{mirror.authority} redirects more than {_MOST_REDIRECTS} times")
         if response.status_code in (401, 407):
             problem = "rejected the login" if url.login else "wants a login"
-            raise UpstreamError(f"{url.authority} {problem}; see aftermath_mirrors")
+            if self.upstream.shows_login_to_proxy(url):  # Some proxies answer 401 too.
+                problem = f"or the proxy {problem}; see aftermath_egress.upstream and"
+            else:
+                problem += "; see"
+            raise UpstreamError(f"{url.authority} {problem} aftermath_mirrors")
         headers = [header for header in response.headers if header[0] in _FROM_MIRROR]
         if response.status_code < 400:
             await self._relay(response, headers, server, record)
@@ -166,9 +178,7 @@ class Session:
         except BROKEN as error:
             raise _NodeLeftError from error
 
-    async def _tunnel(self, url: Url, reach: Reach, record: Request) -> None:
-        server = await self.upstream.connect(url, reach, tunnel=True)
-        record.status = 200
+    async def _tunnel(self, server: Peer) -> None:
         await self.client.send(h11.Response(status_code=200, reason=b"Connection established", headers=[]))
         outwards = asyncio.create_task(_pump(self.client, server))
         try:
