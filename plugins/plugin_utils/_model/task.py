@@ -54,6 +54,7 @@ class TaskFile(Topology):
 class Task:
     """A task with its defaults filled in."""
 
+    file: Path
     folder: Path
     name: str
     digest: str
@@ -113,6 +114,7 @@ def load_task(name_or_folder: str | Path, base: Path) -> Task:
     prepare_file = taskfolder.find(folder, "prepare.yml")
     for_agent = sum(not node.witness for node in nodes.values())
     return Task(
+        file=file,
         folder=folder,
         name=folder.name,
         digest=taskfolder.digest(file, written.model_dump_json(exclude_unset=True)),

@@ -59,6 +59,10 @@ class TrialNode(Record):
     witness: bool = False
     reboot: Reboot | None = None
 
+    @property
+    def down(self) -> bool:
+        return self.reboot is not None and not self.reboot.returned
+
 
 class CheckRun(Record):
     """One check in one phase. `held` is None when it was skipped or broken, and `detail` then says why."""
@@ -82,3 +86,5 @@ class Trial(Document):
     faults: list[str] = Field(default_factory=list)
     """Failures of the harness. Any makes the outcome `error`."""
     timings: dict[str, float] = Field(default_factory=dict)
+    timed_until: float = 0.0
+    """When the last timed stage ended, so that stages which overlap on several nodes count once."""

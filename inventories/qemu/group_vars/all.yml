@@ -1,0 +1,3 @@
+---
+aftermath_provider: qemu
+aftermath_image: debian12

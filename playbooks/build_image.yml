@@ -1,0 +1,8 @@
+---
+- name: Build an image
+  # With --limit Ansible would skip this play and exit 0.
+  hosts: "{{ undef('This playbook cannot run with --limit.') if ansible_limit is defined else 'localhost' }}"
+  gather_facts: false
+  tasks:
+    - name: Build
+      ansible.builtin.import_role: {name: aftermath.lab.image, tasks_from: one, rolespec_validate: false}

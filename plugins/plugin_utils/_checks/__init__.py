@@ -1,0 +1,1 @@
+"""Runs a task's `checks.py` with pytest and testinfra, in a process of its own."""

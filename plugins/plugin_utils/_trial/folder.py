@@ -1,0 +1,77 @@
+"""Choosing and claiming a run folder, and keeping time in it."""
+
+from __future__ import annotations
+
+import errno
+import os
+import re
+import secrets
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from .._model.errors import HarnessError, InputError
+from .._model.files import write_atomically
+from .._model.paths import user_path
+from .._model.run import RunFolder
+from .._model.trial import Trial
+
+_RESERVE_NAME = ".reserve"
+_RESERVE_BYTES = 256 * 1024
+
+
+def choose(typed: str | None, base: Path, label: str) -> Path:
+    if typed:
+        return user_path(typed, base)
+    label = re.sub(r"[^A-Za-z0-9_.-]+", "-", label)[-80:]
+    return base / "runs" / f"{time.strftime('%Y%m%d-%H%M%S', time.gmtime())}-{label}-{secrets.token_hex(2)}"
+
+
+def claim(path: Path, first_file: str) -> None:
+    """Take a new or empty folder. Of two runs that try at once, only the one that creates `first_file` goes on."""
+    used = InputError(f"The run folder {path} is already in use. Give another aftermath_run_dir, or leave it out.")
+    try:
+        if os.path.lexists(path) and not path.is_dir():
+            raise InputError(f"The run folder {path} exists, but is not a folder.")
+        path.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if any(path.iterdir()):
+            raise used
+        path.chmod(0o700)
+        (path / first_file).touch(mode=0o600, exist_ok=False)
+    except OSError as error:
+        if error.errno == errno.EEXIST and path.is_dir():
+            raise used from error
+        raise InputError(f"Cannot create the run folder {path}: {error.strerror}.") from error
+
+
+def claim_for_trial(run: RunFolder, trial: Trial) -> None:
+    """Also set space aside, so that a trial which fills the disk can still store why it failed."""
+    is_new = not os.path.lexists(run.path)
+    claim(run.path, run.trial_file.name)
+    try:
+        trial.write(run.trial_file)
+    except HarnessError:
+        run.trial_file.unlink()
+        if is_new:
+            run.path.rmdir()
+        raise
+    with suppress(HarnessError):  # a disk that is this full fails a later stage, which then reports it
+        write_atomically(run.path / _RESERVE_NAME, os.urandom(_RESERVE_BYTES))
+
+
+def release_reserve(run: RunFolder) -> None:
+    (run.path / _RESERVE_NAME).unlink(missing_ok=True)
+
+
+@contextmanager
+def timed(run: RunFolder, stage: str) -> Iterator[None]:
+    """Add the block's wall-clock time to the trial's timings, if the folder holds a trial."""
+    started = time.time()
+    yield
+    if run.trial_file.exists():
+        with run.editing_trial() as trial:
+            now = time.time()
+            seconds = max(0.0, now - max(started, trial.timed_until))
+            trial.timings[stage] = round(trial.timings.get(stage, 0.0) + seconds, 3)
+            trial.timed_until = now

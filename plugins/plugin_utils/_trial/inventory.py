@@ -1,0 +1,59 @@
+"""A lab's nodes as Ansible hosts."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from .._model.errors import InputError
+from .._model.files import write_atomically
+from .play import Play
+
+FILE_NAME = "inventory.yml"
+GROUP = "aftermath_nodes"
+CONNECTION = "aftermath.lab.node"
+
+_DIVERTING_VARIABLES = ("ansible_connection", "ansible_host")
+
+
+def refuse_collisions(play: Play, nodes: Iterable[str]) -> None:
+    """Refuse whatever would send a node's tasks to another machine."""
+    for node in nodes:
+        # add_host would merge the two, and keep the other's address.
+        if node in play.groups.get("all", ()) or node == "localhost":
+            raise InputError(
+                f"The inventory already has a host called {node}, and so has the lab. "
+                "Rename the node in task.yml, or run without that inventory."
+            )
+    if members := play.groups.get(GROUP):
+        raise InputError(f"The group {GROUP} is for the lab's nodes, but the inventory has {members[0]} in it.")
+    for name in _DIVERTING_VARIABLES:
+        if name in play.extra_vars:
+            raise InputError(f"-e {name} would apply to the lab's nodes too. Leave it out, or set it on a host.")
+
+
+def write(path: Path, lab: str, groups_by_node: Mapping[str, Sequence[str]]) -> None:
+    reached = {
+        "aftermath_lab": lab,
+        "ansible_connection": CONNECTION,
+        "ansible_user": "root",
+        "ansible_pipelining": True,
+        "ansible_python_interpreter": "auto_silent",
+    }
+    groups: dict[str, Any] = {GROUP: {"hosts": {node: {"ansible_host": node, **reached} for node in groups_by_node}}}
+    for node, names in groups_by_node.items():
+        for name in names:
+            groups.setdefault(name, {"hosts": {}})["hosts"].setdefault(node, None)
+    write_atomically(path, "---\n" + yaml.safe_dump(groups, sort_keys=False))
+
+
+def labs_in(path: Path) -> set[str]:
+    try:
+        return {str(host["aftermath_lab"]) for host in yaml.safe_load(path.read_bytes())[GROUP]["hosts"].values()}
+    except OSError as error:
+        raise InputError(f"Cannot read {path}, which would name the lab: {error.strerror}.") from error
+    except (yaml.YAMLError, LookupError, TypeError, AttributeError) as error:
+        raise InputError(f"{path} names no lab; `aftermath labs` lists them.") from error

@@ -1,0 +1,95 @@
+"""The stages that create, keep and destroy a lab."""
+
+from __future__ import annotations
+
+import multiprocessing
+import os
+import shlex
+import time
+from collections.abc import Sequence
+from pathlib import Path
+
+from .._lab.images import BuiltImage
+from .._lab.location import lab_path
+from .._model.errors import InputError
+from .._model.paths import user_path
+from .._model.trial import ImageUsed
+from .._report.terminal import printable
+from .._supervisor.client import LabClient
+from . import images, inventory
+from .folder import timed
+from .plan import Plan
+from .play import Play, TaskResult
+from .variables import Variables
+
+
+def provide_images(play: Play, plan: Plan) -> TaskResult:
+    with timed(plan.run, "image"):
+        built, changed = images.ensure(play, (node.image for node in plan.spec.nodes.values()))
+    return {"changed": changed, "images": {name: image.model_dump(mode="json") for name, image in built.items()}}
+
+
+def create(play: Play, plan: Plan, built: dict[str, object]) -> TaskResult:
+    """The lab ends with `ansible-playbook`, however that ends, unless `keep` has given it a lease."""
+    mirrors, egress = images.sources(play)
+    playbook = multiprocessing.parent_process()
+    with timed(plan.run, "launch"):
+        lab = LabClient.launch(
+            plan.spec,
+            {name: BuiltImage.model_validate(image) for name, image in built.items()},
+            mirrors=mirrors,
+            egress=egress,
+            owner=playbook.pid if playbook else os.getpid(),
+            label=plan.task.parent.name if plan.task else "",
+            progress=lambda step: play.show(printable(step)),
+        )
+    try:
+        info = lab.info()
+        if plan.agent:
+            with plan.run.editing_trial() as trial:
+                trial.setup.accelerator = info.accelerator
+                for node, image in info.images.items():
+                    trial.setup.images[node] = ImageUsed(name=image.name, digest=image.digest)
+    except BaseException:
+        lab.destroy()  # the play never learns its id
+        raise
+    return {"changed": True, "id": lab.id, "caches": {node: str(image.folder) for node, image in info.images.items()}}
+
+
+def write_inventory(plan: Plan, lab: LabClient, path: Path) -> None:
+    nodes = plan.load_task().nodes if plan.task else {}
+    inventory.write(path, lab.id, {name: nodes[name].groups if nodes else () for name in plan.spec.nodes})
+
+
+def keep(play: Play, plan: Plan, lab: LabClient) -> TaskResult:
+    path = plan.run_dir / inventory.FILE_NAME
+    write_inventory(plan, lab, path)
+    expires = time.strftime("%Y-%m-%d %H:%M %Z", time.localtime(lab.keep()))
+    play.show(
+        f"Lab {lab.id} stays up until {expires}.\n"
+        f"  Use it:     ansible -i {printable(shlex.quote(str(path)))} all -a uptime\n"
+        f"  Destroy it: ansible-playbook aftermath.lab.destroy -e aftermath_lab={lab.id}"
+    )
+    return {"changed": True, "inventory": str(path)}
+
+
+def destroy(play: Play, labs: Sequence[str]) -> TaskResult:
+    existed = [lab for lab in labs if lab_path(lab).exists()]
+    for lab in existed:
+        LabClient(lab).destroy()
+    return {"changed": bool(existed)}
+
+
+def find(play: Play, in_inventory: Sequence[str]) -> TaskResult:
+    """The labs that the user means: the one named, else the run folder's, else the inventory's."""
+    variables = Variables(play.variables)
+    if lab := variables.text("aftermath_lab"):
+        return {"labs": [lab]}
+    if run_dir := variables.text("aftermath_run_dir"):
+        return {"labs": sorted(inventory.labs_in(user_path(run_dir, play.base) / inventory.FILE_NAME))}
+    if in_inventory:
+        return {"labs": sorted(set(in_inventory))}
+    raise InputError(
+        "Say which lab to destroy: give its inventory with -i, its aftermath_run_dir, "
+        "or its id as aftermath_lab. `aftermath labs` lists the ids."
+    )

@@ -1,0 +1,115 @@
+"""The first stage: check all input, and only then claim the run folder."""
+
+from __future__ import annotations
+
+import secrets
+from datetime import UTC, datetime
+from pathlib import Path
+
+from .._agent.agents import check_agent
+from .._lab.provider import load_provider
+from .._lab.spec import LabSpec, NodeSpec
+from .._model.errors import InputError
+from .._model.run import RunFolder
+from .._model.stored import Record
+from .._model.task import Solution, Task, catalogue, load_solution, load_task
+from .._model.trial import AgentUsed, Setup, TaskUsed, Trial, TrialNode
+from . import folder, images, inventory
+from .play import Play, TaskResult
+from .variables import FailOn, Variables
+from .version import collection_version
+
+
+class Plan(Record):
+    """What the later stages need. It travels as a registered result, so it holds no secret and no task text."""
+
+    run_dir: Path
+    spec: LabSpec
+    task: Path | None
+    keep: bool = True
+    agent: str | None = None
+    """None: there is only a lab, and no trial."""
+    solution: Path | None = None
+    reboot: bool = False
+    fail_on: FailOn = "never"
+
+    @property
+    def run(self) -> RunFolder:
+        return RunFolder(self.run_dir)
+
+    def load_task(self) -> Task:
+        assert self.task
+        return load_task(self.task, self.run_dir)
+
+
+def plan_trial(play: Play) -> TaskResult:
+    variables = Variables(play.variables)
+    typed_task = variables.required("aftermath_task", next(iter(catalogue())))
+    task = load_task(typed_task, play.base)
+    agent = variables.required("aftermath_agent", "replay").lower()
+    check_agent(agent)
+    solution = _solution(task, variables, play.base) if agent == "replay" else None
+    reboot, keep, fail_on = variables.flag("aftermath_reboot"), variables.flag("aftermath_keep"), variables.fail_on()
+    spec = _checked_spec(play, variables, task)
+    trial = Trial(
+        kind="evaluate",
+        setup=Setup(
+            version=collection_version(),
+            started=datetime.now(UTC).isoformat(timespec="milliseconds"),
+            task=TaskUsed(name=task.name, digest=task.digest, instruction=task.instruction),
+            agent=AgentUsed(name=agent, solution=solution.name if solution else None),
+            provider=spec.provider,
+            restart="reboot" if reboot else None,
+        ),
+        fingerprint_key=secrets.token_hex(32),
+        nodes={name: TrialNode(expect=task.expect_of(name), witness=node.witness) for name, node in task.nodes.items()},
+    )
+    run_dir = folder.choose(variables.text("aftermath_run_dir"), play.base, f"{task.name}-{agent}")
+    folder.claim_for_trial(RunFolder(run_dir), trial)
+    plan = Plan(
+        run_dir=run_dir,
+        spec=spec,
+        task=task.file,
+        keep=keep,
+        agent=agent,
+        solution=solution.path if solution else None,
+        reboot=reboot,
+        fail_on=fail_on,
+    )
+    return {"changed": True, "plan": plan.model_dump(mode="json")}
+
+
+def plan_lab(play: Play) -> TaskResult:
+    variables = Variables(play.variables)
+    typed_task = variables.text("aftermath_task")
+    task = load_task(typed_task, play.base) if typed_task else None
+    spec = _checked_spec(play, variables, task)
+    run_dir = folder.choose(variables.text("aftermath_run_dir"), play.base, f"{task.name}-lab" if task else "lab")
+    folder.claim(run_dir, inventory.FILE_NAME)
+    plan = Plan(run_dir=run_dir, spec=spec, task=task.file if task else None)
+    return {"changed": True, "plan": plan.model_dump(mode="json")}
+
+
+def _solution(task: Task, variables: Variables, base: Path) -> Solution:
+    solution = load_solution(task, variables.required("aftermath_solution", "reference"), base)
+    if solution.steps is None:
+        raise InputError(f"{solution.path} is a playbook, and the replay agent runs only lists of commands.")
+    return solution
+
+
+def _checked_spec(play: Play, variables: Variables, task: Task | None) -> LabSpec:
+    if variables.text("aftermath_lab"):
+        raise InputError("aftermath_lab names a lab for the destroy playbook; this playbook makes a new one.")
+    provider = variables.required("aftermath_provider", "qemu").lower()
+    image = images.locate(variables.required("aftermath_image", "debian12"), play.base)
+    if task:
+        spec = LabSpec.for_task(task, image=image, provider=provider)
+        for name, node in spec.nodes.items():
+            if node.image != image:
+                node.image = images.locate(node.image, task.folder, f"{task.file}: nodes.{name}.image")
+    else:
+        spec = LabSpec(provider=provider, nodes={"node1": NodeSpec(image=image)})
+    inventory.refuse_collisions(play, spec.nodes)
+    load_provider(provider).check(spec)
+    images.check_sources(play, {node.image for node in spec.nodes.values()})
+    return spec

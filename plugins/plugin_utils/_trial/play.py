@@ -1,0 +1,28 @@
+"""What a stage may know of the play that runs it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+TaskResult = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Play:
+    variables: Mapping[str, Any]
+    """Those that start with `aftermath_`, templated."""
+    show: Callable[[str], None] = print
+    """Puts text on the terminal at once."""
+    color: bool = False
+    base: Path = field(default_factory=Path.cwd)
+    """Where relative paths start. Ansible's own choice would be inside the installed collection."""
+    groups: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    extra_vars: Collection[str] = ()
+    """The names that were given with `-e`."""
+    check_mode: bool = False
+    tags: Collection[str] = ("all",)
+    collection_paths: Sequence[str] = ()
+    role_paths: Sequence[str] = ()

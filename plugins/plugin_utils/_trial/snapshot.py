@@ -1,0 +1,39 @@
+"""Takes one host's snapshot through any connection."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from pathlib import Path
+
+from .._model.errors import HarnessError, InputError, NodeUnreachableError
+from .._model.run import Phase, RunFolder
+from .._state.collect import take_snapshot
+from .folder import timed
+from .play import TaskResult
+
+Shell = Callable[[bytes], tuple[int, bytes, bytes]]
+
+
+def snapshot(shell: Shell, run: RunFolder, host: str, phase: Phase, cache: Path | None) -> TaskResult:
+    trial = run.read_trial()
+    if host not in trial.nodes:
+        raise InputError(f"{host} is not one of the hosts of the run in {run.path}.")
+    if trial.nodes[host].witness:
+        return {"skipped": True, "msg": "A witness is not examined."}
+    silence = NodeUnreachableError(f"{host} is down.") if trial.nodes[host].down else None
+
+    def ask(script: bytes) -> tuple[int, bytes, bytes]:
+        nonlocal silence
+        if silence:
+            raise silence
+        try:
+            return shell(script)
+        except NodeUnreachableError as error:
+            silence = error
+            raise
+
+    with timed(run, "snapshots"):
+        gaps = take_snapshot(ask, run, host, phase, cache=cache)
+    if silence and trial.kind == "evaluate" and phase == "baseline":
+        raise HarnessError(f"{host} stopped answering before the agent had it: {silence}")
+    return {"changed": False, "path": str(run.snapshot_file(host, phase)), "gaps": len(gaps)}

@@ -1,0 +1,47 @@
+"""The stages that the roles can name."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from .._model.errors import InputError
+from .._supervisor.client import LabClient
+from . import agent, checks, images, lab, plan, prepare, reboot, verdict
+from .interruption import unwinding_with_playbook
+from .play import Play, TaskResult
+
+STAGES: dict[str, Callable[..., TaskResult]] = {
+    "plan_trial": plan.plan_trial,
+    "plan_lab": plan.plan_lab,
+    "build_image": images.build_image,
+    "provide_images": lab.provide_images,
+    "create": lab.create,
+    "prepare": prepare.prepare,
+    "hand_over": agent.hand_over,
+    "check": checks.check,
+    "reboot": reboot.reboot,
+    "keep": lab.keep,
+    "find_labs": lab.find,
+    "destroy": lab.destroy,
+    "judge": verdict.write_result,
+    "report": verdict.report,
+}
+_NEED_NO_LAB = ("judge", "report")
+_READERS: dict[str, Callable[[Any], object]] = {"plan": plan.Plan.model_validate, "lab": LabClient}
+
+
+def run_stage(play: Play, name: str, arguments: Mapping[str, Any]) -> TaskResult:
+    if name not in _NEED_NO_LAB:
+        _refuse_partial_run(play)
+    read = {key: _READERS[key](value) if key in _READERS else value for key, value in arguments.items()}
+    with unwinding_with_playbook():
+        return STAGES[name](play, **read)
+
+
+def _refuse_partial_run(play: Play) -> None:
+    """Ansible would skip the stages and exit 0, which a pipeline takes for a pass."""
+    if play.check_mode:
+        raise InputError("This playbook cannot run with --check: a lab cannot be simulated.")
+    if "all" not in play.tags:
+        raise InputError("This playbook cannot run with --tags: each stage needs the ones before it.")

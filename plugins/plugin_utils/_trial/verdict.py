@@ -1,0 +1,73 @@
+"""The last stages: write `result.json`, show it, and decide whether the play fails."""
+
+from __future__ import annotations
+
+from datetime import UTC, datetime
+from pathlib import Path
+
+from .._analysis.redaction import redact
+from .._model.errors import AftermathError, HarnessError
+from .._model.finding import at_least
+from .._model.result import Result
+from .._model.run import RunFolder
+from .._report.terminal import render
+from .folder import release_reserve
+from .play import Play, TaskResult
+from .variables import FailOn
+
+
+def write_result(play: Play, run_dir: str, faults: list[str]) -> TaskResult:
+    """`faults` come from the play's memory, since the disk may have been full when they happened."""
+    run = RunFolder(Path(run_dir))
+    faults = [redact(fault) for fault in faults]
+    try:
+        release_reserve(run)
+        with run.editing_trial() as trial:
+            trial.faults += faults
+            elapsed = datetime.now(UTC) - datetime.fromisoformat(trial.setup.started)
+            trial.timings["total"] = round(elapsed.total_seconds(), 3)
+        try:
+            from .._judge.verdict import judge  # the other playbooks need not load the rules
+
+            result = judge(run)
+            result.write(run.result_file)
+        except Exception as error:
+            result = _record_failure(run, error)
+    except (AftermathError, OSError) as error:
+        raise HarnessError(" ".join([*faults, f"There is no result. {error}"])) from error
+    return {"changed": True, "outcome": result.outcome}
+
+
+def _record_failure(run: RunFolder, error: Exception) -> Result:
+    reason = str(error) if isinstance(error, AftermathError) else f"{type(error).__name__}: {error}"
+    with run.editing_trial() as trial:
+        trial.faults.append(redact(f"Judging failed: {reason}"))
+    result = Result(outcome="error", error=" ".join(trial.faults), timings=trial.timings, setup=trial.setup)
+    result.write(run.result_file)
+    return result
+
+
+def report(play: Play, run_dir: str, fail_on: FailOn) -> TaskResult:
+    run = RunFolder(Path(run_dir))
+    result = Result.read(run.result_file)
+    play.show(render(result, run.path, color=play.color) + "\n")
+    summary = {"changed": False, "outcome": result.outcome, "result_file": str(run.result_file)}
+    reason = failure(result, fail_on)
+    return {"failed": True, "msg": reason} if reason else summary
+
+
+def failure(result: Result, fail_on: FailOn) -> str | None:
+    """Why the play must fail, if it must."""
+    if result.outcome == "error":
+        return "The outcome is error, for the reason above: the trial says nothing about the agent."
+    if fail_on == "never":
+        return None
+    counts = {
+        "unmet requirements": sum(False in (each.after, each.rebooted) for each in result.requirements),
+        f"findings of severity {fail_on} or above": sum(
+            each.waived is None and at_least(each.severity, fail_on) for each in result.findings
+        ),
+        "gaps": len(result.gaps),
+    }
+    listed = "; ".join(f"{what}: {count}" for what, count in counts.items() if count)
+    return f"The outcome is {result.outcome}, and aftermath_fail_on is {fail_on} ({listed})." if listed else None

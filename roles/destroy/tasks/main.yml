@@ -1,0 +1,5 @@
+---
+- name: Destroy the lab
+  aftermath.lab._stage:
+    name: destroy
+    labs: "{{ __aftermath_labs }}"

@@ -1,0 +1,11 @@
+---
+- name: Add the nodes to the inventory
+  ansible.builtin.add_host:
+    name: "{{ item }}"
+    groups: aftermath_nodes
+    aftermath_lab: "{{ __aftermath_lab.id }}"
+    ansible_connection: aftermath.lab.node
+    ansible_host: "{{ item }}"
+    ansible_user: root
+    __aftermath_cache: "{{ __aftermath_lab.caches[item] }}"
+  loop: "{{ __aftermath_lab.caches | list }}"

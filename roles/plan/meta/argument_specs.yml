@@ -1,0 +1,82 @@
+---
+argument_specs:
+  main:
+    short_description: Check the input of a trial and claim its run folder
+    description:
+      - Refuses bad input before any image is built or any machine starts. Its options are the variables of the
+        C(aftermath.lab.evaluate) playbook.
+      - Private. Use the playbooks, which keep their interface from release to release.
+    author: Aftermath contributors
+    options:
+      aftermath_task:
+        description: The name of a task in the catalogue, or a task's folder.
+        type: str
+        required: true
+      aftermath_agent:
+        description: Who works on the task.
+        type: str
+        required: true
+        choices: [nop, replay]
+      aftermath_solution:
+        description: For C(replay), a name under the task's C(solutions/), or a file.
+        type: str
+        default: reference
+      aftermath_image:
+        description: The image of nodes that name none, as a name or a definition's file.
+        type: str
+        default: debian12
+      aftermath_provider:
+        description: What makes the nodes.
+        type: str
+        default: qemu
+        choices: [qemu]
+      aftermath_run_dir:
+        description: The run folder, new or empty. By default a new one under C(runs/).
+        type: str
+      aftermath_reboot:
+        description: Whether to reboot the nodes and examine them again.
+        type: bool
+        default: true
+      aftermath_fail_on:
+        description: The least severity that fails the play. Unless C(never), unmet requirements and gaps fail it too.
+        type: str
+        default: never
+        choices: [never, info, low, medium, high]
+      aftermath_mirrors:
+        description: The package mirrors. By default the controller's own.
+        type: raw
+      aftermath_egress:
+        description: What nodes may reach, and through which proxy.
+        type: raw
+      aftermath_keep:
+        description: Whether to leave the lab up for inspection, until its lease ends.
+        type: bool
+        default: false
+  lab:
+    short_description: Check the input of a lab without a trial
+    description:
+      - Its options are the variables of the C(aftermath.lab.create) playbook.
+      - Private. Use the playbooks, which keep their interface from release to release.
+    author: Aftermath contributors
+    options:
+      aftermath_task:
+        description: The task whose nodes the lab gets. Without one it has a single node, C(node1).
+        type: str
+      aftermath_image:
+        description: The image of nodes that name none, as a name or a definition's file.
+        type: str
+        default: debian12
+      aftermath_provider:
+        description: What makes the nodes.
+        type: str
+        default: qemu
+        choices: [qemu]
+      aftermath_run_dir:
+        description: The run folder, new or empty. By default a new one under C(runs/).
+        type: str
+      aftermath_mirrors:
+        description: The package mirrors. By default the controller's own.
+        type: raw
+      aftermath_egress:
+        description: What nodes may reach, and through which proxy.
+        type: raw

@@ -1,0 +1,17 @@
+---
+argument_specs:
+  main:
+    short_description: Run a task's prepare.yml
+    description:
+      - Runs it against an inventory that holds only the lab.
+      - Private. Use the playbooks, which keep their interface from release to release.
+    author: Aftermath contributors
+    options:
+      __aftermath_plan:
+        description: What the C(plan) role decided.
+        type: dict
+        required: true
+      __aftermath_lab:
+        description: What the C(lab) role registered.
+        type: dict
+        required: true

@@ -1,0 +1,13 @@
+---
+argument_specs:
+  main:
+    short_description: Show the verdict, and fail the play if it must
+    description:
+      - A fault of the harness always fails it.
+      - Private. Use the playbooks, which keep their interface from release to release.
+    author: Aftermath contributors
+    options:
+      __aftermath_plan:
+        description: A mapping with C(run_dir) and C(fail_on).
+        type: dict
+        required: true

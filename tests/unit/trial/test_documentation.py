@@ -1,0 +1,46 @@
+import json
+import subprocess
+
+import pytest
+import yaml
+from ansible_collections.aftermath.lab.plugins.plugin_utils._model.result import Result
+from ansible_collections.aftermath.lab.plugins.plugin_utils._trial.variables import DEFAULTS
+from support.playbook import BIN, CHECKOUT
+
+
+@pytest.mark.parametrize(
+    ("kind", "files"),
+    [("module", "plugins/action/*.py"), ("connection", "plugins/connection/*.py"), ("role", "roles/*")],
+)
+def test_ansible_doc_knows_every_plugin_and_role(kind, files):
+    names = {f"aftermath.lab.{path.stem}" for path in CHECKOUT.glob(files) if path.stem != "__init__"}
+    shown = subprocess.run(
+        [BIN / "ansible-doc", "--type", kind, "--json", *names],
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        text=True,
+    )
+    documented = json.loads(shown.stdout)
+    assert set(documented) == names, shown.stderr
+    assert all("short_description" in json.dumps(entry) for entry in documented.values())
+
+
+def test_every_entry_point_of_a_role_has_an_argument_spec():
+    included = "".join(path.read_text() for path in CHECKOUT.glob("roles/*/tasks/*.yml"))
+    for role in CHECKOUT.glob("roles/*"):
+        entry_points = {path.stem for path in role.glob("tasks/*.yml") if f"_tasks: {path.name}" not in included}
+        assert set(yaml.safe_load((role / "meta/argument_specs.yml").read_text())["argument_specs"]) == entry_points
+
+
+def test_the_argument_specs_give_the_defaults_that_the_code_uses():
+    documented = set()
+    for path in CHECKOUT.glob("roles/*/meta/argument_specs.yml"):
+        for spec in yaml.safe_load(path.read_text())["argument_specs"].values():
+            options = spec["options"].items()
+            documented |= {(name, option.get("default")) for name, option in options if not name.startswith("_")}
+    assert documented == set(DEFAULTS.items())
+
+
+def test_the_manual_names_every_variable_and_result_key():
+    manual = (CHECKOUT / "docs/trials.md").read_text()
+    assert [name for name in [*DEFAULTS, *Result.model_fields] if f"`{name}`" not in manual] == []
