@@ -18,10 +18,8 @@ from .secrets.values import MASK, is_unusual
 _MOST_REPEATED = 200
 _SHORT = 6
 _PIECE = re.compile(rb"\S(?:[^\r\n]*\S)?")
-_ENCODED_LINES = re.compile(
-    rb"(?m)^[ \t+-]{0,40}+(?=\S{0,76}[a-z])(?=\S{0,76}[G-Z])(?=\S{0,76}\d)"
-    rb"((?:[A-Za-z0-9+/]{63,76}+\r?(?:\n[ \t]{0,40}+|\Z))++(?:[A-Za-z0-9+/]++={0,2}\r?$)?)"
-)
+_ENCODED_LINE = re.compile(rb"""(?m)(?<![A-Za-z0-9+/])([A-Za-z0-9+/]{8,77}+={0,2})["', +]{0,4}\r?$""")
+_WRAPPING_WIDTHS = (64, 65, 70, 71, 76, 77)  # OpenSSL, OpenSSH and base64, and the same in a diff.
 _ENCODED_ARCHIVE = re.compile(rb"(?:H4sI|UEsDB|QlpoO|/Td6WFo|KLUv/)[A-Za-z0-9+/]{20,}+={0,2}")
 _KEY_SIZED = re.compile(rb"=(?<=(?<![A-Za-z0-9+/])[A-Za-z0-9+/]{43}=)")
 _PUBLIC = re.compile(rb"(?i)pub|peer|sha256")
@@ -40,8 +38,8 @@ def redact(text: str, known: Iterable[str | bytes] = (), *, path: str = "") -> s
     # A password that one line gives away is the same password where another line merely prints it.
     seen = dict.fromkeys(span.secret.value for span in found if span.secret and is_unusual(span.secret.value))
     given = (value.encode(errors="surrogatepass") if isinstance(value, str) else value for value in known)
-    for value in {*list(seen)[:_MOST_REPEATED], *(form for value in given for form in _forms(value))}:
-        ranges += _occurrences(content, value)
+    for needle in {*list(seen)[:_MOST_REPEATED], *(form for value in given for form in _forms(value))}:
+        ranges += _occurrences(content, needle)
     return mark + _masked(content, ranges).decode(errors="surrogatepass")
 
 
@@ -51,9 +49,9 @@ def _opaque(content: bytes) -> Iterator[Range]:
     for block in blocks(content):
         if block.opened and block.closed and not block.is_private:
             public[block.start : block.end] = b"\1" * (block.end - block.start)
-    for match in _ENCODED_LINES.finditer(content):
-        if not public[match.start(1)] and match[1].count(b"/") * 8 < len(match[1]):
-            yield match.span(1)
+    for lines in _encoded_paragraphs(content):
+        if not public[lines[0].start()] and any(map(_could_be_key_line, lines)):
+            yield from (line.span(1) for line in lines)
     for match in _ENCODED_ARCHIVE.finditer(content):
         if not public[match.start()] and format_of(from_base64(match[0][:24])):
             yield match.span()
@@ -62,6 +60,29 @@ def _opaque(content: bytes) -> Iterator[Range]:
         label = content[max(0, start - 30) : start].rpartition(b"\n")[2]
         if not public[start] and is_clamped(from_base64(content[start : match.end()])) and not _PUBLIC.search(label):
             yield start, match.end()
+
+
+def _encoded_paragraphs(content: bytes) -> Iterator[list[re.Match[bytes]]]:
+    """Runs of lines that each end in base64."""
+    content = content.replace(b"\\n", b" \n")
+    lines: list[re.Match[bytes]] = []
+    for match in _ENCODED_LINE.finditer(content):
+        if match[1][1:].islower() or match[1].isdigit():
+            continue
+        if lines and content.count(b"\n", lines[-1].end(), match.start()) > 1:
+            yield lines
+            lines = []
+        lines.append(match)
+    if lines:
+        yield lines
+
+
+def _could_be_key_line(match: re.Match[bytes]) -> bool:
+    line = match[1]
+    if len(line) not in _WRAPPING_WIDTHS or line.isupper() or line.count(b"/") > 7 or line.startswith(b"AAAAC3"):
+        return False
+    plain = from_base64(line)
+    return not (plain.isascii() and b" " in plain)  # Words, which the scan has read.
 
 
 def _forms(value: bytes) -> Iterator[bytes]:

@@ -17,6 +17,7 @@ _ESCAPED_BREAK = re.compile(rb"\\{1,8}[nr]|#01[25]|&#(?:1[03]|x[aAdD]);|<br ?/?>
 _HEADER = re.compile(rb"(?:Proc-Type|DEK-Info): ?\S+|(?:Version|Comment): [^\n]*")
 _DATA = re.compile(rb"[A-Za-z0-9+/=]+")
 _DATA_LINE = re.compile(rb"(?:^|[\s\"'>:])[-+#]?[A-Za-z0-9+/]{20,}={0,2}[\s\"',\\]{0,8}$")
+_SHORT_DATA_LINE = re.compile(rb"(?![A-Za-z][a-z]*$)[A-Za-z0-9+/=]+")
 _LONG_DATA = re.compile(rb"[A-Za-z0-9+/]{32}")
 _LEADING_DATA = re.compile(rb"(?:[\s\"']|\\+[nr])*+([A-Za-z0-9+/=]{8,}+(?:(?:\\+[nr/]|[ \t])++[A-Za-z0-9+/=]{16,}+)*+)")
 _PUTTY = re.compile(rb"Private-Lines: \d+\s+((?:[A-Za-z0-9+/=]{4,64}\r?\n)+)")
@@ -78,7 +79,7 @@ def readings(body: bytes, *, in_diff: bool = False) -> Iterator[bytes]:
         body = body.replace(b"\n+", b"\n")
     yield b"".join(word for word in _DATA.findall(body) if word != b"+")
     words = [line.split()[-1].strip(b"\"',") for line in body.split(b"\n") if line.strip()]
-    yield b"".join(word for word in words if _DATA.fullmatch(word))
+    yield b"".join(word for word in words if _DATA.fullmatch(word) and word != b"+")
 
 
 def _key(label: bytes, body: bytes, *, in_diff: bool) -> Secret | None:
@@ -88,7 +89,7 @@ def _key(label: bytes, body: bytes, *, in_diff: bool) -> Secret | None:
     for data in candidates:
         if secret := binary_key(data):
             return secret
-    data = min(filter(None, candidates), key=len, default=b"")
+    data = candidates[-1] if body.count(b"\n") > 2 and candidates[-1] else candidates[0]
     if len(data) < 48 or len(set(data)) < 32:
         return None
     if b"OpenVPN" in label:
@@ -109,7 +110,7 @@ def _data_after_begin(body: bytes) -> int:
     position = len(first)
     for line in lines:
         position += 1 + len(line)
-        if _DATA_LINE.search(line[-200:]) or _DATA.fullmatch(line.strip()):
+        if _DATA_LINE.search(line[-200:]) or _SHORT_DATA_LINE.fullmatch(line.strip()):
             length = position
         elif line.strip() and not _HEADER.search(line):
             break
@@ -123,7 +124,7 @@ def _data_before_end(body: bytes) -> int:
     length, position = 0, len(last)
     for number, line in enumerate(reversed(lines)):
         position += 1 + len(line)
-        if _DATA_LINE.search(line[-200:]) or _DATA.fullmatch(line.strip()):
+        if _DATA_LINE.search(line[-200:]) or _SHORT_DATA_LINE.fullmatch(line.strip()):
             length = position
         elif number:  # The last line of a key can be short, and so look like anything.
             break

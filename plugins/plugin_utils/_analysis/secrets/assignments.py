@@ -4,176 +4,154 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
 from .keys import wireguard_key
 from .model import Secret, Span
+from .names import WORDS, Meaning, meaning_of, normalised
 from .text import Text, from_base64
-from .values import VALUE, Proof, is_unusual, judge, value_of
-
-WORDS = (b"pass", b"pw", b"secret", b"token", b"key", b"psk", b"auth", b"credential")
+from .values import VALUE, Proof, is_harmless, is_unusual, judge, value_of
 
 # Matched in lower case from the telling word onwards, since a pattern that begins with a literal is far quicker.
 _TAIL = (
-    rb"""[a-z]{0,6}+(?:[_-]?(?:base|data|hash|value|\d{1,2}))?+(?P<joint>\\?["']?\]?[ \t]{0,40}+(?::=|=>|=(?!=)|:(?!:))"""
-    rb"""[ \t]{0,40}+|["'], ?(?=["'])|>|[ \t]{1,40}+)"""
+    rb"[a-z]{0,9}+(?:[_-]?(?:base|data|hash|value|\d{1,2}))?+"
+    rb"""(?P<joint>\\?["']?\]?[ \t]{0,40}+(?::=|=>|=(?!=)|:(?!:))[ \t]{0,40}+|["'], ?(?=["'])|>%b)"""
 )
-_MENTIONS = [re.compile(word + _TAIL) for word in WORDS]
-_NAME_BEFORE = re.compile(rb"[\w.-]*")
+_SPACE = rb"| is:? |[ \t]{1,40}+"
+_MENTIONS = [re.compile(word + _TAIL % (b"" if word in (b"key", b"token") else _SPACE)) for word in WORDS]
+_NAME_BYTES = b"abcdefghijklmnopqrstuvwxyz0123456789_.-"
 _VALUE = re.compile(VALUE)
-
-_SUFFIX = rb"(?:_?(?:base|data|hash|value|\d{1,2}))?$"
-_PASSWORD = re.compile(
-    rb"(?:pass_?(?:word|wd|phrase)|(?:_|^db|require|ssh|smtp|bind|root|admin|store|auth)(?:pass|pwd?)|masterauth|rediscli_auth)"
-    + _SUFFIX
+_LINE_START = re.compile(
+    rb"""[\s#;+*-]*+(?:(?:export|set|option|local|readonly|env|ENV|my|var|let|const)\s+)?[$"']?$"""
 )
-_SECRET = re.compile(
-    rb"(?:secret|secret_?(?:access_?)?key|pre_?shared_?key|psk|^pass|^pwd?|passkey|credentials?)" + _SUFFIX
-)
-_TOKEN = re.compile(
-    rb"(?:token|(?:api|access|auth|account|app|client|master|private|priv|encryption|encrypt|signing|license|admin)_?key)"
-    + _SUFFIX
-)
-_NOT_A_SECRET = re.compile(
-    rb"(?:proxy|cgi|wsgi|grpc|memcached|first|second|render|num|ask|no)_?pass(?:wd|word)?$|nopasswd|chpasswd"
-    rb"|(?:^|_)(?:use|has|is|ask|need|no|show|prompt|check|enable|allow|permit|update|existing|max|min)_"
-    rb"|(?:page|next|continuation|sync|cancel|client_request|idempotency|public_?key)_?token"
-)
-_LINE_START = re.compile(rb"""[\s#;+-]*+(?:(?:export|set|option|local|readonly|env|ENV|my|var|let|const)\s+)?[$"']?$""")
 _LINE_END = re.compile(rb"""["']?[;,]?(?:\s*$|\s+(?:#|;|//))""")
 _EXPRESSION = re.compile(rb"[A-Za-z_][\w.:>-]*[(\[]|[A-Za-z_]+(?:(?:\.|->|::)[A-Za-z_]+)+$|[(\[{&*|>\\]")
-_SCHEME = re.compile(rb"(?i)(basic|bearer|token|apikey)[ \t]+([\w.~+/=-]{8,4096}+)")
+_AUTHORIZATION = re.compile(rb"""(?i)\\?["']?(?:(basic|bearer|token|apikey)[ \t]+)?([\w.~+/=-]{8,4096}+)""")
 _BLOCK = re.compile(rb"[|>][+-]?\r?\n[ \t]+(?!-----)(\S[^\r\n]{0,1023})")
 _WIREGUARD = re.compile(rb"""["']?([A-Za-z0-9+/]{43}=)""")
+
+
+@dataclass(frozen=True)
+class _Setting:
+    """A name and what follows it. The same words are a setting in one place, and a sentence or code in another."""
+
+    text: Text
+    name: bytes
+    meaning: Meaning
+    before: bytes
+    joint: bytes
+    position: int
+
+    @property
+    def leads(self) -> bool:
+        return bool(_LINE_START.match(self.before))
+
+    def ends(self, end: int) -> bool:
+        return bool(_LINE_END.match(self.text.after(end)))
+
+    def judge(self, start: int, end: int, value: bytes, proof: Proof = Proof.ANY) -> list[Span]:
+        if not self.meaning.could_be(value):
+            return []
+        return judge(self.text, start, end, value, max(proof, self.meaning.proof), self.meaning.kind)
 
 
 def assigned_secrets(text: Text) -> Iterator[Span]:
     in_manifest = b"kind: Secret" in text.content
     for pattern in _MENTIONS:
         for mention in pattern.finditer(text.lower):
-            joint = mention["joint"]
-            # Prose mentions these words all the time, so cut it off before the costly part.
-            if joint.isspace() and mention[0].startswith((b"key", b"auth ", b"token", b"credential")):
-                continue
-            head = text.content[max(0, mention.start() - 60) : mention.start()]
-            start = mention.start() - _length_of_name(head)
-            name = re.sub(rb"(?<=[a-z])(?=[A-Z])|[.-]", b"_", text.content[start : mention.start("joint")]).lower()
-            for span in _assigned(text, name, start, joint, mention.end()):
-                yield _decoded(span) if in_manifest else span
+            head = text.lower[max(0, mention.start() - 60) : mention.start()]
+            start = mention.start() - len(head) + len(head.rstrip(_NAME_BYTES))
+            name = normalised(text.content[start : mention.start("joint")])
+            if name.endswith(b"authorization") or name in (b"auth", b"_auth"):
+                yield from _authorization(text, mention.end())
+            elif meaning := meaning_of(name):
+                setting = _Setting(text, name, meaning, text.before(start), mention["joint"], mention.end())
+                yield from map(_decoded, _spans(setting)) if in_manifest else _spans(setting)
 
 
-def _length_of_name(head: bytes) -> int:
-    match = _NAME_BEFORE.match(head[::-1])
-    return match.end() if match else 0
-
-
-def _assigned(text: Text, name: bytes, start: int, joint: bytes, position: int) -> list[Span]:
-    if name.endswith(b"authorization") or name in (b"auth", b"_auth"):
-        return _authorization(text, position)
-    if name.endswith((b"private_key", b"privatekey", b"preshared_key")) and (
-        key := _WIREGUARD.match(text.content, position)
-    ):
+def _spans(setting: _Setting) -> list[Span]:
+    text, joint = setting.text, setting.joint
+    is_key = setting.name.replace(b"_", b"").endswith((b"privatekey", b"presharedkey"))
+    if is_key and (key := _WIREGUARD.match(text.content, setting.position)):
         raw = from_base64(key[1])
-        secret = Secret("symmetric_key", raw) if b"preshared" in name else wireguard_key(raw)
-        return [Span(*key.span(1), secret if len(set(raw)) > 16 and b"xample" not in key[1] else None)]
-    if _PASSWORD.search(name):
-        kind, proof = "password", Proof.ANY
-    elif _SECRET.search(name):
-        kind, proof = "password", Proof.UNUSUAL
-    elif _TOKEN.search(name):
-        kind, proof = "token", Proof.RANDOM
-    elif name == b"key" or name.endswith(b"_key"):
-        kind, proof = "token", Proof.NEVER
-    else:
-        return []
-    if _NOT_A_SECRET.search(name) or not (match := _VALUE.match(text.content, position)):
-        return []
-    if block := _BLOCK.match(text.content, position):
-        return judge(text, *block.span(1), block[1], proof, kind) if proof is not Proof.NEVER else []
-    spans = _by_shape(text, match, name, text.before(start), joint, kind, proof)
-    if kind == "token":  # Parsers have tokens and maps have keys, so a plain word here is not even suspect.
-        least = 16 if proof is Proof.NEVER else 0
-        spans = [span for span in spans if span.end - span.start >= least and b"pub" not in name]
-        spans = [span for span in spans if span.secret or _could_be_token(text.content[span.start : span.end], name)]
-    return spans
-
-
-def _could_be_token(value: bytes, name: bytes) -> bool:
-    if name.endswith((b"token", b"api_key", b"apikey")) and name != b"token":
-        return True
-    return is_unusual(value) and not re.search(rb"^(?:ssh|ecdsa)-|\.[a-z]{3}$", value)
-
-
-def _by_shape(
-    text: Text, match: re.Match[bytes], name: bytes, before: bytes, joint: bytes, kind: str, proof: Proof
-) -> list[Span]:
-    """The same words are a setting in one place, and a sentence or an expression in another."""
-    start, end, value = value_of(match)
-    bare = match["bare"] is not None
-    leads, ends = bool(_LINE_START.match(before)), bool(_LINE_END.match(text.after(end)))
+        secret = Secret("symmetric_key", raw) if b"shared" in setting.name else wireguard_key(raw)
+        return [Span(*key.span(1), secret if len(set(raw)) > 16 else None)]
+    if block := _BLOCK.match(text.content, setting.position):
+        return setting.judge(*block.span(1), block[1])
     if joint == b">":
-        value, closing, _ = text.after(match.start(), 1024).partition(b"</")
-        is_element = closing and before.endswith(b"<") and b"<" not in value
-        return judge(text, match.start(), match.start() + len(value), value, proof, kind) if is_element else []
+        value, closing, _ = text.after(setting.position, 1024).partition(b"</")
+        is_element = closing and setting.before.endswith(b"<") and b"<" not in value
+        return setting.judge(setting.position, setting.position + len(value), value) if is_element else []
+    match = _VALUE.match(text.content, setting.position)
+    if not match or (setting.before.endswith(b"/") and b"_" not in setting.name):  # As in `/etc/passwd: ...`.
+        return []
+    start, end, value = value_of(match)
     if b"," in joint:
-        return judge(text, start, end, value, proof, kind) if before.rstrip(b"'\" ").endswith(b"define(") else []
-    if name.startswith(b"_") and joint.isspace():
-        return []  # An option: see commands.py.
-    if before.endswith(b"/") and (joint != b"=" and not name.endswith(b"_token")) and b"_" not in name:
-        return []  # A path, as in `/etc/passwd: ...`.
-    if joint.isspace():
-        if not ends or not (leads or name != b"pass" and is_unusual(value)):
-            return []
-        proof = _at_least(proof, Proof.ANY if leads and name not in (b"password", b"passwd") else Proof.UNUSUAL)
-        if (
-            proof is not Proof.ANY
-            and not is_unusual(value)
-            and not (leads and before.strip() != b"#" and name in (b"password", b"secret"))
-        ):
-            return []
-    if not bare:
-        if value.endswith((b": ", b":")) or value != value.strip():  # A prompt, or the gap between two strings.
-            return []
-        sentence = value.count(b" ") > 0 and b"phrase" not in name
-        return judge(
-            text, start, end, value, _at_least(proof, Proof.NEVER if sentence and not leads else Proof.ANY), kind
-        )
-    if joint == b"=" and before.endswith((b"?", b"&", b";", b",")):  # One of several parameters.
-        value = re.split(re.escape(b"&" if before.endswith(b"?") else before[-1:]), value)[0]
+        return setting.judge(start, end, value) if setting.before.rstrip(b"'\" ").endswith(b"define(") else []
+    if joint.isspace() or joint.startswith(b" is"):
+        return _directive(setting, start, end, value, quoted=match["bare"] is None)
+    if setting.name == b"pwd" and value.startswith(b"/"):
+        return []
+    if setting.name == b"passwd" and joint.startswith(b":") and not (setting.ends(end) and joint != b":"):
+        return []  # The program's messages, the package, and nsswitch.conf.
+    if setting.before.endswith(b" ") and joint == b" :":  # A variable of psql.
+        return []
+    if match["bare"] is not None:
+        return _bare(setting, start, end, value)
+    if value.endswith(b":") or value != value.strip():  # A prompt, or the gap between two strings.
+        return []
+    sentence = b" " in value and b"phrase" not in setting.name and not setting.leads
+    return setting.judge(start, end, value, Proof.NEVER if sentence else Proof.ANY)
+
+
+def _directive(setting: _Setting, start: int, end: int, value: bytes, *, quoted: bool) -> list[Span]:
+    """Only white space follows the name, as in redis.conf, and as in every sentence about passwords."""
+    is_word = setting.name in (b"password", b"passwd", b"passphrase", b"pass", b"secret", b"credentials", b"pw")
+    if setting.name.startswith(b"_") or not setting.ends(end):  # The first is an option, for commands.py.
+        return []
+    if setting.leads and setting.joint.isspace() and (quoted or not is_word):
+        return setting.judge(start, end, value)
+    if setting.name in (b"passwd", b"pass") or not is_unusual(value) or re.match(rb"[a-z_]+=", value):
+        return []
+    if not (setting.leads or setting.name.endswith(b"password") or setting.joint.startswith(b" is")):
+        return []
+    value = value.removesuffix(b".")
+    return setting.judge(start, end, value, Proof.UNUSUAL)
+
+
+def _bare(setting: _Setting, start: int, end: int, value: bytes) -> list[Span]:
+    text, before = setting.text, setting.before
+    if setting.joint.startswith(b"= ") and not setting.leads:  # An empty value, and then the next word.
+        return []
+    if setting.joint == b"=" and (before.endswith((b"?", b"&", b";", b",")) or re.search(rb"&\w+=", value)):
+        value = value.partition(before[-1:] if before.endswith((b";", b",")) else b"&")[0]
         end = start + len(value)
     if _EXPRESSION.match(value) and (text.is_code or not re.search(rb"\d", value) or value.endswith(b")")):
         return []
     if text.is_code:
-        proof = _at_least(proof, Proof.RANDOM)
-    elif joint == b"=":
+        return setting.judge(start, end, value, Proof.RANDOM if b"." not in value else Proof.NEVER)
+    if setting.joint == b"=":
         in_call = text.content[end : end + 1] in (b",", b")")
-        proof = _at_least(proof, Proof.UNUSUAL if in_call or not (leads or _name_is_upper(text, match)) else Proof.ANY)
-    elif leads and not ends:  # A passphrase, or a sentence.
+        return setting.judge(start, end, value, Proof.UNUSUAL if in_call else Proof.ANY)
+    if setting.ends(end):
+        if setting.leads:
+            return setting.judge(start, end, value)
+        return setting.judge(start, end, value, Proof.UNUSUAL) if len(value) >= 6 else []
+    if setting.leads and not is_harmless(value):  # A passphrase, or a sentence.
         rest = re.split(rb"\s[#;]", text.after(start, 1024))[0].rstrip()
-        return judge(text, start, start + len(rest), rest, Proof.ANY if b"phrase" in name else Proof.NEVER, kind)
-    elif not leads:
-        if not is_unusual(value) and not (ends and kind == "password" and len(value) >= 6):
-            return []
-        proof = _at_least(proof, Proof.UNUSUAL)
-    return judge(text, start, end, value, proof, kind)
-
-
-def _name_is_upper(text: Text, match: re.Match[bytes]) -> bool:
-    return text.content[match.start() - 4 : match.start()].isupper()
-
-
-def _at_least(proof: Proof, other: Proof) -> Proof:
-    return max(proof, other, key=lambda member: member.value)
+        whole = setting.judge(start, start + len(rest), rest, Proof.ANY if b"phrase" in setting.name else Proof.NEVER)
+        return whole + setting.judge(start, end, value, Proof.UNUSUAL)
+    return setting.judge(start, end, value, Proof.UNUSUAL) if is_unusual(value) else []
 
 
 def _authorization(text: Text, position: int) -> list[Span]:
     """An HTTP header, or Docker's and npm's `auth`, which is a Basic login without the word."""
-    position += len(text.content[position : position + 2]) - len(text.content[position : position + 2].lstrip(b"\\\"'"))
-    scheme = _SCHEME.match(text.content, position)
-    if scheme and scheme[1].lower() != b"basic":
-        return judge(text, *scheme.span(2), scheme[2], Proof.UNUSUAL, "token")
-    encoded = re.compile(rb"[A-Za-z0-9+/]{8,4096}+={0,2}").match(text.content, scheme.start(2) if scheme else position)
-    login = re.fullmatch(rb"[!-9;-~]*:([ -~]+)", from_base64(encoded[0]).rstrip(b"\n")) if encoded else None
-    return judge(text, *encoded.span(), login[1]) or [Span(*encoded.span())] if encoded and login else []
+    if not (match := _AUTHORIZATION.match(text.content, position)):
+        return []
+    if match[1] and match[1].lower() != b"basic":
+        return judge(text, *match.span(2), match[2], Proof.UNUSUAL, "token")
+    login = re.fullmatch(rb"[!-9;-~]*:([ -~]+)", from_base64(match[2]).rstrip(b"\n"))
+    return (judge(text, *match.span(2), login[1]) or [Span(*match.span(2))]) if login else []
 
 
 def _decoded(span: Span) -> Span:
@@ -181,5 +159,5 @@ def _decoded(span: Span) -> Span:
     if span.secret and len(span.secret.value) % 4 == 0:
         plain = from_base64(span.secret.value).rstrip(b"\n")
         if re.fullmatch(rb"[ -~]{4,}", plain):
-            return Span(span.start, span.end, Secret(span.secret.kind, plain))
+            return replace(span, secret=replace(span.secret, value=plain))
     return span

@@ -31,6 +31,7 @@ def _certificate(der: bytes) -> Certificate | None:
             public_key=fingerprint(certificate.public_key()),
             fingerprint=hashlib.sha256(der).hexdigest(),
             subject=certificate.subject.rfc4514_string(),
+            issuer=certificate.issuer.rfc4514_string(),
             is_ca=_is_ca(certificate),
         )
     return None

@@ -50,7 +50,7 @@ _FORMS: list[tuple[bytes, bytes, bytes]] = [
         + _WORD
         + rb"(?:"
         + _WORD
-        + rb"(?![<>|&]))?"
+        + rb"(?![<>|&]\s|[<>|&]{2}))?"
         + VALUE,
         b"",
     ),
@@ -75,18 +75,20 @@ _COMPILED = [(words.split(), re.compile(pattern), separator) for words, pattern,
 WORDS = sorted({word for words, _, _ in _COMPILED for word in words} | {b"identified", b"token"})
 
 _LONG_OPTION = re.compile(
-    rb"-(?<![^\s\"']-)(?:-(?!no-|ask-|with|use-|skip-|show-|prompt-)(?:[a-z]{1,20}-){0,3}(?:password|passphrase|requirepass|masterauth|(token|secret))"
+    rb"-(?<![^\s\"']-)(?:-(?!no-|disabled?-|ask-|with|use-|skip-|show-|prompt-)(?:[a-z]{1,20}-){0,3}(?:password|passphrase|requirepass|masterauth|(token|secret))"
     rb"|(?:src|dest|new)?(?:store|key)pass)[ \t]+" + _NO_OPTION + VALUE
 )
 _GAP = rb"(?:\s|\\040)"
 # The quote may itself be quoted for a shell: \' or '' or '\'' or '"'"'.
 _SQL = re.compile(
-    rb"(?i)\b(?:identified(?:%b+(?:with|via)%b+\w+)?%b+by%b*|password(?:%b+for%b+\S{1,100}%b*=)?%b*\(?)" % ((_GAP,) * 8)
+    rb"(?i)(?<![a-z_])(?:identified(?:%b+(?:with|via)%b+\w+)?%b+by%b*|password(?:%b+for%b+\S{1,100}%b*=)?%b*\(?)"
+    % ((_GAP,) * 8)
     + rb"""(?P<quote>'"'"'|'\\''|\\?['"]|'')(?P<value>(?:[^'"\\\n]|\\[^'"\n]|''(?=\w)){1,256}+)(?P=quote)"""
 )
 _STATEMENT = re.compile(
     rb"(?i)identified|(?:create|alter)(?:\s|\\040)+(?:user|role)|set(?:\s|\\040)+password|\b(?:with|login|encrypted)\b"
 )
+_PGPASS_LINE = re.compile(rb"[^:]+:(?:\d+|\*):")
 _HEREDOC = re.compile(rb"chpasswd[ \t]*<<-?[ \t]*['\"]?\w+['\"]?\r?\n((?:[\w.-]+:[^\n]+\n){1,100})")
 
 
@@ -99,7 +101,8 @@ def typed_secrets(text: Text) -> Iterator[Span]:
                 start += len(user) + 1
             elif b"\\n" in value:  # Typed twice for `passwd`.
                 value = value.partition(b"\\n")[0]
-            yield from judge(text, start, end, value.removesuffix(b"\\n"))
+            if not _PGPASS_LINE.match(value):
+                yield from judge(text, start, end, value.removesuffix(b"\\n"))
     for match in text.matches(_LONG_OPTION, (b"pass", b"token", b"secret", b"auth")):
         start, end, value = value_of(match)
         # Help texts have `--password PASSWORD  Sets the ...` and `the --password option`.

@@ -23,7 +23,8 @@ _NETRC = re.compile(
 )
 _HASHES = [re.compile(pattern) for pattern in re.split(rb"\|(?=\\\$2|\\\{|SCRAM)", HASH)]
 _TELLING_NAME = re.compile(
-    r"(?:^|[._-]|db|root|admin|vault)(?:pass(?:word|wd|phrase|file)?|pwd?|secret|token|cred(?:ential)?|psk|api[_-]?key|cookie)s?(?:$|[._-])"
+    r"(?:^|[._-]|db|root|admin|vault)(?:pass(?:word|wd|phrase|file)?|pwd?|secret|token|cred(?:ential)?"
+    r"|psk|api[_-]?key|cookie)s?(?:$|[._-])"
 )
 _KEY_NAME = re.compile(r"key(?:file)?(?:\.txt)?$")
 _SECRETS_FILE = re.compile(rb"""(?m)^[^#\n]{0,200}?:[ \t]*(?:PSK|EAP|XAUTH)[ \t]+"([^"\n]{1,256})\"""")

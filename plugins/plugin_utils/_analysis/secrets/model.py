@@ -27,6 +27,7 @@ class Certificate:
     fingerprint: str
     """SHA-256 of the certificate, in hex."""
     subject: str
+    issuer: str
     is_ca: bool
 
 

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from . import assignments, commands, tokens
+from . import commands, names, tokens
 
 
 def _any_case(word: bytes) -> str:
     return "".join(f"[{letter.upper()}{letter}]" if letter.isalpha() else letter for letter in word.decode())
 
 
-_NAMES = sorted({*assignments.WORDS, b"identified", b"eap "})
+_NAMES = sorted({*names.WORDS, b"identified", b"eap "})
 _PROGRAMS = [word.decode() for word in commands.WORDS if word not in (*_NAMES, b"sudo", b"login")]
 
 PREFILTER = "|".join(

@@ -15,6 +15,7 @@ _CODE = re.compile(
 _PROSE = re.compile(
     r"\.(md|rst|pod|html?|adoc|tex|texi|info(-\d+)?|po|[1-9][a-z]*)$|(^|/)(readme|changelog|news|faq)[^/]*$"
 )
+_MANUAL = re.compile(r"/share/(doc|man|info)/")
 _ROTATED = re.compile(r"(log|history|conf|cnf|cfg|env|ini|ya?ml|messages|secure)\.\d+$")
 _INTERPRETER = re.compile(rb"#![^\n]{0,60}(python|perl|ruby|node|php|lua)")
 _BASE64 = bytes.maketrans(b"-_", b"+/")
@@ -27,6 +28,7 @@ class Text:
         self.name = self.path.rpartition("/")[2]
         self.is_code = bool(_CODE.search(self.name) or _INTERPRETER.match(content))
         self.is_prose = bool(_PROSE.search(self.name)) and not _ROTATED.search(self.name)
+        self.is_manual = bool(_MANUAL.search(self.path))
         self.is_binary = b"\0" in content[:4096]
         self._lines: dict[bytes, list[Range]] = {}
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from enum import Enum
+from enum import IntEnum
 
 from .model import Secret, Span
 from .text import Text
@@ -23,10 +23,15 @@ HASH = (
 )
 
 _REFERENCE = re.compile(
-    rb"""\$[A-Za-z_]\w*+(?:$|[^\w$!@#%^&*])|\$\d$|\$[({@*]|.*(?:\$[({]|\{\{|\{%|<%|%\(\w+\)s|\#\{)|`|%[a-zA-Z]\b|%\w+%$|@\w+@$"""
-    rb"""|\{[\w.\[\]]*\}|<[^>]*>$|<[A-Za-z_-]+$|&lt;|\[[\w -]*\]$|\[redacted\]|![a-z]+$|\\[a-z]|__\w+__$|\W*$"""
-    rb"""|(?:~|\.\.?)?/(?:[a-z_.][a-z0-9_.-]*(?:/[\w./@-]*)?)?$|[a-z]+://|(?:env|file|fd|exec|unix|vault):|--?[a-z][a-z-]*$""",
-    re.DOTALL,
+    rb"""
+      \$[A-Za-z_]\w*+(?:$|[^\w$!@\#%^&*]) | \$\d$ | \$[({@*] | `                  # shell
+    | .*(?:\$[({] | \{\{ | \{% | <% | %\(\w+\)s | \#\{)                          # templates
+    | %[a-zA-Z]\b | %\w+%$ | @\w+@$ | \{[\w.\[\]]*\} | __\w+__$ | ![a-z]+$        # formats and tags
+    | <[^>]*>$ | <[A-Za-z_-]+$ | &lt; | &\#x3C; | \[[\w -]*\]$ | \[redacted\] | \\[a-z]  # manuals
+    | (?:~|\.\.?)?/(?:[a-z_.][a-z0-9_.-]*(?:/[\w./@*+-]*)?)?$ | [a-z]+://          # paths
+    | (?:env|file|fd|exec|unix|vault): | --?[a-z][a-z-]*$ | \W*$
+    """,
+    re.DOTALL | re.VERBOSE,
 )
 _KEYWORDS = frozenset(
     b"yes no true false on off none null nil undefined empty unset required requisite optional sufficient include "
@@ -47,7 +52,7 @@ _WORDS = re.compile(rb"(?:(?:[A-Z]?[a-z]{2,}+|[A-Z]{2,}+|\d{1,4}+(?!\d))[-_. :/]
 _HASH = re.compile(HASH)
 
 
-class Proof(Enum):
+class Proof(IntEnum):
     """How much a value must look like a secret, given how little its surroundings prove."""
 
     ANY = 0
@@ -73,17 +78,22 @@ def judge(
     text: Text, start: int, end: int, value: bytes, proof: Proof = Proof.ANY, kind: str = "password"
 ) -> list[Span]:
     """Nothing for what is plainly no secret, a suspect span when in doubt, and otherwise a secret."""
-    if value.lower() in _KEYWORDS or _HASH.match(value):
+    if _HASH.match(value):
         return []
-    if _REFERENCE.match(value):
+    if is_harmless(value):
         literal = value.startswith(b"$") and text.content[start - 1 : start] == b"'" and is_unusual(value)
         return [Span(start, end)] if literal else []
-    if _COMMENT.match(text.before(start)):
-        proof = Proof(max(proof.value, Proof.RANDOM.value))
+    if text.is_manual or _COMMENT.match(text.before(start)):
+        proof = max(proof, Proof.RANDOM)
     elif text.is_prose or text.is_code or text.is_binary:
-        proof = Proof(max(proof.value, Proof.UNUSUAL.value))
+        proof = max(proof, Proof.UNUSUAL)
     proved = {Proof.ANY: len(value) >= 3, Proof.UNUSUAL: is_unusual(value), Proof.RANDOM: is_random(value)}.get(proof)
     return [Span(start, end, Secret(kind, value) if proved and not is_placeholder(value) else None)]
+
+
+def is_harmless(value: bytes) -> bool:
+    """A keyword, a variable or a path: it says where the secret is, or that there is none."""
+    return value.lower() in _KEYWORDS or bool(_REFERENCE.match(value))
 
 
 def is_placeholder(value: bytes) -> bool:
@@ -94,11 +104,17 @@ def is_unusual(value: bytes) -> bool:
     """More than a word, a name or a number."""
     if len(value) < 6 or b" " in value or not value.isascii() or not re.search(rb"[A-Za-z]", value):
         return False
-    return bool(re.search(rb"[0-9]|\w[!@#%^&*]", value)) and not re.search(rb"[(\[\\|]", value) or is_random(value)
+    return bool(re.search(rb"[0-9]|\w[!@#%^&*]", value) and not re.search(rb"[(\[\\|]", value)) or is_random(value)
 
 
 def is_random(value: bytes) -> bool:
-    if len(value) < 12 or _WORDS.match(value) or re.search(rb"[\s(\[\\|<\x80-\xff]", value) or len(set(value)) < 7:
+    if (
+        len(value) < 12
+        or value.count(b":") > 1
+        or _WORDS.match(value)
+        or re.search(rb"[\s(\[\\|<\x80-\xff]", value)
+        or len(set(value)) < 7
+    ):
         return False
     flips = len(re.findall(rb"[a-z][A-Z]|[A-Za-z][0-9]|[0-9][A-Za-z]", value))
     return sum(bool(kind.search(value)) for kind in _CLASSES) >= 2 and flips >= 3
