@@ -60,8 +60,8 @@ class LabContext:
     """An existing private folder on disk. Its owner removes it after `Provider.destroy`."""
     images: Mapping[str, BuiltImage]
     """By `NodeSpec.image`."""
-    proxy: int | Path | None = None
-    """The egress proxy, as a port on 127.0.0.1 or a Unix socket. Guests reach nothing else."""
+    proxies: Mapping[str, Path] = field(default_factory=dict)
+    """By node, the Unix socket of its egress proxy. A node reaches nothing else outside its lab."""
     record: Callable[[Resource], None] = field(default=lambda resource: None)
     """Called before each resource is made. It returns once the note would survive a crash."""
     progress: Callable[[str], None] = field(default=lambda message: None)
@@ -87,7 +87,7 @@ class Process(ABC):
 
     @abstractmethod
     def kill(self) -> None:
-        """Kill the command's process group and discard its further output. Does nothing once it has exited."""
+        """Kill the command's whole session and discard its further output. Does nothing once it has exited."""
 
 
 class Node(ABC):
@@ -120,22 +120,27 @@ class Node(ABC):
         self, command: str, stdin: bytes = b"", timeout: float | None = None, *, limit: int = OUTPUT_LIMIT
     ) -> Completed:
         """Run a command to its end, keeping at most `limit` bytes of each stream."""
-        process = await self.start(command)
-        kept = {"stdout": bytearray(), "stderr": bytearray()}
-        status, truncated = None, False
-        feeder = asyncio.create_task(_feed(process, stdin))
-        try:
-            with suppress(TimeoutError):
-                async with asyncio.timeout(timeout):
-                    async for stream, data in process.output():
-                        room = limit - len(kept[stream])
-                        kept[stream] += data[:room]
-                        truncated |= len(data) > room
-                    status = await process.wait()
-        finally:
-            feeder.cancel()
-            process.kill()
-        return Completed(status, bytes(kept["stdout"]), bytes(kept["stderr"]), truncated)
+        return await collect(await self.start(command), stdin, timeout, limit)
+
+
+async def collect(
+    process: Process, stdin: bytes = b"", timeout: float | None = None, limit: int = OUTPUT_LIMIT
+) -> Completed:
+    kept = {"stdout": bytearray(), "stderr": bytearray()}
+    status, truncated = None, False
+    feeder = asyncio.create_task(_feed(process, stdin))
+    try:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(timeout):
+                async for stream, data in process.output():
+                    room = limit - len(kept[stream])
+                    kept[stream] += data[:room]
+                    truncated |= len(data) > room
+                status = await process.wait()
+    finally:
+        feeder.cancel()
+        process.kill()
+    return Completed(status, bytes(kept["stdout"]), bytes(kept["stderr"]), truncated)
 
 
 async def _feed(process: Process, data: bytes) -> None:
@@ -152,7 +157,10 @@ class Provider(ABC):
 
     @abstractmethod
     async def create(self, spec: LabSpec, context: LabContext) -> Mapping[str, Node]:
-        """Return the nodes, each with its identity and ready for commands. Call `close` also if this fails."""
+        """Return the nodes, each with its identity and ready for commands. Call `close` also if this fails.
+
+        Some services may still be starting: call `Node.wait_until_started` before taking a baseline.
+        """
 
     @abstractmethod
     async def close(self) -> None:

@@ -1,0 +1,6 @@
+---
+description: Debian 13 (trixie) as a small server.
+base: debian12
+suite: trixie
+packages:
+  - login

@@ -1,0 +1,54 @@
+"""The images that are built, under the user's cache folder."""
+
+from __future__ import annotations
+
+import asyncio
+import re
+from collections.abc import Callable
+from pathlib import Path
+
+from ..._model.paths import cache_folder
+from ..._model.stored import Record
+from ..egress import EgressSettings, Mirrors, load_egress, load_mirrors
+from ..entries import digest_of, ensure_entry
+from . import build
+from .definition import Definition, load_definition
+
+
+class BuiltImage(Record):
+    name: str
+    digest: str
+    """Of all that shaped the image: its definition, the mirrors and the build's own scripts."""
+    folder: Path
+    """Holds `root.raw`, `vmlinuz` and `initrd.cpio`. Others may cache here what they derive from the image."""
+    mirrors: list[str]
+
+
+def locate(definition: Definition, mirrors: Mirrors) -> BuiltImage:
+    """Where the image is, or will be once it is built."""
+    digest = digest_of(build.recipe(definition, mirrors))
+    label = re.sub(r"[^A-Za-z0-9_-]", "_", definition.name)[:40]
+    folder = cache_folder() / "images" / f"{label}-{digest[:16]}"
+    return BuiltImage(name=definition.name, digest=digest, folder=folder, mirrors=mirrors.urls)
+
+
+def ensure_image(
+    name: str | Path,
+    mirrors: Mirrors | None = None,
+    egress: EgressSettings | None = None,
+    progress: Callable[[str], None] | None = None,
+) -> BuiltImage:
+    """Return an image, building it first if the cache lacks it. `progress` hears of each step."""
+    definition = load_definition(name)
+    sources = mirrors or load_mirrors()
+    image = locate(definition, sources)
+
+    def report(step: str) -> None:
+        if progress:
+            progress(f"Image {image.name}: {step}")
+
+    async def make(folder: Path) -> None:
+        await build.build(definition, sources, egress or load_egress(), folder, report)
+
+    asyncio.run(ensure_entry(image.folder, make, lambda: report("waiting for another build of it")))
+    return image

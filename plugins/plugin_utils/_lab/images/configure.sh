@@ -1,0 +1,41 @@
+#!/bin/sh
+# Runs inside the new root, once its packages are installed.
+echo "I: configuring the system"
+cd /
+
+echo 'LABEL=root / ext4 defaults,errors=remount-ro 0 0' >/etc/fstab
+printf '127.0.0.1\tlocalhost\n127.0.1.1\tdebian\n::1\tlocalhost ip6-localhost ip6-loopback\n' >/etc/hosts
+echo 'LANG=C.UTF-8' >/etc/default/locale
+echo 'Acquire::Languages "none";' >/etc/apt/apt.conf.d/20languages
+
+# Nodes get keys of their own, and RSA keys take too long to make.
+rm -f /etc/ssh/ssh_host_rsa_key*
+
+if command -v systemctl >/dev/null; then
+    systemctl enable systemd-networkd.service
+    # A node has no screen, no logical volume to scrub, and no network worth waiting for.
+    systemctl disable systemd-networkd-wait-online.service getty@tty1.service e2scrub_reap.service nftables.service
+    systemctl mask systemd-networkd-wait-online.service getty-static.service
+fi
+
+for script in /tmp/input/script-*; do
+    [ ! -e "$script" ] || sh -eu "$script"
+done
+
+# The stock initramfs runs udev, which takes seconds under emulation. This one holds only a shell and the drivers
+# for the root disk and the control channel, numbered in the order of loading. The provider adds /init.
+kernel=$(readlink /vmlinuz | sed 's/.*vmlinuz-//')
+mkdir -p /tmp/initrd/bin /tmp/initrd/modules /tmp/initrd/usr/lib /tmp/initrd/dev /tmp/initrd/run /tmp/initrd/root
+cd /tmp/initrd
+ln -s usr/lib lib
+cp -L /lib/klibc-*.so usr/lib/
+for program in sh cat insmod ln mkdir mount run-init; do
+    cp -L "/usr/lib/klibc/bin/$program" bin/
+done
+number=10
+for module in $(modprobe -S "$kernel" -a --show-depends virtio_pci virtio_blk virtio_console virtio_net ext4 |
+    awk '$1 == "insmod" && !seen[$2]++ { print $2 }'); do
+    xzcat -f "$module" >"modules/$number-$(basename "$module" .xz)"
+    number=$((number + 1))
+done
+find . | cpio --quiet -o -H newc >/initrd.cpio

@@ -1,0 +1,1 @@
+"""The `qemu` provider: full virtual machines, cloned from a memory template, without root."""

@@ -1,0 +1,70 @@
+"""A node's virtual hardware, as QEMU's arguments.
+
+QEMU runs in the template's folder and names its files relatively, so no path needs escaping.
+"""
+
+from __future__ import annotations
+
+import shlex
+import sys
+from dataclasses import dataclass
+from ipaddress import IPv4Interface
+from pathlib import Path
+
+from .host import Accelerator
+
+# From the range that is set aside for benchmarks, which tasks are unlikely to want.
+MANAGEMENT = IPv4Interface("198.19.255.15/24")
+PROXY = "198.19.255.100:3128"
+CHANNEL_PORT = "aftermath-channel"
+# Further interfaces and disks are plugged into a clone, so that they need no template of their own.
+NIC_SLOTS = range(6, 24)
+DISK_SLOTS = range(24, 32)
+
+_KERNEL_ARGUMENTS = (
+    "root=/dev/vda rw console=ttyS0 TERM=dumb quiet systemd.show_status=1 net.ifnames=0 "
+    # Quicker under emulation, and tolerant of a controller that is too busy to keep time.
+    "mitigations=off nokaslr cryptomgr.notests no_timer_check nowatchdog random.trust_cpu=on"
+)
+
+
+@dataclass(frozen=True)
+class Shape:
+    """What a template and its clones must have in common."""
+
+    memory: int
+    cpus: int
+    accelerator: Accelerator
+
+
+def arguments(shape: Shape, *, clone: bool, mac: str = "52:54:00:00:00:01", proxy: Path | None = None) -> list[str]:
+    emulated = shape.accelerator == "tcg"
+    # A clone maps the template's memory privately, and writes its disk to a file that QEMU unlinks at once.
+    share, snapshot = ("off", "on") if clone else ("on", "off")
+    options = [
+        ("-machine", "pc,memory-backend=ram,usb=off,vmport=off"),
+        ("-accel", "tcg,tb-size=256" if emulated else "kvm"),
+        ("-cpu", "qemu64,+rdrand" if emulated else "host"),
+        ("-smp", str(shape.cpus)),
+        ("-m", str(shape.memory)),
+        ("-object", f"memory-backend-file,id=ram,size={shape.memory}M,mem-path=ram,share={share}"),
+        ("-rtc", "base=utc,clock=host"),
+        ("-kernel", "../../vmlinuz"),
+        ("-initrd", "initrd"),
+        ("-append", _KERNEL_ARGUMENTS),
+        ("-drive", f"if=none,id=root,file=disk.qcow2,format=qcow2,cache=unsafe,discard=unmap,snapshot={snapshot}"),
+        ("-device", "virtio-blk-pci,drive=root,addr=3,werror=stop,rerror=stop"),
+        ("-device", "virtio-serial-pci,addr=4,max_ports=2"),
+        ("-device", f"virtserialport,chardev=channel,id=channel,name={CHANNEL_PORT}"),
+        ("-netdev", f"user,id=management,restrict=on,ipv6=off,net={MANAGEMENT.network}{_forward_to(proxy)}"),
+        ("-device", f"virtio-net-pci,netdev=management,addr=5,mac={mac},romfile="),
+        *([("-incoming", "defer")] if clone else []),
+    ]
+    return [word for option in options for word in option]
+
+
+def _forward_to(proxy: Path | None) -> str:
+    if proxy is None:
+        return ""
+    relay = shlex.join([sys.executable, "-I", "-S", str(Path(__file__).with_name("relay.py")), str(proxy.absolute())])
+    return f",guestfwd=tcp:{PROXY}-cmd:{relay.replace(',', ',,')}"
