@@ -11,16 +11,22 @@ from ansible.utils.color import ANSIBLE_COLOR
 from ansible.utils.display import Display
 from ansible.utils.vars import load_extra_vars
 
+from ..plugin_utils._model.errors import InputError
 from ..plugin_utils._trial.action import Action, plain
+from ..plugin_utils._trial.libraries import installation_advice
 from ..plugin_utils._trial.play import Play, TaskResult
-from ..plugin_utils._trial.stages import run_stage
-from ..plugin_utils._trial.variables import PREFIX
+
+if not installation_advice():
+    from ..plugin_utils._trial.stages import run_stage
+    from ..plugin_utils._trial.variables import PREFIX
 
 
 class ActionModule(Action):
     _requires_connection = False
 
     def perform(self, task_vars: Mapping[str, Any]) -> TaskResult:
+        if advice := installation_advice():
+            raise InputError(advice)
         variables = {name: self._templar.template(task_vars[name]) for name in task_vars if name.startswith(PREFIX)}
         play = Play(
             variables=plain(variables),

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shlex
 import shutil
 import subprocess
@@ -108,8 +109,8 @@ def test_galaxy_tarball_names_its_libraries_and_then_runs(dist, tmp_path):
     with pytest.raises(AssertionError, match="pip install") as refusal:
         installation.evaluate(*SHORT_TRIAL)
     assert "Traceback" not in str(refusal.value)
-    advice = str(refusal.value).partition("pip install")[2].splitlines()[0]
-    installation.install(*shlex.split(advice))
+    advice = re.search(r'"msg": "[^"]*Run: ([^"]*)"', str(refusal.value))
+    run(*shlex.split(advice[1]))
     assert_nothing_was_done(installation.evaluate(*SHORT_TRIAL))
 
 
