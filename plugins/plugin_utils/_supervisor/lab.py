@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
@@ -11,7 +12,7 @@ from .._lab.images import BuiltImage
 from .._lab.provider import LabContext, Node, load_provider
 from .._lab.records import LabFolder
 from .._lab.spec import LabSpec
-from .._model.errors import InputError
+from .._model.errors import HarnessError, InputError, NodeUnreachableError
 
 
 class Lab:
@@ -37,6 +38,10 @@ class Lab:
             await self._proxy.listen_unix(node, self.images[self.spec.nodes[node].image].mirrors, path)
         context = LabContext(self.folder.id, self.folder.path, self.images, proxies, self.folder.will_create, progress)
         self.nodes = await self.provider.create(self.spec, context)
+        try:
+            await asyncio.gather(*(node.wait_until_started() for node in self.nodes.values()))
+        except NodeUnreachableError as error:
+            raise HarnessError(f"A new node failed. {error}") from error
 
     async def close(self) -> None:
         try:
