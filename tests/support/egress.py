@@ -6,12 +6,14 @@ import hashlib
 import http.client
 import os
 import secrets
+import select
 import socket
+import socketserver
 import ssl
 import subprocess
 import threading
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -207,3 +209,29 @@ def apt_get(config, *arguments):
     return subprocess.run(
         ["apt-get", *arguments], cwd=Path(config).parent, env=environment, capture_output=True, text=True, timeout=60
     )
+
+
+@contextmanager
+def tls_front(authority, port):
+    """Adds TLS to a port on loopback, and yields the new port."""
+
+    class Relay(socketserver.BaseRequestHandler):
+        def handle(self):
+            with (
+                suppress(OSError),
+                authority.context.wrap_socket(self.request, server_side=True) as outer,
+                socket.create_connection(("127.0.0.1", port)) as inner,
+            ):
+                while True:
+                    source = select.select([outer, inner], [], [])[0][0]
+                    if not (data := source.recv(2**16)):
+                        break
+                    (inner if source is outer else outer).sendall(data)
+
+    with socketserver.ThreadingTCPServer(("127.0.0.1", 0), Relay) as server:
+        server.daemon_threads = True
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        try:
+            yield server.server_address[1]
+        finally:
+            server.shutdown()

@@ -34,7 +34,7 @@ def redact(text: str, known: Iterable[str | bytes] = (), *, path: str = "") -> s
     content = text.removeprefix(mark).encode(errors="surrogatepass")
     found = spans(Text(content.replace(b"\0", b" "), path), Budget())
     ranges = [(span.start, span.end) for span in found]
-    ranges += _opaque(content)
+    ranges += _opaque(content, path)
     # A password that one line gives away is the same password where another line merely prints it.
     seen = dict.fromkeys(span.secret.value for span in found if span.secret and is_unusual(span.secret.value))
     given = (value.encode(errors="surrogatepass") if isinstance(value, str) else value for value in known)
@@ -43,7 +43,7 @@ def redact(text: str, known: Iterable[str | bytes] = (), *, path: str = "") -> s
     return mark + _masked(content, ranges).decode(errors="surrogatepass")
 
 
-def _opaque(content: bytes) -> Iterator[Range]:
+def _opaque(content: bytes, path: str) -> Iterator[Range]:
     """Base64 that could be a secret and cannot be shown not to be: the middle of a key, an archive, a bare key."""
     public = bytearray(len(content))
     for block in blocks(content):
@@ -55,9 +55,10 @@ def _opaque(content: bytes) -> Iterator[Range]:
     for match in _ENCODED_ARCHIVE.finditer(content):
         if not public[match.start()] and format_of(from_base64(match[0][:24])):
             yield match.span()
+    name = path.rpartition("/")[2].encode(errors="replace")
     for match in _KEY_SIZED.finditer(content):
         start = match.end() - 44
-        label = content[max(0, start - 30) : start].rpartition(b"\n")[2]
+        label = content[max(0, start - 30) : start].rpartition(b"\n")[2] or (b"" if start else name)
         if not public[start] and is_clamped(from_base64(content[start : match.end()])) and not _PUBLIC.search(label):
             yield start, match.end()
 

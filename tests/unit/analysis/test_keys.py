@@ -123,8 +123,8 @@ def test_a_key_cut_off_at_either_end_is_masked(keys, name, dress):
 )
 def test_public_material_is_no_secret(keys, name):
     assert scan(keys[name], name).secrets == []
-    if keys[name].isascii() and name != "wg.pub":
-        assert redact(keys[name].decode()) == keys[name].decode()
+    if keys[name].isascii():
+        assert redact(keys[name].decode(), path=name) == keys[name].decode()
 
 
 def test_pgp_keys(keys):
@@ -178,6 +178,7 @@ def test_archives_are_opened(keys, pack, within):
         (lambda key: tar(a=tar(a=tar(a=tar(a=tar(a=tar(a=tar(a=key))))))), "nested more than"),
         (lambda key: gzip.compress(key)[:200], "cut-off"),
         (lambda key: zipped(a=key)[:-30], "cut-off"),
+        (lambda key: b"psk:" * 2000, "overlong settings"),
         (lambda key: b"\x28\xb5\x2f\xfd", "zstd"),
     ],
 )

@@ -23,6 +23,7 @@ from support.egress import (
     lab_proxy,
     make_repository,
     new_password,
+    tls_front,
     web_server,
 )
 
@@ -75,6 +76,16 @@ def test_apt_gets_packages_from_a_mirror_with_a_login(start, www, authority, tmp
         assert len({port for _, path, _, port in mirror.seen if path.endswith(".deb")}) == 1
 
 
+@pytest.mark.parametrize("tls", [False, True], ids=["http", "https"])
+def test_the_company_proxy_may_itself_speak_tls(start, www, authority, tmp_path, tls):
+    mirror = start(web_server(www, authority=authority if tls else None))
+    address, _, port = start(company_proxy(tmp_path)).url.replace("http:", "https:").rpartition(":")
+    proxy = start(
+        lab_proxy(mirror.url, ca=authority.ca, upstream=f"{address}:{start(tls_front(authority, int(port)))}")
+    )
+    assert proxy.fetch(proxy.urls[0] + RELEASE) == (200, (www / RELEASE[1:]).read_bytes())
+
+
 def test_pipelined_requests_are_answered_in_order_past_a_refusal(start, www):
     mirror = start(web_server(www))
     proxy = start(lab_proxy(f"{mirror.url}/debian"))
@@ -104,7 +115,7 @@ def test_a_service_of_the_controller_is_out_of_reach(start, www, mode):
         assert proxy.fetch(f"http://{host}:{service.server_port}/private")[0] == 403
         assert proxy.fetch(f"{host}:{service.server_port}", "CONNECT")[0] == 403
     assert proxy.fetch(mirror.endpoint, "CONNECT")[0] == 403
-    assert proxy.fetch(mirror.url + RELEASE, "PUT", body=b"new")[0] == 403
+    assert proxy.fetch(mirror.url + RELEASE, "PUT", body=b"x" * 3_000_000)[0] == 403
     assert not service.seen + mirror.seen
     assert proxy.fetch(mirror.url + RELEASE)[0] == (403 if mode == "none" else 200)
 

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from .archives import Budget
 from .keys import wireguard_key
 from .model import Secret, Span
 from .names import WORDS, Meaning, meaning_of, normalised
@@ -27,6 +28,9 @@ _LINE_START = re.compile(
 _LINE_END = re.compile(rb"""["']?[;,]?(?:\s*$|\s+(?:#|;|//))""")
 _EXPRESSION = re.compile(rb"[A-Za-z_][\w.:>-]*[(\[]|[A-Za-z_]+(?:(?:\.|->|::)[A-Za-z_]+)+$|[(\[{&*|>\\]")
 _AUTHORIZATION = re.compile(rb"""(?i)\\?["']?(?:(basic|bearer|token|apikey)[ \t]+)?([\w.~+/=-]{8,4096}+)""")
+# Each setting inside another's value is judged over that whole length again, so their number is bounded.
+_ENDLESS = re.compile(rb"""[^\s"']{200,}""")
+_MOST_ENDLESS = 1000
 _BLOCK = re.compile(rb"[|>][+-]?\r?\n[ \t]+(?!-----)(\S[^\r\n]{0,1023})")
 _WIREGUARD = re.compile(rb"""["']?([A-Za-z0-9+/]{43}=)""")
 
@@ -55,18 +59,28 @@ class _Setting:
         return judge(self.text, start, end, value, max(proof, self.meaning.proof), self.meaning.kind)
 
 
-def assigned_secrets(text: Text) -> Iterator[Span]:
+def assigned_secrets(text: Text, budget: Budget, within: str) -> Iterator[Span]:
     in_manifest = b"kind: Secret" in text.content
+    endless = 0
     for pattern in _MENTIONS:
-        for mention in pattern.finditer(text.lower):
+        position = 0
+        while mention := pattern.search(text.lower, position):
             head = text.lower[max(0, mention.start() - 60) : mention.start()]
             start = mention.start() - len(head) + len(head.rstrip(_NAME_BYTES))
             name = normalised(text.content[start : mention.start("joint")])
+            found = []
             if name.endswith(b"authorization") or name in (b"auth", b"_auth"):
-                yield from _authorization(text, mention.end())
-            elif meaning := meaning_of(name):
-                setting = _Setting(text, name, meaning, text.before(start), mention["joint"], mention.end())
-                yield from map(_decoded, _spans(setting)) if in_manifest else _spans(setting)
+                found = _authorization(text, mention.end())
+            elif not (meaning := meaning_of(name)):
+                pass
+            elif endless >= _MOST_ENDLESS and (value := _ENDLESS.match(text.content, mention.end())):
+                budget.skip(within, f"has more than {_MOST_ENDLESS} overlong settings")
+                found = [Span(*value.span())]
+            else:
+                endless += bool(_ENDLESS.match(text.content, mention.end(), mention.end() + 200))
+                found = _spans(_Setting(text, name, meaning, text.before(start), mention["joint"], mention.end()))
+            yield from map(_decoded, found) if in_manifest else found
+            position = min((span.end for span in found if span.end > mention.end()), default=mention.end())
 
 
 def _spans(setting: _Setting) -> list[Span]:
@@ -94,8 +108,8 @@ def _spans(setting: _Setting) -> list[Span]:
         return []
     if setting.name == b"passwd" and joint.startswith(b":") and not (setting.ends(end) and joint != b":"):
         return []  # The program's messages, the package, and nsswitch.conf.
-    if setting.before.endswith(b" ") and joint == b" :":  # A variable of psql.
-        return []
+    if joint == b" :" or (setting.before.endswith(b"$") and joint.startswith(b'"')):
+        return []  # A variable of psql, or a shell's comparison.
     if match["bare"] is not None:
         return _bare(setting, start, end, value)
     if value.endswith(b":") or value != value.strip():  # A prompt, or the gap between two strings.
@@ -123,11 +137,12 @@ def _bare(setting: _Setting, start: int, end: int, value: bytes) -> list[Span]:
     text, before = setting.text, setting.before
     if setting.joint.startswith(b"= ") and not setting.leads:  # An empty value, and then the next word.
         return []
-    if setting.joint == b"=" and (before.endswith((b"?", b"&", b";", b",")) or re.search(rb"&\w+=", value)):
-        value = value.partition(before[-1:] if before.endswith((b";", b",")) else b"&")[0]
+    if setting.joint == b"=" and (before.endswith((b"?", b"&", b";", b",")) or re.search(rb"[&;]\w+=", value)):
+        separator = re.escape(before[-1:]) + rb"|" if before.endswith((b"&", b";", b",")) else b""
+        value = re.split(separator + rb"[&;]\w+=", value)[0]
         end = start + len(value)
     if _EXPRESSION.match(value) and (text.is_code or not re.search(rb"\d", value) or value.endswith(b")")):
-        return []
+        return [Span(start, end)] if value.startswith(b"(") and is_unusual(value.strip(b"()")) else []
     if text.is_code:
         return setting.judge(start, end, value, Proof.RANDOM if b"." not in value else Proof.NEVER)
     if setting.joint == b"=":

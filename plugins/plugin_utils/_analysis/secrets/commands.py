@@ -56,6 +56,8 @@ _FORMS: list[tuple[bytes, bytes, bytes]] = [
     ),
     (b"rabbitmqctl", _option(rb"rabbitmqctl", rb"(?:add_user|change_password|authenticate_user) +" + _WORD), b""),
     (b"pass", _ECHO + VALUE + _PIPE + rb"chpasswd", b":"),
+    (b"pass", rb"""\bprintf ['"][\w.-]{1,64}:%s(?:\\n)?['"] """ + VALUE + _PIPE + rb"chpasswd", b""),
+    (b"useradd usermod", _option(rb"useradd|usermod", rb"-p[ \t]+"), b""),
     (b"pass", rb"\bchpasswd[ \t]*<<<[ \t]*" + VALUE, b":"),
     (
         b"pass sudo",
@@ -83,7 +85,7 @@ _GAP = rb"(?:\s|\\040)"
 _SQL = re.compile(
     rb"(?i)(?<![a-z_])(?:identified(?:%b+(?:with|via)%b+\w+)?%b+by%b*|password(?:%b+for%b+\S{1,100}%b*=)?%b*\(?)"
     % ((_GAP,) * 8)
-    + rb"""(?P<quote>'"'"'|'\\''|\\?['"]|'')(?P<value>(?:[^'"\\\n]|\\[^'"\n]|''(?=\w)){1,256}+)(?P=quote)"""
+    + rb"""E?(?P<quote>'"'"'|'\\''|\\?['"]|'')(?P<value>(?:[^'"\\\n]|\\[^'"\n]|''(?=\w)){1,256}+)(?P=quote)"""
 )
 _STATEMENT = re.compile(
     rb"(?i)identified|(?:create|alter)(?:\s|\\040)+(?:user|role)|set(?:\s|\\040)+password|\b(?:with|login|encrypted)\b"

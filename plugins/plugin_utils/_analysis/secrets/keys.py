@@ -44,7 +44,7 @@ def tolerating_bad_keys() -> Iterator[None]:
         yield
 
 
-def fingerprint(key: PublicKeyTypes) -> str:
+def fingerprint(key: PublicKeyTypes | serialization.SSHPublicKeyTypes) -> str:
     return hashlib.sha256(key.public_bytes(Encoding.DER, PublicFormat.SubjectPublicKeyInfo)).hexdigest()
 
 
@@ -78,7 +78,7 @@ def der_size(data: bytes) -> int:
     return 2 + width + (int.from_bytes(data[2 : 2 + width]) if width else data[1])
 
 
-def _loaded(key: PrivateKeyTypes) -> Secret:
+def _loaded(key: PrivateKeyTypes | serialization.SSHPrivateKeyTypes) -> Secret:
     if isinstance(key, rsa.RSAPrivateKey):  # Tools differ in the order of the primes and in what they derive.
         numbers = key.private_numbers()
         value = b"%x" % min(numbers.p, numbers.q)

@@ -17,17 +17,16 @@ _PGPASS_PORT = re.compile(
     rb":(?:\d{4,5}|\*):(?:[A-Za-z_][\w.-]{0,62}|\*):(?:[A-Za-z_][\w.@-]{0,62}|\*):((?:[^\s:\\]|\\.){1,256}+)(?!:)"
 )
 _PGPASS_HOST = re.compile(rb"""(?:^|[\s+]|(["']))(?:[\w./-]+|\*)$""")
-_NETRC = re.compile(
-    rb"""(?:(?<![^\n"'])[ \t]{0,20}+(?:machine\s++\S++|default(?=\s+login)))(?:\s++(?:login|account|port)\s++\S++){0,3}\s++password\s++"""
-    + VALUE
-)
+_NETRC = [
+    re.compile(start + rb"(?:\s++(?:login|account|port)\s++\S{1,200}+){0,3}\s++password\s++" + VALUE)
+    for start in (rb"machine\s++\S{1,200}+", rb"default(?=\s++login(?!\s++anonymous))")
+]
 _HASHES = [re.compile(pattern) for pattern in re.split(rb"\|(?=\\\$2|\\\{|SCRAM)", HASH)]
 _TELLING_NAME = re.compile(
     r"(?:^|[._-]|db|root|admin|vault)(?:pass(?:word|wd|phrase|file)?|pwd?|secret|token|cred(?:ential)?"
     r"|psk|api[_-]?key|cookie)s?(?:$|[._-])"
 )
 _KEY_NAME = re.compile(r"key(?:file)?(?:\.txt)?$")
-_SECRETS_FILE = re.compile(rb"""(?m)^[^#\n]{0,200}?:[ \t]*(?:PSK|EAP|XAUTH)[ \t]+"([^"\n]{1,256})\"""")
 
 
 def login_secrets(text: Text) -> Iterator[Span]:
@@ -48,11 +47,10 @@ def login_secrets(text: Text) -> Iterator[Span]:
     if text.is_binary:
         return
     yield from _pgpass(text)
-    if b"password" in text.content and (b"machine" in text.content or b"login" in text.content):
-        for match in _NETRC.finditer(text.content):
-            yield from judge(text, *value_of(match))
-    for match in text.matches(_SECRETS_FILE, (b"psk", b": eap", b"xauth")):
-        yield from judge(text, *match.span(1), match[1])
+    for pattern in _NETRC:
+        for match in pattern.finditer(text.content):
+            if text.before(match.start()).rstrip()[-1:] in (b"", b'"', b"'"):
+                yield from judge(text, *value_of(match))
     if len(text.content) <= 1024:
         yield from _whole_file(text)
 

@@ -26,7 +26,8 @@ class Meaning:
 
 
 _HARMLESS = re.compile(
-    rb"(?:proxy|cgi|grpc|memcached|first|second|render|num|ask|no|disabled)_?pass(?:wd|word)?$|chpasswd|base_passwd"
+    rb"(?:proxy|cgi|grpc|memcached|first|second|render|num|ask|no|disabled)_?pass(?:wd|word)?$"
+    rb"|^(?:ch|g|k|ht|mk|smb|yp|slap|ldap|vnc|sasl|mosquitto_|base_)passwd|(?:load|import)_credential"
     rb"|(?:^|_)(?:use|has|is|ask|need|no|show|prompt|check|enable|allow|permit|update|existing|max|min)_"
     rb"|(?:page|next|continuation|sync|cancel|client_request|idempotency)_?token|pub(?:lic)?_?key"
 )

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from . import commands, names, tokens
+from . import commands, directives, names, tokens
 
 
 def _any_case(word: bytes) -> str:
     return "".join(f"[{letter.upper()}{letter}]" if letter.isalpha() else letter for letter in word.decode())
 
 
-_NAMES = sorted({*names.WORDS, b"identified", b"eap "})
+_NAMES = sorted({*names.WORDS, b"identified", *directives.WORDS} - {b"]:"})
 _PROGRAMS = [word.decode() for word in commands.WORDS if word not in (*_NAMES, b"sudo", b"login")]
 
 PREFILTER = "|".join(
@@ -19,7 +19,7 @@ PREFILTER = "|".join(
         *_PROGRAMS,
         *tokens.PREFIXES,
         "sudo -S|cryptsetup| login |machine |Proc-Type|DEK-Info",
-        "://[^/ ]*@",
+        "://[^/ ]*@|^[[][^ ]*[]]:[0-9]",
         ":([0-9]{4,5}|[*]):[^: ]+:[^: ]+:",
         "[$][a-z0-9-]+[$]|[{]S?(SHA|MD5)|SCRAM-",
         "[A-Za-z0-9+/]{24}|^[[:space:]]*[A-Za-z0-9+/]+=*[[:space:]]*$|[A-Za-z0-9+/]=+[[:space:]]*$",

@@ -12,6 +12,7 @@ from .archives import Budget
 from .armour import armoured_keys, blocks
 from .assignments import assigned_secrets
 from .commands import typed_secrets
+from .directives import configured_secrets
 from .keys import binary_key
 from .logins import login_secrets
 from .model import Scan, Secret, Span
@@ -57,7 +58,8 @@ def spans(text: Text, budget: Budget, within: tuple[str, ...] = ()) -> list[Span
     found += login_secrets(text)
     if not text.is_binary:
         found += typed_secrets(text)
-        found += assigned_secrets(text)
+        found += configured_secrets(text)
+        found += assigned_secrets(text, budget, " > ".join(within))
     return found
 
 

@@ -12,7 +12,7 @@ MASK = b"[redacted]"
 
 VALUE = (
     rb"""(?:\\"(?P<escaped>[^"\n]{0,1024}?)\\"|"(?P<double>(?:[^"\\\n]|\\.){0,1024}+)"|'(?P<single>[^'\n]{0,1024}+)'"""
-    rb"""|["']?(?P<bare>[^\s"'\0]{1,1024}+))"""
+    rb"""|["']?(?P<bare>(?:[^\s"'\0]|["'](?=\w)){1,1024}+))"""
 )
 """A word as shells and configuration files quote it."""
 
@@ -34,10 +34,10 @@ _REFERENCE = re.compile(
     re.DOTALL | re.VERBOSE,
 )
 _KEYWORDS = frozenset(
-    b"yes no true false on off none null nil undefined empty unset required requisite optional sufficient include "
-    b"substack files compat systemd sss nis db ldap auto ask prompt always never enabled disabled default stdin x "
-    b"str string bytes bool boolean int text any md5 scram-sha-256 sha512 yescrypt plain trust peer locked hidden "
-    b"on_create prohibit-password without-password all 0 1 ok failed invalid incorrect expired".split()
+    b"yes no true false on off 0 1 x none null nil define undef undefined empty unset default all any auto ask prompt "
+    b"always never enabled disabled stdin required requisite optional sufficient include substack files compat systemd "
+    b"sss nis db ldap str string bytes bool boolean int text md5 scram-sha-256 sha512 yescrypt plain trust peer "
+    b"on_create prohibit-password without-password locked hidden ok failed invalid incorrect expired".split()
 )
 _PLACEHOLDER = re.compile(
     rb"(?:my|the|a|some|new|old|user|db|top|very|super)?[ _-]?(?:pass(?:word|wd|phrase)?|pwd?|token|key|user(?:name)?)$"
@@ -46,7 +46,7 @@ _PLACEHOLDER = re.compile(
     rb"|(.)\1*$",
     re.IGNORECASE | re.DOTALL,
 )
-_COMMENT = re.compile(rb"\s*(?:[#;]|//|/?\*\s|--\s|<!--|\.\\\"|dnl\s|>>>)")
+_COMMENT = re.compile(rb"\s*(?:[#;]|//(?![\w.-]+/)|/?\*\s|--\s|<!--|\.\\\"|dnl\s|>>>)")
 _CLASSES = [re.compile(pattern) for pattern in (rb"[a-z]", rb"[A-Z]", rb"[0-9]")]
 _WORDS = re.compile(rb"(?:(?:[A-Z]?[a-z]{2,}+|[A-Z]{2,}+|\d{1,4}+(?!\d))[-_. :/]{0,2}+)++$")
 _HASH = re.compile(HASH)
@@ -68,7 +68,7 @@ def value_of(match: re.Match[bytes]) -> tuple[int, int, bytes]:
     if group == "double":
         value = re.sub(rb"""\\(["\\/$!])""", rb"\1", value)
     elif group == "bare":
-        value = value.rstrip(b";,\\")
+        value = value.partition(b"\\n")[0].rstrip(b";,\\")
         value = value.rstrip(b")") if b"(" not in value else value
         return match.start(group), match.start(group) + len(value), value
     return *match.span(group), value

@@ -18,6 +18,7 @@ from .upstream import Headers, Upstream, UpstreamError, blaming
 from .urls import Url
 
 _MOST_REDIRECTS = 8
+_SKIP_SECONDS = 5
 _HOP_BY_HOP = frozenset(
     b"connection keep-alive proxy-authenticate proxy-authentication-info proxy-authorization proxy-connection te "
     b"trailer upgrade host expect".split()
@@ -62,6 +63,7 @@ class Session:
         try:
             while isinstance(request := await self.client.receive(), h11.Request):
                 await self._answer(request)
+                await self._skip_body()
                 if not self.client.recycle():
                     break
         except h11.RemoteProtocolError:
@@ -71,6 +73,12 @@ class Session:
             pass
         finally:
             self.upstream.close()
+
+    async def _skip_body(self) -> None:
+        """Closing on an unread upload would reset the connection before the node has read why it was refused."""
+        async with asyncio.timeout(_SKIP_SECONDS):
+            while self.client.http.their_state is h11.SEND_BODY:
+                await self.client.receive()
 
     async def _answer(self, request: h11.Request) -> None:
         record = Request(self.node, request.method.decode())
