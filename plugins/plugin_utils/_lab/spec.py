@@ -21,15 +21,15 @@ class NodeSpec(Record):
     memory: int = Field(default=512, gt=0)
     """MiB."""
     cpus: int = Field(default=1, gt=0)
-    disks: list[Annotated[int, Field(gt=0)]] = []
+    disks: list[Annotated[int, Field(gt=0)]] = Field(default_factory=list)
     """The sizes of further, empty disks, in GiB."""
-    networks: dict[str, IPv4Address | None] = {}
+    networks: dict[str, IPv4Address | None] = Field(default_factory=dict)
     """One interface each, in this order: eth1, eth2 and so on. None leaves it without an address."""
 
 
 class LabSpec(Record):
     provider: str = "qemu"
-    networks: dict[str, IPv4Network] = {}
+    networks: dict[str, IPv4Network] = Field(default_factory=dict)
     nodes: dict[HostName, NodeSpec] = Field(min_length=1)
 
     @model_validator(mode="after")

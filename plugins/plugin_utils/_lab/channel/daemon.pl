@@ -54,7 +54,9 @@ sub become_command {
     if (sysopen my $score, '/proc/self/oom_score_adj', O_RDWR) { syswrite $score, '0' }
     chdir '/root' or chdir '/';
     if ($kind eq 'P') {
-        close $port;
+        # No exec will close the daemon's descriptors, among them the far end of this command's own stdin.
+        opendir my $descriptors, '/proc/self/fd';
+        POSIX::close($_) for grep { /^\d+$/ and $_ > 2 and $_ != fileno $descriptors } readdir $descriptors;
         eval "$text; 1" and POSIX::_exit(0);
         syswrite STDERR, $@;
         POSIX::_exit(1);

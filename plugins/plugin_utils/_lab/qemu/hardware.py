@@ -24,7 +24,7 @@ DISK_SLOTS = range(24, 32)
 _KERNEL_ARGUMENTS = (
     "root=/dev/vda rw console=ttyS0 TERM=dumb quiet systemd.show_status=1 net.ifnames=0 "
     # Quicker under emulation, and tolerant of a controller that is too busy to keep time.
-    "mitigations=off nokaslr cryptomgr.notests no_timer_check nowatchdog random.trust_cpu=on"
+    "mitigations=off nokaslr cryptomgr.notests no_timer_check nowatchdog random.trust_cpu=on 8250.nr_uarts=1"
 )
 
 
@@ -44,7 +44,7 @@ def arguments(shape: Shape, *, clone: bool, mac: str = "52:54:00:00:00:01", prox
     options = [
         ("-machine", "pc,memory-backend=ram,usb=off,vmport=off"),
         ("-accel", "tcg,tb-size=256" if emulated else "kvm"),
-        ("-cpu", "qemu64,+rdrand" if emulated else "host"),
+        ("-cpu", "qemu64,+rdrand,-svm" if emulated else "host"),
         ("-smp", str(shape.cpus)),
         ("-m", str(shape.memory)),
         ("-object", f"memory-backend-file,id=ram,size={shape.memory}M,mem-path=ram,share={share}"),

@@ -60,7 +60,7 @@ class Machine:
                 self._cleanup.enter_context(near[role])
                 command += ["-chardev", f"socket,id={role},fd={inherited.enter_context(far[role]).fileno()}"]
             command += ["-mon", "chardev=monitor,mode=control", "-serial", "chardev:console", *arguments]
-            self._log = self._cleanup.enter_context(tempfile.TemporaryFile(dir=scratch))  # noqa: SIM115
+            self._log = self._cleanup.enter_context(tempfile.TemporaryFile(dir=scratch))
             self._process = subprocess.Popen(
                 programs.dying_with_us(*command),
                 cwd=cwd,

@@ -3,7 +3,6 @@
 my ($SYS_SETTIMEOFDAY, $SYS_SETHOSTNAME, $RNDRESEEDCRNG) = (164, 170, 0x5207);
 my ($SIOCSIFFLAGS, $SIOCSIFADDR, $SIOCSIFNETMASK, $SIOCSIFHWADDR) = (0x8914, 0x8916, 0x891C, 0x8924);
 my $UP_WITH_MULTICAST = 0x1001;
-POSIX::close($_) for 3 .. 64;
 socket my $socket, 2, 2, 0 or die "socket: $!\n";
 
 sub configure {

@@ -11,10 +11,26 @@ mount -t ext4 /dev/vda /root
 
 mount -t tmpfs -o nosuid,nodev,noexec,mode=755,size=20% tmpfs /root/run
 units=/root/run/systemd/system
-mkdir -p $units/multi-user.target.wants
+generators=/root/run/systemd/system-generators
+mkdir -p $units/multi-user.target.wants $units/systemd-udev-trigger.service.d $generators
 cat /aftermath-channel.pl >/root/run/aftermath-channel.pl
 cat /aftermath-channel.service >$units/aftermath-channel.service
 ln -s ../aftermath-channel.service $units/multi-user.target.wants/aftermath-channel.service
+
+# Under emulation each program that starts is felt, so skip those that have no work on this hardware.
+# An empty file masks its namesake.
+for name in bless-boot debug getty gpt-auto hibernate-resume integritysetup run ssh system-update tpm2 veritysetup; do
+    : >$generators/systemd-$name-generator
+done
+for unit in dev-hugepages.mount dev-mqueue.mount sys-kernel-debug.mount sys-kernel-tracing.mount \
+    modprobe@configfs.service modprobe@dm_mod.service modprobe@drm.service modprobe@efi_pstore.service \
+    modprobe@fuse.service modprobe@loop.service systemd-binfmt.service systemd-network-generator.service; do
+    : >$units/$unit
+done
+echo '[Service]
+ExecStart=
+ExecStart=-udevadm trigger --action=add --subsystem-match=block --subsystem-match=net' \
+    >$units/systemd-udev-trigger.service.d/aftermath-devices.conf
 
 mount -o move /dev /root/dev
 exec run-init /root /sbin/init
