@@ -146,7 +146,7 @@ def _bare(setting: _Setting, start: int, end: int, value: bytes) -> list[Span]:
     if text.is_code:
         return setting.judge(start, end, value, Proof.RANDOM if b"." not in value else Proof.NEVER)
     if setting.joint == b"=":
-        in_call = text.content[end : end + 1] in (b",", b")")
+        in_call = text.content[end : end + 1] in (b",", b")") and not before.endswith(b",")
         return setting.judge(start, end, value, Proof.UNUSUAL if in_call else Proof.ANY)
     if setting.ends(end):
         if setting.leads:

@@ -48,7 +48,7 @@ _PLACEHOLDER = re.compile(
 )
 _COMMENT = re.compile(rb"\s*(?:[#;]|//(?![\w.-]+/)|/?\*\s|--\s|<!--|\.\\\"|dnl\s|>>>)")
 _CLASSES = [re.compile(pattern) for pattern in (rb"[a-z]", rb"[A-Z]", rb"[0-9]")]
-_WORDS = re.compile(rb"(?:(?:[A-Z]?[a-z]{2,}+|[A-Z]{2,}+|\d{1,4}+(?!\d))[-_. :/]{0,2}+)++$")
+_WORDS = re.compile(rb"_*(?:(?:[A-Z]?[a-z]{2,}+|[A-Z]{2,}+|\d{1,4}+(?!\d))[-_. :/]{0,2}+)++$")
 _HASH = re.compile(HASH)
 
 
