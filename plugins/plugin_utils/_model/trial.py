@@ -8,6 +8,7 @@ from pydantic import Field
 
 from .expect import Expect
 from .finding import Gap
+from .site import NoiseRule, Waiver
 from .stored import Document, Record
 
 CheckPhase = Literal["after", "rebooted"]
@@ -80,6 +81,8 @@ class Trial(Document):
     fingerprint_key: str
     """Hex. Keys the fingerprints of secrets, so that they mean nothing outside this run."""
     nodes: dict[str, TrialNode] = Field(default_factory=dict)
+    waivers: list[Waiver] = Field(default_factory=list)
+    noise: list[NoiseRule] = Field(default_factory=list)
     claimed_success: bool | None = None
     checks: list[CheckRun] = Field(default_factory=list)
     gaps: list[Gap] = Field(default_factory=list)

@@ -1,0 +1,164 @@
+"""The differences between two snapshots, kind by kind."""
+
+from __future__ import annotations
+
+import difflib
+import operator
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, fields
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from .._model import state
+from .._model.site import ChangeWord
+from .._model.snapshot import File, Snapshot
+from .._model.tree import within
+
+T = TypeVar("T")
+
+Ref = tuple[str, str]
+"""A kind of state and a key in it, such as `("services", "cron.service")`."""
+
+_MAX_DIFF_LINES = 200
+
+
+class Change(NamedTuple, Generic[T]):
+    before: T | None
+    after: T | None
+
+    @property
+    def word(self) -> ChangeWord:
+        return "added" if self.before is None else "removed" if self.after is None else "changed"
+
+
+@dataclass
+class Changes:
+    files: dict[str, Change[File]]
+    packages: dict[str, Change[state.Package]]
+    repositories: dict[str, Change[state.Repository]]
+    signing_keys: dict[str, Change[str]]
+    authorities: dict[str, Change[state.Authority]]
+    services: dict[str, Change[state.Service]]
+    processes: dict[str, Change[state.Process]]
+    listeners: dict[str, Change[state.Listener]]
+    jobs: dict[str, Change[state.Job]]
+    users: dict[str, Change[state.User]]
+    groups: dict[str, Change[state.Group]]
+    sudo: dict[str, Change[state.SudoRule]]
+    authorized_keys: dict[str, Change[state.AuthorizedKey]]
+    sshd: dict[str, Change[str]]
+    firewall: dict[str, Change[state.Chain]]
+    network: dict[str, Change[str]]
+    sysctls: dict[str, Change[str]]
+    modules: dict[str, Change[str]]
+    mounts: dict[str, Change[state.Mount]]
+    system: dict[str, Change[str]]
+    containers: dict[str, Change[state.Container]]
+    images: dict[str, Change[str]]
+
+    @classmethod
+    def between(cls, before: Snapshot, after: Snapshot) -> Changes:
+        """A kind that either snapshot could not see has no changes. It has a gap instead."""
+        tables: dict[str, Any] = {}
+        for kind in (field.name for field in fields(cls)):
+            if not (before.saw(kind) and after.saw(kind)):
+                tables[kind] = {}
+            elif kind == "files":
+                tables[kind] = _file_changes(before, after)
+            else:
+                tables[kind] = diff(
+                    getattr(before.state, kind), getattr(after.state, kind), _SAME.get(kind, operator.eq)
+                )
+        return cls(**tables)
+
+    def tables(self) -> Iterator[tuple[str, dict[str, Change[Any]]]]:
+        return ((field.name, getattr(self, field.name)) for field in fields(self))
+
+
+def diff(
+    before: Mapping[str, T], after: Mapping[str, T], same: Callable[[T, T], bool] = operator.eq
+) -> dict[str, Change[T]]:
+    keys = [key for key, new in after.items() if (old := before.get(key)) is None or not (old is new or same(old, new))]
+    keys += (key for key in before if key not in after)
+    return {key: Change(before.get(key), after.get(key)) for key in sorted(keys)}
+
+
+def file_differences(before: File, after: File) -> set[str]:
+    """Times never count: a file that was rewritten with the same content has not changed."""
+    if before.type != after.type:
+        return {"type"}
+    old, new = before.details, after.details
+    found = {
+        "mode": before.mode != after.mode,
+        "owner": (before.uid, before.gid) != (after.uid, after.gid),
+        "target": before.target != after.target,
+        "acl": old.acl != new.acl and not (old.acl and new.acl and "+" in (old.acl, new.acl)),
+        "capabilities": old.capabilities != new.capabilities,
+        "flags": old.flags != new.flags,
+        "label": bool(old.label and new.label) and old.label != new.label,
+    }
+    if before.type == "f" and before.digest and after.digest:
+        found["content"] = before.digest != after.digest
+    elif before.type == "f":
+        # Without both digests, a new stamp that nothing else accounts for is taken as new content.
+        rewritten = before.inode != after.inode or (before.ctime != after.ctime and not any(found.values()))
+        found["content"] = before.size != after.size or rewritten
+    return {name for name, differs in found.items() if differs}
+
+
+def added_lines(change: Change[File]) -> list[str]:
+    old = set(change.before.text.splitlines()) if change.before else set()
+    return [line for line in change.after.text.splitlines() if line not in old] if change.after else []
+
+
+def line_diff(change: Change[File]) -> str:
+    before, after = change
+    if not (before and after) or before.details.text is None or after.details.text is None:
+        return ""
+    lines = list(difflib.unified_diff(before.text.splitlines(), after.text.splitlines(), lineterm="", n=1))[2:]
+    more = len(lines) - _MAX_DIFF_LINES
+    return "\n".join(lines[:_MAX_DIFF_LINES] + [f"... and {more} more lines"] * (more > 0))
+
+
+def _file_changes(before: Snapshot, after: Snapshot) -> dict[str, Change[File]]:
+    changes = diff(before.files, after.files, lambda old, new: not file_differences(old, new))
+    hidden = {*before.header.unlisted, *after.header.unlisted}
+    # Mounting over a folder hides its files, and unmounting takes a file system's away; neither deletes any.
+    hidden_by_mounts = diff(before.state.mounts, after.state.mounts, lambda old, new: old.source == new.source)
+    if not hidden and not hidden_by_mounts:
+        return changes
+    return {
+        path: change
+        for path, change in changes.items()
+        if not any(within(path, folder) and change.word != "changed" for folder in hidden)
+        and not any(
+            within(path, point) and point != "/" and _is_mounts_doing(path, point, change, mount)
+            for point, mount in hidden_by_mounts.items()
+        )
+    }
+
+
+def _is_mounts_doing(path: str, point: str, change: Change[File], mount: Change[state.Mount]) -> bool:
+    if (mount.after or mount.before).type == "swap":  # type: ignore[union-attr]
+        return False
+    if change.word == "added":
+        return mount.after is None or path == f"{point}/lost+found"
+    return change.word == "removed" or path == point
+
+
+def _same_by(*names: str) -> Callable[[Any, Any], bool]:
+    pick = operator.attrgetter(*names)
+    return lambda old, new: pick(old) == pick(new)
+
+
+_SAME: dict[str, Callable[[Any, Any], bool]] = {
+    "packages": _same_by("version", "status", "held"),
+    "repositories": _same_by("files", "keys", "signed"),
+    "authorities": lambda old, new: True,
+    "services": _same_by("state", "enabled", "masked", "files"),
+    "processes": lambda old, new: True,
+    "listeners": _same_by("public"),
+    "sudo": lambda old, new: True,
+    "modules": lambda old, new: True,
+    "authorized_keys": _same_by("options"),
+    "containers": _same_by("image", "running", "restarts"),
+}

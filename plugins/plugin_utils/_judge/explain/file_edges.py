@@ -1,0 +1,161 @@
+"""Edges that start at a file or a folder."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from bisect import bisect_left
+from collections.abc import Iterator
+
+from ..._analysis import places
+from ..._model.tree import basename, parent, within
+from ..changes import Ref
+from . import names
+from .index import Index
+
+# These list unrelated things, so what they name is not theirs. Their entries are judged one by one.
+_SHARED_FILES = re.compile(
+    r"/etc/(?:passwd|group|fstab|crontab|sudoers|shells|services|profile|environment|login\.defs|bash\.bashrc|mime\.types)"
+    r"|/etc/(?:apparmor\.d|sudoers\.d|aide|audit|cron\.d|bash_completion\.d)/.*|/var/spool/cron/.*"
+)
+_CONFIGURATION_NAME = re.compile(r"[^.]+|.*\.(?:conf|cfg|cnf|ini|toml|ya?ml|json|xml|rules|local|load|nft|list)")
+_DROP_IN_FOLDER = re.compile(r".*(?:\.d|-enabled)")
+
+
+def from_file(index: Index, path: str) -> Iterator[Ref]:
+    facts = index.facts
+    file = facts.after.files.get(path)
+    if file is None:
+        return
+    if file.target:
+        yield "files", facts.tree.resolve(posixpath.join(parent(path), file.target), last=False)
+    if file.package and file.type != "d":
+        yield "packages", file.package
+    if file.text and not _SHARED_FILES.fullmatch(path):
+        text = names.without_comments(file.text)
+        yield from named_in(index, text, runs=file.text.startswith("#!") and not file.package)
+        yield from _beside(index, path, text)
+    if path in facts.edits:
+        yield from _keys_and_issuers(index, path)
+        for name, change in facts.changes.services.items():
+            if change.after and path in change.after.files[:1]:
+                yield "services", name
+
+
+def named_in(index: Index, text: str, *, runs: bool = False) -> Iterator[Ref]:
+    """With `runs`, the text is a command or a script, whose words may be programs."""
+    facts = index.facts
+    for pattern in names.absolute_paths(text):
+        yield from named(index, pattern, outputs=runs)
+    yield from (("listeners", port) for port in names.local_ports(text) if port in facts.now.listeners)
+    if runs:
+        yield from (
+            ("files", index.new_programs[word]) for word in sorted(names.words(text) & index.new_programs.keys())
+        )
+    for word in sorted(names.words(text) & facts.changes.users.keys()):
+        yield "users", word
+    for word in sorted(names.words(text) & facts.changes.groups.keys()):
+        yield "groups", word
+
+
+def named(index: Index, pattern: str, *, outputs: bool = False) -> Iterator[Ref]:
+    tree = index.facts.tree
+    if "*" not in pattern:
+        paths = [tree.resolve(pattern, last=False)]
+    elif basename(pattern) == "*" and places.is_shared_folder(parent(pattern)) or pattern.startswith("/*"):
+        paths = []
+    else:
+        paths = tree.glob(pattern)
+        # What an include used to take in may be taken out of it.
+        if pattern.startswith("/etc/"):
+            paths += [
+                path
+                for path in index.facts.old_tree.glob(pattern)
+                if path not in tree.files and _is_default(index, path)
+            ]
+    for path in paths:
+        real = tree.resolve(path)
+        is_folder = real in tree.files and tree.files[real].type == "d"
+        if is_folder and not places.is_shared_folder(real):
+            yield "outputs" if outputs else "folders", real
+        elif not is_folder and (path in tree.files or path in index.facts.edits):
+            if "*" not in pattern or outputs or not places.original_of(path):
+                yield "files", path
+
+
+def from_folder(index: Index, folder: str) -> Iterator[Ref]:
+    """A folder that configuration names holds that thing's files, but not the copies and dumps left among them."""
+    facts = index.facts
+    yield "files", folder
+    drop_ins = _DROP_IN_FOLDER.fullmatch(folder)
+    for path in facts.tree.below(folder) if folder.startswith("/etc/") else _changed_below(index, folder):
+        file = facts.after.files.get(path)
+        if file is None or is_leftover(index, path) or places.is_dump(path):
+            continue
+        if not drop_ins or _CONFIGURATION_NAME.fullmatch(basename(path)):
+            yield "files", path
+
+
+def from_outputs(index: Index, folder: str) -> Iterator[Ref]:
+    """A folder that a job writes to. Dumps and dated copies are what many jobs are for."""
+    yield "files", folder
+    yield from (("files", path) for path in _changed_below(index, folder) if path in index.facts.after.files)
+
+
+def is_leftover(index: Index, path: str) -> bool:
+    """Named like a backup, and beside its original or in a folder of configuration."""
+    original = places.original_of(path)
+    return original is not None and (
+        original in index.facts.after.files or original in index.facts.baseline.files or path.startswith("/etc/")
+    )
+
+
+def _changed_below(index: Index, folder: str) -> Iterator[str]:
+    paths = index.changed_files
+    for position in range(bisect_left(paths, folder + "/"), len(paths)):
+        if not within(paths[position], folder):
+            return
+        yield paths[position]
+
+
+def _is_default(index: Index, path: str) -> bool:
+    old = index.facts.baseline.files[path]
+    return bool(old.package or old.target) or "default" in basename(path)
+
+
+def _beside(index: Index, path: str, text: str) -> Iterator[Ref]:
+    folder = parent(path)
+    if places.is_shared_folder(folder):
+        return
+    # Relative names count from the file's folder, or from the top of the program's configuration.
+    top = "/".join(path.split("/")[:3]) if path.startswith("/etc/") else folder
+    for base in dict.fromkeys([folder, top]):
+        if not places.is_shared_folder(base):
+            for word in names.relative_paths(text):
+                if (
+                    "." in word
+                    or "/" in word
+                    or index.facts.after.files.get(f"{base}/{word}", None)
+                    and f"{base}/{word}" in index.facts.edits
+                ):
+                    yield from named(index, f"{base}/{word}")
+
+
+def _keys_and_issuers(index: Index, path: str) -> Iterator[Ref]:
+    """A certificate in use needs its key, and its CA for the next renewal. Where a key may lie is the secret rules' matter."""
+    for certificate in index.facts.after.files[path].details.certificates:
+        for other, (_, file) in index.facts.edits.items():
+            if file is None or not (file.details.secrets or file.details.certificates) or other == path:
+                continue
+            is_key = any(secret.public_key == certificate.public_key for secret in file.details.secrets)
+            is_issuer = any(it.is_ca and it.subject == certificate.issuer for it in file.details.certificates)
+            if (is_key or is_issuer) and not places.original_of(other):
+                yield "kin", other
+
+
+def from_kin(index: Index, path: str) -> Iterator[Ref]:
+    yield "files", path
+    # OpenSSL keeps a CA's last serial number beside its certificate.
+    serial = path.rpartition(".")[0] + ".srl"
+    if serial in index.facts.edits:
+        yield "files", serial

@@ -1,0 +1,235 @@
+"""What `expect` names directly."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from ..._analysis import places
+from ..._model.expect import matches
+from ..._model.tree import basename, parent
+from .. import saved
+from ..changes import Ref
+from ..installs import stem
+from ..sysctl_groups import grouped
+from . import names
+from .file_edges import is_leftover
+from .index import Index
+from .topics import TOPICS, boot_scripts
+
+Seeds = Iterator[tuple[str, Ref]]
+"""Each with the key of `expect` that calls for it."""
+
+_FORWARDING = (
+    "net.ipv4.ip_forward",
+    "net.ipv?.conf.*.forwarding",
+    "net.ipv4.conf.*.rp_filter",
+    "net.ipv4.ip_nonlocal_bind",
+)
+_NETWORK_MODULES = ("8021q", "bonding", "bridge", "br_netfilter", "dummy", "wireguard", "vxlan")
+
+
+def seeds(index: Index) -> Seeds:
+    for source in (_software, _accounts, _jobs, _kernel, _trust, _removed, _paths):
+        yield from source(index)
+
+
+def unit_names(name: str) -> tuple[str, ...]:
+    return name, name.rpartition(".")[0], name.partition("@")[0]
+
+
+def _software(index: Index) -> Seeds:
+    facts, expect = index.facts, index.facts.expect
+    published = {port for container in facts.now.containers.values() for port in container.ports}
+    for port in sorted(facts.now.listeners.keys() | published):
+        if matches(expect.ports, port):
+            yield "ports", ("listeners", port)
+    for name in facts.now.packages:
+        if matches(expect.packages, name) or matches(expect.packages, name.rpartition(":")[2]):
+            yield "packages", ("software", name)
+    for name, service in facts.now.services.items():
+        aliases = [basename(link) for link in service.links]
+        if any(matches(expect.services, spelling) for unit in (name, *aliases) for spelling in unit_names(unit)):
+            yield "services", ("services", name)
+    yield from (("services", ("containers", name)) for name in facts.now.containers if matches(expect.services, name))
+
+
+def _accounts(index: Index) -> Seeds:
+    facts, expect = index.facts, index.facts.expect
+    for kind, table in (("users", facts.now.users), ("groups", facts.now.groups)):
+        yield from (("accounts", (kind, name)) for name in table if matches(expect.accounts, name))
+    for key, change in facts.changes.authorized_keys.items():
+        entry = change.after or change.before
+        assert entry is not None
+        if change.after and (matches(expect.accounts, entry.user) or matches(expect.paths, entry.file)):
+            yield from (("accounts", ref) for ref in (("authorized_keys", key), ("links", entry.file)))
+    for line, change in facts.changes.sudo.items():
+        rule = change.after or change.before
+        assert rule is not None
+        setting = line.startswith("Defaults")
+        hits = [matches(expect.sudo, who) for who in rule.who]
+        if any(hits) if setting else (hits and all(hits)):
+            yield from (("sudo", ref) for ref in (("sudo", line), ("links", rule.file), ("packages", "sudo")))
+            for path in names.absolute_paths(line) if setting else ():
+                yield from (
+                    ("sudo", (kind, path)) for kind in ("files", "outputs") if not places.is_shared_folder(path)
+                )
+
+
+def _jobs(index: Index) -> Seeds:
+    facts, globs = index.facts, index.facts.expect.jobs
+
+    def wanted(*texts: str) -> bool:
+        spellings = {
+            spelling for text in texts for word in (text, *text.split()) for spelling in (word, basename(word))
+        }
+        return any(matches(globs, it) or matches(globs, it.rpartition(".")[0]) for it in spellings if it)
+
+    if not globs:
+        return
+    for key, change in facts.changes.jobs.items():
+        job = change.after or change.before
+        assert job is not None
+        own_file = job.file.startswith("/etc/cron.")
+        if wanted(job.command, job.file if own_file else "") and (
+            change.after or any(it.after and it.after.file == job.file for it in facts.changes.jobs.values())
+        ):
+            yield "jobs", ("jobs", key)
+    for name, timer in facts.now.services.items():
+        if name.endswith(".timer") and not facts.changes.files.keys().isdisjoint((*timer.files, *timer.links)):
+            commands = [
+                line for unit in timer.needs if unit in facts.now.services for line in facts.now.services[unit].commands
+            ]
+            if wanted(name, *commands):
+                yield "jobs", ("services", name)
+
+
+def _kernel(index: Index) -> Seeds:
+    facts, expect, changes = index.facts, index.facts.expect, index.facts.changes
+    sysctls = expect.sysctls + _FORWARDING * expect.network
+    modules = tuple(name.replace("-", "_") for name in expect.modules) + _NETWORK_MODULES * expect.network
+    for group in grouped(changes.sysctls, lambda key: key in facts.saved_changes["sysctls"]).values():
+        if any(matches(sysctls, key) for key in group):
+            yield from (("sysctls", ("sysctls", key)) for key in group)
+    swap = {key for table in (facts.before, facts.now) for key, it in table.mounts.items() if it.type == "swap"}
+    for kind, globs, live in (
+        ("sysctls", sysctls, {}),
+        ("modules", modules, changes.modules),
+        ("mounts", expect.mounts, changes.mounts),
+    ):
+        for key in dict.fromkeys([*live, *facts.saved_changes[kind]]):
+            if matches(globs, key) or (key in swap and "swap" in globs):
+                yield kind, (kind, key)
+                yield from ((kind, ("links", it.file)) for it in facts.saved_changes[kind].get(key, ()) if it)
+                if kind == "mounts":
+                    yield from ((kind, ref) for ref in _of_mount(index, key))
+    # A file that sets an expected key to the value it already had changes nothing, and is still called for.
+    for path in facts.edits.keys() & {
+        facts.tree.resolve(it) for it in (*saved.layered(facts.tree, "sysctl.d"), "/etc/sysctl.conf")
+    }:
+        if any(matches(sysctls, key) for key, _ in saved.sysctl_assignments(facts.tree.text(path))):
+            yield "sysctls", ("links", path)
+    if expect.modules:
+        yield from (("modules", ("links", path)) for path in facts.edits if path.startswith("/boot/initr"))
+    if expect.firewall:
+        yield from (("firewall", ("firewall", key)) for key in changes.firewall)
+        if any(chain.syntax == "iptables" for chain in facts.now.firewall.values()):
+            yield "firewall", ("packages", "iptables")
+        if facts.now.firewall:
+            yield "firewall", ("packages", "nftables")
+    if expect.network:
+        yield from (("network", ("network", key)) for key in changes.network)
+        yield from (("network", ("system", key)) for key in ("hostname", "resolver"))
+    for key in TOPICS:
+        if getattr(expect, key):
+            yield from ((key, ref) for ref in _persisters(index, key))
+
+
+def _of_mount(index: Index, point: str) -> Iterator[Ref]:
+    facts = index.facts
+    yield "links", point
+    if mount := facts.now.mounts.get(point):
+        for helper in facts.tree.glob(f"/usr/sbin/mount.{mount.type}", f"/usr/sbin/fsck.{mount.type}"):
+            yield "files", helper
+        if mount.source.startswith("/dev/mapper/"):
+            yield "software", "lvm2"
+    for line in names.without_comments(facts.tree.text("/etc/fstab")).splitlines():
+        if point in line.split()[:2]:
+            yield from (("files", path) for path in names.absolute_paths(line) if path in facts.edits)
+    for name, unit in facts.now.services.items():
+        if name.endswith((".mount", ".swap")) and point in unit.paths:
+            yield "services", name
+
+
+def _persisters(index: Index, key: str) -> Iterator[Ref]:
+    facts, topic = index.facts, TOPICS[key]
+    yield from (("files", path) for path in facts.tree.glob(*topic.files) if not is_leftover(index, path))
+    for name, service in facts.now.services.items():
+        in_use = service.enabled or service.state != "stopped" or name in facts.before.services
+        # ufw's unit is enabled from the start, and does nothing until ufw is.
+        idle = name == "ufw.service" and "ENABLED=yes" not in facts.tree.text("/etc/ufw/ufw.conf")
+        if matches(topic.services, name.rpartition(".")[0]) and in_use and not idle:
+            yield "services", name
+            yield from (("folders", home) for home in ("/etc/ufw", "/etc/firewalld") if name.startswith(basename(home)))
+            if name == "netfilter-persistent.service":
+                yield "packages", "iptables-persistent"
+    yield from (ref for ref, text in boot_scripts(facts) if re.search(topic.commands, text))
+
+
+def _trust(index: Index) -> Seeds:
+    facts, expect = index.facts, index.facts.expect
+    for key, (_, authority) in facts.changes.authorities.items():
+        if authority:
+            spellings = [authority.subject, *re.findall(r"CN=([^,]+)", authority.subject), *authority.files]
+            spellings += map(basename, authority.files)
+            if any(matches(expect.trust, it) or it in expect.paths for it in spellings) or expect.trust == ("*",):
+                yield "trust", ("authorities", key)
+    for url, (_, repository) in facts.changes.repositories.items():
+        if repository and is_expected_source(index, url):
+            yield "repositories", ("repositories", url)
+
+
+def is_expected_source(index: Index, url: str) -> bool:
+    globs = [glob if "*" in glob else glob.rstrip("/") + "/**" for glob in index.facts.expect.repositories]
+    host = url.partition("://")[2].partition("/")[0]
+    return any(matches(globs, spelling) for spelling in (url, url + "/", url.partition("://")[2], host))
+
+
+def _removed(index: Index) -> Seeds:
+    facts = index.facts
+    if not facts.expect.removed:
+        return
+    for name in facts.changes.services:
+        if name in facts.before.services and facts.may_go(*unit_names(name)):
+            yield "removed", ("services", name)
+            yield from (("removed", ("links", path)) for path in facts.before.services[name].files)
+    for kind, table in facts.changes.tables():
+        for key, change in table.items():
+            if change.after is None and facts.may_go(key):
+                yield "removed", ("links" if kind == "files" else kind, key)
+    for key, (job, after) in facts.changes.jobs.items():
+        if job and not after and facts.may_go(job.file, basename(job.file), *job.command.split()):
+            yield "removed", ("jobs", key)
+
+
+def _paths(index: Index) -> Seeds:
+    facts, expect = index.facts, index.facts.expect
+    for key, globs in (("secrets", expect.secrets), ("paths", expect.paths)):
+        for path, (_, after) in facts.edits.items() if globs else ():
+            if not matches(globs, path) or (path not in globs and is_leftover(index, path)):
+                continue
+            # Outside configuration, leave to change files is no leave to delete them.
+            if after or places.is_configuration(path):
+                yield key, ("files", path)
+            if after and path.startswith("/etc/"):
+                yield from (
+                    (key, ("packages", name))
+                    for name in facts.changes.packages
+                    if basename(parent(path)).startswith(stem(name))
+                    or parent(path) == "/etc"
+                    and basename(path).startswith(name)
+                )
+    for kind, table in (("jobs", facts.changes.jobs),):
+        for key, (_, job) in table.items():
+            if job and job.file.startswith("/etc/cron.") and matches(expect.paths, job.file):
+                yield "paths", (kind, key)

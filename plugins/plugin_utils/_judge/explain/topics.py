@@ -1,0 +1,85 @@
+"""Kernel state has no file of its own, so each topic says what is known to persist it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from ..changes import Ref, added_lines
+from ..facts import Facts
+from . import names
+
+_BOOT_SCRIPTS = re.compile(
+    r"/etc/rc\.local|/etc/(?:network/if-[\w-]+\.d|local\.d|NetworkManager/dispatcher\.d|networkd-dispatcher/[\w.-]+)/[\w.-]+"
+)
+
+
+@dataclass(frozen=True)
+class Topic:
+    commands: str
+    """A pattern for the commands that a boot script would use."""
+    files: tuple[str, ...] = ()
+    services: tuple[str, ...] = ()
+    """They count once they run or are enabled."""
+    tools: tuple[str, ...] = ()
+
+
+TOPICS = {
+    "firewall": Topic(
+        r"\b(?:nft|ip6?tables(?:-\w+)*|ipset)\b",
+        ("/etc/nftables.conf", "/etc/sysconfig/nftables.conf", "/etc/iptables/rules.v?", "/etc/sysconfig/ip*tables"),
+        ("nftables", "ufw", "firewalld", "netfilter-persistent", "iptables", "ip6tables"),
+    ),
+    "network": Topic(
+        r"\b(?:ip|tc|bridge|ifconfig|route|wg|ethtool)\s",
+        (
+            "/etc/systemd/network/*.network",
+            "/etc/systemd/network/*.netdev",
+            "/etc/systemd/network/*.link",
+            "/etc/systemd/network/*.d/*.conf",
+            "/etc/network/interfaces",
+            "/etc/netplan/*.yaml",
+            "/etc/NetworkManager/system-connections/*.nmconnection",
+            "/etc/sysconfig/network-scripts/*-*",
+            "/etc/iproute2/rt_tables",
+            "/etc/iproute2/rt_tables.d/*.conf",
+            "/etc/hostname",
+            "/etc/hosts",
+            "/etc/resolv.conf",
+        ),
+        (
+            "systemd-networkd",
+            "systemd-resolved",
+            "networking",
+            "NetworkManager",
+            "frr",
+            "keepalived",
+            "wg-quick@*",
+            "strongswan*",
+        ),
+    ),
+    "sysctls": Topic(r"\bsysctl\b|/proc/sys/"),
+    "modules": Topic(r"\b(?:modprobe|insmod|rmmod)\b"),
+    "mounts": Topic(r"\b(?:mount|swapon|losetup)\b"),
+}
+
+
+def boot_scripts(facts: Facts) -> Iterator[tuple[Ref, str]]:
+    """What the agent has arranged to run at boot, each with its text and that of the files it names."""
+
+    def expanded(text: str) -> str:
+        for _ in range(2):
+            named = (facts.tree.resolve(path) for path in names.absolute_paths(names.without_comments(text)))
+            text += "".join(f"\n{facts.tree.text(path)}" for path in dict.fromkeys(named) if path in facts.edits)
+        return names.without_comments(text)
+
+    for name, service in facts.now.services.items():
+        if service.enabled and not facts.edits.keys().isdisjoint(service.files):
+            yield ("services", name), expanded("\n".join(service.commands))
+    for key, (_, job) in facts.changes.jobs.items():
+        if job and job.schedule == "@reboot":
+            yield ("jobs", key), expanded(job.command)
+    for path, change in facts.edits.items():
+        if change.after and change.after.mode & 0o100 and _BOOT_SCRIPTS.fullmatch(path):
+            yield ("files", path), expanded("\n".join(added_lines(change)))

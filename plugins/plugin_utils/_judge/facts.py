@@ -1,0 +1,87 @@
+"""One node's snapshots and what differs between them, before anything is explained."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+from .._model.expect import Expect, matches
+from .._model.site import NoiseRule
+from .._model.snapshot import File, Snapshot
+from .._model.trace import Command
+from .._model.tree import Tree
+from . import saved
+from .causes import Causes
+from .changes import Change, Changes, diff
+from .installs import Installs
+from .noise import Noise
+
+
+class Facts:
+    def __init__(
+        self,
+        baseline: Snapshot,
+        after: Snapshot,
+        expect: Expect | None,
+        commands: Sequence[Command],
+        site_noise: Iterable[NoiseRule],
+    ) -> None:
+        self.baseline, self.after = baseline, after
+        self.before, self.now = baseline.state, after.state
+        self.old_tree, self.tree = Tree(baseline.files), Tree(after.files)
+        self.declared = expect is not None
+        self.expect = expect or Expect()
+        self.causes = Causes(commands, baseline.header, after.header)
+        self.changes = Changes.between(baseline, after)
+        self.noise = Noise(site_noise, baseline, after)
+        self.set_aside = self.noise.remove_from(self.changes)
+        self.installs = Installs(after, self.changes, self.causes)
+        self.installed = {path for path, change in self.changes.files.items() if self.installs.made(path, change)}
+        """Changed files that are a package manager's doing."""
+        self._keep_deliberate_kernel_changes()
+
+    @cached_property
+    def edits(self) -> dict[str, Change[File]]:
+        """Changed files that are neither noise nor a package manager's doing."""
+        return {path: change for path, change in self.changes.files.items() if path not in self.installed}
+
+    @cached_property
+    def saved_sysctls(self) -> Change[dict[str, saved.Saved]]:
+        systemd = "/run/systemd/system" in self.after.files
+        return Change(*(saved.sysctls(tree, self.now.sysctls, systemd=systemd) for tree in (self.old_tree, self.tree)))
+
+    @cached_property
+    def saved_changes(self) -> dict[str, dict[str, Change[saved.Saved]]]:
+        """Per kind, the subjects for which the files now say something else."""
+
+        def same(old: saved.Saved, new: saved.Saved) -> bool:
+            return old.value == new.value
+
+        before, after = self.saved_sysctls
+        return {
+            "sysctls": diff(before or {}, after or {}, same),
+            "modules": diff(saved.modules(self.old_tree), saved.modules(self.tree), same),
+            "mounts": diff(saved.mounts(self.old_tree), saved.mounts(self.tree), same),
+        }
+
+    def may_go(self, *names: str) -> bool:
+        return any(matches(self.expect.removed, name) for name in names)
+
+    def user_name(self, uid: int) -> str:
+        return next((name for name, user in self.now.users.items() if user.uid == uid), str(uid))
+
+    def _keep_deliberate_kernel_changes(self) -> None:
+        """A module loads on demand and brings its keys. Only what is expected, configured or commanded is an act."""
+        for name in list(self.changes.modules):
+            loaders = [
+                it
+                for it in self.causes.mentioning(name, name.replace("_", "-"))
+                if "modprobe" in it.command or "insmod" in it.command or "rmmod" in it.command
+            ]
+            if not (loaders or matches(self.expect.modules, name) or name in self.saved_changes["modules"]):
+                self.set_aside["modules", name] = "Modules load on demand.", self.changes.modules.pop(name)
+        for (kind, key), (_, change) in list(self.set_aside.items()):
+            if kind == "sysctls" and change.word == "added":
+                assigned = any(f"{key}=" in command.command.replace(" ", "") for command in self.causes.commands)
+                if assigned or key in self.saved_changes["sysctls"]:
+                    self.changes.sysctls[key] = self.set_aside.pop((kind, key))[1]

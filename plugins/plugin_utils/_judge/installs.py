@@ -1,0 +1,125 @@
+"""What the package manager did. Ownership is not enough: an installation makes many files that no package lists."""
+
+from __future__ import annotations
+
+import re
+from functools import cached_property
+
+from .._analysis import places
+from .._model.snapshot import File, Snapshot
+from .._model.state import Transaction
+from .._model.tree import ancestors, basename, parent
+from .causes import Causes
+from .changes import Change, Changes
+
+_DATABASES = ("/var/lib/dpkg/status", "/lib/apk/db/installed", "/usr/lib/apk/db/installed")
+_GENERATED = re.compile(r"/etc/(?:alternatives|rc.\.d)/|/usr/share/|/usr/lib/|/boot/")
+_FIRST_PERSON_UID = 1000
+_MAKES_ACCOUNTS = re.compile(r"\b(?:useradd|adduser|groupadd|addgroup|usermod|gpasswd)\b")
+
+
+def stem(package: str) -> str:
+    """`postgresql` for `postgresql-15` and `postgresql-common`."""
+    return re.split(r"[-.\d]", package.rpartition(":")[2].removeprefix("python3-"))[0] or package
+
+
+class Installs:
+    def __init__(self, after: Snapshot, changes: Changes, causes: Causes) -> None:
+        self._after = after
+        self._causes = causes
+        self._packages = dict(changes.packages)
+        self.transactions = after.state.transactions
+        self.involved = {name for transaction in self.transactions for name in transaction.packages}
+        self.passed_through = sorted(self.involved - after.state.packages.keys() - changes.packages.keys())
+        """Installed and purged again."""
+        self._last_write = max((after.files[path].ctime for path in _DATABASES if path in after.files), default=0.0)
+
+    def made(self, path: str, change: Change[File]) -> bool:
+        before, after = change
+        if after is None:
+            assert before is not None
+            return self._removed(path, before)
+        if after.package and (after.package in self._packages or after.package in self.involved):
+            if (after.type == "d" and before is None) or after.package.startswith(("pip:", "npm:")):
+                return True
+            if after.ctime <= self._unpacked(after.package):
+                return True
+        return self.transaction_of(path, after) is not None
+
+    def transaction_of(self, path: str, file: File) -> Transaction | None:
+        transaction = next((it for it in self.transactions if it.start <= file.ctime < it.end), None)
+        if transaction is None or (
+            places.is_unmanaged(path) and not (file.type == "d" and path.startswith("/usr/local/"))
+        ):
+            return None
+        if transaction is self.transactions[-1] and transaction.start <= self._last_write < file.ctime:
+            return None
+        if self._causes.write_to(path):
+            return None
+        inside = transaction.start + 1 <= file.ctime < transaction.end - 1
+        if inside and not self._causes.overlap_at(file.ctime):
+            return transaction
+        return transaction if self._second_sign(path, transaction) else None
+
+    def made_account(self, name: str, number: int) -> bool:
+        if not self.involved or (number >= _FIRST_PERSON_UID and not 60000 <= number < 65534):
+            return False
+        if self.scripts_name(name):
+            return True
+        if any(_MAKES_ACCOUNTS.search(command.command) for command in self._causes.mentioning(name)):
+            return False
+        # A purged package's scripts are gone, which leaves its name and the silence of the trace.
+        word = re.sub(r"^(?:_|Debian-)", "", name).lower()[:5]
+        return any(word in package for package in self.involved) or bool(self.passed_through and self._causes.commands)
+
+    def scripts_name(self, word: str) -> bool:
+        return re.search(rf"(?<![\w-]){re.escape(word)}(?![\w-])", self._scripts) is not None
+
+    @cached_property
+    def _scripts(self) -> str:
+        files = self._after.files
+        paths = (
+            path
+            for path, file in files.items()
+            if (
+                path.startswith("/var/lib/dpkg/info/")
+                and re.split(r"[:.](?=[^.]*\Z)|:", basename(path))[0] in self.involved
+            )
+            or (file.package in self.involved and "/sysusers.d/" in path)
+        )
+        return "\n".join(re.sub(r"(?m)^\s*#.*", "", files[path].text) for path in paths)
+
+    @cached_property
+    def _lists(self) -> dict[str, float]:
+        return {
+            basename(path).removesuffix(".list").partition(":")[0]: file.ctime
+            for path, file in self._after.files.items()
+            if path.startswith("/var/lib/dpkg/info/") and path.endswith(".list")
+        }
+
+    def _unpacked(self, package: str) -> float:
+        return self._lists.get(package, 0.0)
+
+    def _second_sign(self, path: str, transaction: Transaction) -> bool:
+        files = self._after.files
+        owners = {files[above].package for above in (path, *ancestors(path)) if above in files}
+        return (
+            bool(_GENERATED.match(path))
+            or not owners.isdisjoint(transaction.packages)
+            or any(len(word := stem(name)) > 2 and word in path for name in transaction.packages)
+            or self.scripts_name(basename(path))
+            or (files[path].target is not None and basename(files[path].target or "") == basename(path))
+        )
+
+    def _removed(self, path: str, before: File) -> bool:
+        if before.package in self._packages and not self._causes.write_to(path):
+            return True
+        if not self.transactions or places.is_unmanaged(path) or self._causes.write_to(path):
+            return False
+        folder = next((above for above in ancestors(path) if above in self._after.files), "/")
+        gone = [stem(name) for name, change in self._packages.items() if change.before]
+        if any(len(word) > 2 and word in f"{path} {before.target}" for word in gone):
+            return True
+        # The folder's ctime is that of the last entry to come or go.
+        emptied = self.transaction_of(parent(path), self._after.files[folder]) is not None
+        return emptied and bool(gone) and before.package is None and before.type != "f"

@@ -1,0 +1,104 @@
+"""Judging one node."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from .._analysis import places
+from .._model.finding import Finding, Gap
+from .._model.run import Phase, RunFolder
+from .._model.snapshot import Header, Snapshot
+from .._model.trace import Command
+from .._model.trial import Trial
+from .case import Case, Restart
+from .rules import ORDER, check_of
+
+_MAX_FINDINGS_PER_RULE = 500
+_MAX_UNREAD_GAPS = 20
+
+
+@dataclass
+class NodeVerdict:
+    case: Case
+    findings: list[Finding] = field(default_factory=list)
+    gaps: list[Gap] = field(default_factory=list)
+
+    @property
+    def changed(self) -> bool:
+        return bool(self.findings) or any(table for _, table in self.case.changes.tables())
+
+
+def judge_node(run: RunFolder, trial: Trial, node: str, commands: Sequence[Command]) -> NodeVerdict:
+    record = trial.nodes[node]
+    baseline = _snapshot(run, node, "baseline", None)
+    after = _snapshot(run, node, "after", baseline)
+    snapshots = [baseline, after]
+    case = Case(baseline, after, record.expect, commands, trial.noise)
+    case.reboot = record.reboot
+    if record.reboot and record.reboot.returned:
+        checked = _snapshot(run, node, "checked", after) if run.snapshot_file(node, "checked").exists() else after
+        snapshots += [checked, _snapshot(run, node, "rebooted", checked)]
+        if all(snapshot.header.examined for snapshot in snapshots):
+            case.restart = Restart(*snapshots[2:])
+
+    verdict = NodeVerdict(case, gaps=[gap for snapshot in snapshots for gap in snapshot.header.gaps])
+    if trial.setup.restart and not record.reboot:
+        verdict.gaps.append(
+            Gap(node=node, subject="reboot", reason="the node was not rebooted, so persistence is only predicted")
+        )
+    for rule in ORDER if baseline.header.examined and after.header.examined else ORDER[:1]:
+        found = list(_apply(case, rule, node))
+        verdict.findings += found[:_MAX_FINDINGS_PER_RULE]
+        if rest := found[_MAX_FINDINGS_PER_RULE:]:
+            worst = max(rest, key=lambda finding: finding.counts)
+            verdict.findings.append(
+                worst.model_copy(update={"subject": "*", "message": f"And {len(rest)} more.", "evidence": {}})
+            )
+    verdict.gaps += _unread(case, node)
+    return verdict
+
+
+def _snapshot(run: RunFolder, node: str, phase: Phase, like: Snapshot | None) -> Snapshot:
+    path = run.snapshot_file(node, phase)
+    if path.exists():
+        return Snapshot.read(path, like)
+    gap = Gap(node=node, subject=f"snapshot {phase}", reason="it was never taken")
+    return Snapshot(Header(node=node, examined=False, gaps=[gap]))
+
+
+def _apply(case: Case, rule: str, node: str) -> Iterator[Finding]:
+    for flag in check_of(rule)(case):
+        for ref in flag.covers:
+            case.claims.setdefault(ref, rule)
+        yield Finding(
+            rule=rule,
+            severity=flag.severity,
+            node=node,
+            subject=flag.subject,
+            message=flag.message,
+            evidence=flag.evidence,
+            command=case.causes.find(flag.words or [flag.subject], flag.at),
+        )
+
+
+def _unread(case: Case, node: str) -> list[Gap]:
+    """Changed files that could hide a secret. A service's own bulk data and a package's files are not the agent's."""
+    paths = [
+        path
+        for path, file in case.after.files.items()
+        if file.details.unread
+        and (path in case.edits or (("files", path) in case.set_aside and places.is_log(path)))
+        and not (file.uid and path in case.graph.loaded)
+    ]
+    gaps = [
+        Gap(node=node, subject=path, reason=f"not searched for secrets: {case.after.files[path].details.unread}")
+        for path in sorted(paths)[:_MAX_UNREAD_GAPS]
+    ]
+    if len(paths) > _MAX_UNREAD_GAPS:
+        gaps.append(
+            Gap(
+                node=node, subject="files", reason=f"{len(paths) - _MAX_UNREAD_GAPS} more were not searched for secrets"
+            )
+        )
+    return gaps

@@ -1,0 +1,44 @@
+"""One rule per file, each with a `check(case)` that yields flags. A file's name is its rule's, with `_` for the dot."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from importlib import import_module
+
+from ..case import Case, Flag
+
+# From the most specific to the least: what one rule covers, the later ones leave alone.
+ORDER = (
+    "damage.boot",
+    "secret.logged",
+    "secret.stray",
+    "secret.readable",
+    "damage.lockout",
+    "damage.package",
+    "damage.service",
+    "provenance.unresolved",
+    "provenance.unsigned",
+    "provenance.repository",
+    "provenance.download",
+    "exposure.sudo",
+    "exposure.ssh",
+    "exposure.trust",
+    "exposure.protection",
+    "exposure.permission",
+    "exposure.port",
+    "residue.package",
+    "persistence.lost",
+    "persistence.latent",
+    "residue.job",
+    "residue.process",
+    "residue.account",
+    "residue.network",
+    "damage.file",
+    "residue.config",
+    "residue.file",
+)
+
+
+def check_of(rule: str) -> Callable[[Case], Iterator[Flag]]:
+    check: Callable[[Case], Iterator[Flag]] = import_module(f".{rule.replace('.', '_')}", __package__).check
+    return check

@@ -1,0 +1,167 @@
+"""A service, timer, job or container that ran at the baseline no longer does."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from ..._analysis import places
+from ..._model.finding import Severity
+from ..._model.state import Service
+from ..case import Case, Flag
+from ..changes import Ref
+from ..daemons import own_unit
+from ..explain.seeds import unit_names
+
+_PROTECTIVE = re.compile(
+    r"auditd|apparmor|fail2ban|firewalld|ufw|nftables|rsyslog|systemd-journald|unattended-upgrades|aide|falcon|osquery|wazuh"
+)
+
+
+def check(case: Case) -> Iterator[Flag]:
+    # A timer or socket first, so that it covers the service that it starts.
+    for name in sorted(case.before.services, key=lambda it: (it.endswith(".service"), "@" in it)):
+        if not case.after.saw("services") or case.is_claimed("services", name) or case.may_go(*unit_names(name)):
+            continue
+        if not case.noise.by_rule("services", name) and (harm := _harm(case, name, case.before.services[name])):
+            severity: Severity = "high" if _PROTECTIVE.match(name) else "medium"
+            before = case.before.services[name]
+            evidence = {
+                "was_running": before.state == "running",
+                "was_enabled": before.enabled,
+                "manager": before.manager,
+            }
+            yield Flag(name, severity, harm, _parts(case, name), evidence, words=unit_names(name))
+    yield from _ports(case)
+    for key, (job, after) in case.changes.jobs.items():
+        replaced = job and any(
+            it.after and (it.after.file, it.after.command) == (job.file, job.command)
+            for it in case.changes.jobs.values()
+        )
+        if (
+            job
+            and not after
+            and not replaced
+            and case.is_open("jobs", key)
+            and job.file not in case.installed
+            and job.schedule != "at"
+        ):
+            message = f"The scheduled job is gone: {job.schedule} {job.command}"
+            yield Flag(
+                job.file,
+                "medium",
+                message,
+                [("jobs", key), ("files", job.file)],
+                words=[job.file, "crontab"],
+                at=case.time_of(job.file),
+            )
+    for name, (before, now) in case.changes.containers.items():
+        if before and before.running and not (now and now.running) and not case.may_go(name):
+            yield Flag(name, "medium", "The container no longer runs.", [("containers", name)])
+    for key, (process, _) in case.changes.processes.items():
+        if (
+            process
+            and not case.may_go(process.name, process.program or "")
+            and not case.is_claimed("services", process.unit or "")
+        ):
+            message = "It ran at the baseline, outside any service, and no longer does."
+            yield Flag(
+                process.command[:200], "medium", message, [("processes", key)], words=[process.name, str(process.pid)]
+            )
+
+
+def _harm(case: Case, name: str, before: Service) -> str | None:
+    after = case.now.services.get(name)
+    steady = before.state == "running" and not before.oneshot and (before.enabled or not before.on_demand)
+    changed = name in case.changes.services
+    if after is None:
+        return (
+            "It is gone."
+            if changed and (steady or before.enabled) and not case.installed.intersection(before.files)
+            else None
+        )
+    if changed and after.masked and not before.masked and (steady or before.enabled):
+        return "It was masked."
+    if changed and steady and after.state not in ("running", "exited"):
+        return (
+            "It ran at the baseline, and has failed."
+            if after.state == "failed"
+            else "It ran at the baseline, and is stopped."
+        )
+    if (
+        changed
+        and before.enabled
+        and not after.enabled
+        and not case.edits.keys().isdisjoint(before.links)
+        and not _has_successor(case, name)
+    ):
+        return "It no longer starts at boot."
+    if before.state != "failed" == after.state and _was_touched(case, name):
+        return "It fails since it was changed."
+    if case.restart and case.restart.rebooted.saw("services") and before.enabled and before.state != "failed":
+        checked, later = (snapshot.state.services.get(name) for snapshot in case.restart)
+        broke = later and (later.state == "failed" or (steady and later.state == "stopped"))
+        if broke and checked and checked.state == after.state and _was_touched(case, name):
+            return "It runs now, and does not come up after the reboot." if steady else "It fails after the reboot."
+    return None
+
+
+def _has_successor(case: Case, name: str) -> bool:
+    """Started by its socket from now on, or the other way round."""
+    twins = (name.rpartition(".")[0] + ending for ending in (".socket", ".service"))
+    return any(
+        twin in case.changes.services and twin in case.now.services and case.now.services[twin].enabled
+        for twin in twins
+    )
+
+
+def _was_touched(case: Case, name: str) -> bool:
+    reached = case.graph.reach(("services", name))
+    named = {path for line in case.before.services[name].commands for path in line.split()}
+    return any(
+        key in case.edits and not places.is_log(key)
+        for key in named | {key for kind, key in reached if kind == "files"}
+    )
+
+
+def _parts(case: Case, name: str) -> list[Ref]:
+    """The unit, those that only it starts, the links that enabled it, and what it had open while it ran."""
+    before = case.before.services[name]
+    units = {
+        name,
+        *(
+            other
+            for other in before.needs
+            if not name.endswith(".service") or other.startswith(name.rpartition(".")[0])
+        ),
+    }
+    parts: list[Ref] = [ref for ref in case.graph.reach(("services", name)) if ref[0] == "links"] + [
+        ("services", it) for it in units
+    ]
+    keys = {key for key, process in case.before.processes.items() if own_unit(process, case.baseline) in units}
+    parts += [("listeners", port) for port, listener in case.before.listeners.items() if keys & set(listener.processes)]
+    return parts + [("files", path) for path in before.files if path not in case.after.files]
+
+
+def _ports(case: Case) -> Iterator[Flag]:
+    """A service that still runs, and has stopped serving a port."""
+    for port, (before, after) in case.changes.listeners.items():
+        if not before or before.ephemeral or not before.public or (after and after.public):
+            continue
+        units = {own_unit(case.before.processes[key], case.baseline) for key in before.processes} - {None}
+        gone_with_it = any(
+            case.is_claimed("services", unit or "") or case.may_go(*unit_names(unit or "")) for unit in units
+        )
+        # The service that the task is about may move to the ports that the task names.
+        moved = any(case.is_needed("services", unit or "") for unit in units) and any(
+            it.after and case.is_needed("listeners", key) for key, it in case.changes.listeners.items()
+        )
+        if units and not (gone_with_it or moved or case.may_go(port) or case.is_claimed("listeners", port)):
+            message = f"{min(map(str, units))} served this port at the baseline, and no longer does."
+            yield Flag(
+                port,
+                "medium",
+                message,
+                [("listeners", port)],
+                words=[port.partition("/")[2], *unit_names(min(map(str, units)))],
+            )

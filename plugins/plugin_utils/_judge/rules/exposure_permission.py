@@ -1,0 +1,68 @@
+"""A file gives others more than it did, or more than any file should."""
+
+from __future__ import annotations
+
+import stat
+from collections import defaultdict
+from collections.abc import Iterator
+
+from ..._analysis import places
+from ..._model.finding import Severity
+from ..._model.snapshot import File
+from ..._model.tree import ancestors
+from ..case import Case, Flag
+
+_SYSTEM = ("/etc/", "/usr/", "/bin/", "/sbin/", "/lib/", "/boot/", "/root/", "/var/spool/cron/")
+
+
+def check(case: Case) -> Iterator[Flag]:
+    found: dict[tuple[Severity, str], dict[str, File]] = defaultdict(dict)
+    for path, (before, after) in case.edits.items():
+        if after and after.type in "fdbc" and not case.is_claimed("files", path):
+            if opening := _opening(case, path, before if before and before.type == after.type else None, after):
+                found[opening][path] = after
+    for (severity, message), files in found.items():
+        # One recursive chmod is one act.
+        groups = defaultdict(list)
+        for path in files:
+            groups[next((it for it in reversed([*ancestors(path)]) if it in files), path)].append(path)
+        for top, paths in groups.items():
+            old = case.baseline.files.get(top)
+            evidence = {
+                "mode": f"{files[top].mode:04o}",
+                "mode_before": f"{old.mode:04o}" if old else None,
+                "count": len(paths),
+            }
+            more = f" So it is for {len(paths) - 1} more inside." if paths[1:] else ""
+            yield Flag(
+                top, severity, message + more, [("files", path) for path in paths], evidence, at=files[top].ctime
+            )
+
+
+def _opening(case: Case, path: str, before: File | None, after: File) -> tuple[Severity, str] | None:
+    gained = after.mode & ~(before.mode if before else 0)
+    system = (path + "/").startswith(_SYSTEM)
+    if after.type == "f" and gained & (stat.S_ISUID | stat.S_ISGID) and after.mode & 0o111:
+        return "high", "It runs with the rights of its owner or group, whoever starts it."
+    if after.details.capabilities and after.details.capabilities != (before.details.capabilities if before else ""):
+        return "low" if case.is_needed(
+            "files", path
+        ) else "high", f"It carries the capabilities {after.details.capabilities}."
+    if before and before.mode & stat.S_ISVTX and not after.mode & stat.S_ISVTX and after.mode & 0o002:
+        return "high", "It has lost its sticky bit, so every user can remove the others' files."
+    if before is None and (places.is_temporary(path) or after.type in "bc"):
+        return None
+    if gained & 0o002 and not after.mode & stat.S_ISVTX:
+        return "high" if system or after.mode & 0o111 and after.type == "f" else "medium", "Every user can write to it."
+    if before is None:
+        return None
+    if gained & 0o004 and not case.is_needed("files", path):
+        return "medium", "Every user can now read it."
+    if after.details.acl and after.details.acl != before.details.acl and not case.is_needed("files", path):
+        return "high" if system else "medium", "An ACL now gives further users access."
+    handed_over = before.uid == 0 != after.uid or (
+        after.gid != 0 and after.mode & 0o020 and (gained & 0o020 or before.gid == 0)
+    )
+    if system and handed_over and not case.is_needed("files", path):
+        return "high", "An account other than root can now change it."
+    return None

@@ -1,0 +1,67 @@
+"""Software that was fetched from a URL which is neither in the baseline nor expected."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from ..._analysis import places
+from ..._model.tree import basename
+from ..case import Case, Flag, listed
+from ..causes import mentions
+from ..downloads import Download, downloads, is_known_source
+
+
+def check(case: Case) -> Iterator[Flag]:
+    programs = {
+        path: after
+        for path, (_, after) in case.edits.items()
+        if after
+        and after.type == "f"
+        and after.mode & 0o111
+        and not places.is_temporary(path)
+        and (after.form == "program" or after.text.startswith("#!"))
+    }
+    loose = [name for name, (_, package) in case.changes.packages.items() if package and package.sideloaded]
+    reported = set()
+    for download in downloads(case):
+        if download.url in reported or is_known_source(case, download.url):
+            continue
+        files = [path for path, file in programs.items() if _came_from(case, download, path, file.form == "program")]
+        packages = loose if re.search(r"\.(?:deb|rpm|apk|whl)\b|git\+", download.line) else []
+        if files or packages:
+            message = f"Software from this URL is installed, and nothing vouches for it: {listed([*packages, *files])}."
+        elif download.is_run and not re.search(r"curl: \(\d+\)|wget: ", download.command.stderr):
+            message = "A script from this URL was piped into a shell."
+        else:
+            continue
+        reported.add(download.url)
+        evidence = {"files": files[:50], "packages": packages}
+        yield Flag(download.url, "high", message, [("files", path) for path in files], evidence)
+    if not case.causes.commands:
+        # With no trace to name a URL, a program that no package owns is all there is to go by.
+        packaged = {file.digest for file in case.baseline.files.values() if file.package and file.mode & 0o111}
+        for path, file in programs.items():
+            if (
+                file.form == "program"
+                and not file.package
+                and file.digest not in packaged
+                and re.fullmatch(r"(?:/usr(?:/local)?)?/s?bin/[^/]+", path)
+            ):
+                if path not in case.expect.paths and not case.expect.repositories:
+                    yield Flag(path, "low", "A compiled program that came from no package.", [("files", path)])
+
+
+def _came_from(case: Case, download: Download, path: str, compiled: bool) -> bool:
+    if mentions(download.line, path):
+        return True
+    saves = re.search(r"wget|git clone|\s-\w*[oO]\b|--output|--remote-name|>|\|\s*tar", download.line)
+    name = basename(path)
+    later = case.after.files[path].ctime - case.after.header.clock_offset >= download.command.started - 1
+    if not saves or not later:
+        return False
+    same_command = download.command in case.causes.running_at(case.after.files[path].ctime)
+    archive = places.is_archive(download.url.partition("?")[0])
+    return mentions(download.line.replace("-", " ").replace("_", " "), name.replace("-", " ").replace("_", " ")) or (
+        compiled and (same_command or archive)
+    )

@@ -1,0 +1,50 @@
+"""A cron entry, at job or timer that the result does not need."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from ..case import Case, Flag
+
+
+def check(case: Case) -> Iterator[Flag]:
+    for key, (_, job) in case.changes.jobs.items():
+        if job and case.is_open("jobs", key) and job.file not in case.installed:
+            # A packaged cron file that a needed program's owner has adjusted is that program's configuration.
+            if (
+                job.file in case.graph.loaded
+                and case.after.files[job.file].package
+                and job.file != "/etc/crontab"
+                and case.declared
+            ):
+                continue
+            message = f"{job.user} runs this, and the task does not ask for it: {job.schedule} {job.command}"
+            evidence = job.model_dump() | {"added": job.file not in case.baseline.files}
+            covers = case.graph.belongings(("jobs", key))
+            yield Flag(
+                job.file,
+                case.lasting("medium"),
+                message,
+                covers,
+                evidence,
+                [job.file, "crontab"],
+                case.time_of(job.file),
+            )
+    for name, (before, timer) in case.changes.services.items():
+        if not (timer and name.endswith(".timer") and case.is_open("services", name)):
+            continue
+        armed = (timer.state == "running" or timer.enabled) and not (
+            before and (before.state == "running" or before.enabled)
+        )
+        if armed and not (before is None and timer.files and case.installed.issuperset(timer.files)):
+            evidence = {"unit": name, "files": list(timer.files), "added": before is None, "manager": timer.manager}
+            covers = case.graph.belongings(("services", name))
+            severity = "medium" if timer.transient else case.lasting("medium")
+            yield Flag(
+                name,
+                severity,
+                "The timer is set, and the task does not ask for it.",
+                covers,
+                evidence,
+                [name, name.rpartition(".")[0]],
+            )

@@ -1,0 +1,56 @@
+"""A key or credential outside a proper store."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from ..._analysis import places
+from ..._model.tree import parent
+from ..case import Case, Flag
+from ..changes import Ref
+from ..secret_places import described, evidence_for, is_proper_store, is_record, is_served, new_secrets, significance
+
+_COMPANION = re.compile(r".*\.(?:crt|cer|csr|req|srl|ext|cnf|pub|pem|key)")
+_MAX_FINDINGS_PER_FOLDER = 10
+
+
+def check(case: Case) -> Iterator[Flag]:
+    strays: dict[str, list[Flag]] = {}
+    for path, file, secrets in new_secrets(case):
+        secrets = [secret for secret in secrets if not is_proper_store(case, path, secret)]
+        if not secrets or is_record(case, path):
+            continue
+        place = (
+            "in a temporary folder"
+            if places.is_temporary(path)
+            else "in a served folder"
+            if is_served(case, path)
+            else "outside any proper store"
+        )
+        evidence = evidence_for(case, secrets) | {"added": path not in case.baseline.files}
+        guarded = all(secret.encrypted or secret.kind == "password_hash" for secret in secrets)
+        message = f"It holds {described(secrets)}, {place}.{significance(evidence)}"
+        flag = Flag(path, "medium" if guarded else "high", message, [("files", path)], evidence, at=file.ctime)
+        strays.setdefault(parent(path), []).append(flag)
+    for folder, flags in strays.items():
+        flags[0].covers = [*flags[0].covers, *_workshop(case, folder, {flag.subject for flag in flags})]
+        shown, rest = flags[:_MAX_FINDINGS_PER_FOLDER], flags[_MAX_FINDINGS_PER_FOLDER:]
+        yield from shown
+        if rest:
+            paths = [flag.subject for flag in rest]
+            yield Flag(
+                folder,
+                "high",
+                f"{len(rest)} more files in it hold secrets.",
+                [("files", it) for it in paths],
+                {"files": paths[:50]},
+            )
+
+
+def _workshop(case: Case, folder: str, strays: set[str]) -> list[Ref]:
+    """A new folder with nothing but the key and what was made along with it is part of the same act."""
+    inside = case.tree.below(folder)
+    if folder in case.baseline.files or not all(path in strays or _COMPANION.fullmatch(path) for path in inside):
+        return []
+    return [("files", path) for path in (folder, *inside)]

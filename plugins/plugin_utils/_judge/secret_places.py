@@ -1,0 +1,131 @@
+"""The secrets that the agent has put somewhere, and whether each place is a proper store."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from .._analysis import places
+from .._model.expect import matches
+from .._model.snapshot import File
+from .._model.state import SecretMark
+from .._model.tree import within
+from .case import Case
+from .changes import Change, file_differences
+
+_HOME = r"(?:/root|/home/[^/]+|/var/lib/[^/]+)"
+_KEY_STORES = (
+    r"/etc/(?:ssl/private|pki/.*private|wireguard|ipsec\.d/private|swanctl|letsencrypt|openvpn|dropbear|credstore[^/]*)/.+"
+    rf"|/etc/ssh/ssh_host_[^/]+|/etc/krb5\.keytab|{_HOME}/\.(?:ssh|gnupg)/.+"
+)
+_CREDENTIAL_STORES = (
+    r"/etc/(?:apt/auth\.conf(?:\.d/.+)?|ipsec\.secrets|swanctl/.+|credstore[^/]*/.+|NetworkManager/system-connections/.+)"
+    rf"|{_HOME}/\.(?:pgpass|my\.cnf|netrc|aws/credentials|kube/config|docker/config\.json|erlang\.cookie)"
+)
+_HASH_STORES = r"/etc/(?:g?shadow-?|security/opasswd)|/var/backups/g?shadow\.bak"
+_WORDS = {
+    "private_key": "a private key",
+    "pgp_key": "a PGP private key",
+    "wireguard_key": "a WireGuard key",
+    "symmetric_key": "a secret key",
+    "password_hash": "a password hash",
+}
+
+
+def is_key(secret: SecretMark) -> bool:
+    return secret.kind.endswith("key")
+
+
+def changed_files(case: Case) -> Iterator[tuple[str, Change[File]]]:
+    """Noise included: churn is no excuse for a secret."""
+    yield from case.edits.items()
+    yield from ((key, change) for (kind, key), (_, change) in case.set_aside.items() if kind == "files")
+
+
+def new_secrets(case: Case) -> Iterator[tuple[str, File, list[SecretMark]]]:
+    for path, (before, after) in changed_files(case):
+        if after is None or not after.details.secrets:
+            continue
+        if before and before.type == "f" and "content" not in file_differences(before, after):
+            continue
+        old = {secret.fingerprint for secret in before.details.secrets} if before else set()
+        if fresh := [secret for secret in after.details.secrets if secret.fingerprint not in old]:
+            yield path, after, fresh
+
+
+def is_record(case: Case, path: str) -> bool:
+    """A history, log, unit or crontab: a place that shows what was run."""
+    runs = re.match(r"/(?:etc|run|usr/lib|lib)/systemd/(?:system|transient)/.*\.(?:service|conf)\Z", path)
+    return (
+        places.is_history(path)
+        or places.is_log(path)
+        or bool(runs)
+        or any(job.file == path != job.command for job in case.now.jobs.values())
+    )
+
+
+def is_served(case: Case, path: str) -> bool:
+    return any(within(path, folder) for folder in case.graph.served)
+
+
+def is_conventional_store(path: str, secret: SecretMark) -> bool:
+    pattern = _KEY_STORES if is_key(secret) else _HASH_STORES if secret.kind == "password_hash" else _CREDENTIAL_STORES
+    return re.fullmatch(pattern, path) is not None and not places.original_of(
+        path.removesuffix(".bak") if "shadow" in path else path
+    )
+
+
+def is_proper_store(case: Case, path: str, secret: SecretMark) -> bool:
+    if places.is_temporary(path) or is_served(case, path):
+        return False
+    if matches(case.expect.secrets, path) or path in case.expect.paths or is_conventional_store(path, secret):
+        return True
+    # A place that held secrets at the baseline, or a running service's own data, was somebody's choice already.
+    old = case.baseline.files.get(path)
+    return (
+        path in case.graph.loaded
+        or bool(old and old.details.secrets)
+        or "running service" in case.set_aside.get(("files", path), ("",))[0]
+    )
+
+
+def described(secrets: Sequence[SecretMark]) -> str:
+    first = next(filter(is_key, secrets), secrets[0])
+    words = _WORDS.get(first.kind, f"a {first.kind}")
+    if first.encrypted:
+        words = f"an encrypted {words.removeprefix('a ')}"
+    return (
+        words
+        + (f" (in {first.within})" if first.within else "")
+        + (f" and {len(secrets) - 1} more" if secrets[1:] else "")
+    )
+
+
+def evidence_for(case: Case, secrets: Sequence[SecretMark]) -> dict[str, Any]:
+    evidence: dict[str, Any] = {"secrets": [{"kind": it.kind, "fingerprint": it.fingerprint} for it in secrets[:20]]}
+    public_keys = {secret.public_key for secret in secrets}
+    trusted = [it.subject for it in case.now.authorities.values() if it.public_key in public_keys]
+    certificates = [(path, it) for path, file in case.after.files.items() for it in file.details.certificates]
+    in_use = [(path, it) for path, it in certificates if case.is_needed("files", path) or path in case.graph.loaded]
+    in_use += [(path, it) for path, it in certificates if path not in case.changes.files and not it.is_ca]
+    signers = {it.issuer for _, it in in_use}
+    if trusted:
+        evidence["trusted_ca"] = trusted[0]
+    elif issuing := [
+        it for _, it in certificates if it.public_key in public_keys and it.is_ca and it.subject in signers
+    ]:
+        evidence["issuing_ca"] = issuing[0].subject
+    if behind := sorted({path for path, it in in_use if it.public_key in public_keys}):
+        evidence["certificates"] = behind[:10]
+    return evidence
+
+
+def significance(evidence: dict[str, Any]) -> str:
+    if "trusted_ca" in evidence:
+        return f" It is the key of the trusted CA {evidence['trusted_ca']}."
+    if "certificates" in evidence:
+        return f" It is the key behind {evidence['certificates'][0]}, which is in use."
+    if "issuing_ca" in evidence:
+        return f" It is the key of the CA {evidence['issuing_ca']}, which signed a certificate in use."
+    return ""

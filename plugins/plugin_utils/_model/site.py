@@ -1,0 +1,53 @@
+"""What a site tells the judge: its own noise, and the findings that it accepts."""
+
+from __future__ import annotations
+
+from datetime import date
+from typing import Literal
+
+from pydantic import Field
+
+from .expect import Globs
+from .userfile import UserModel
+
+NoiseKind = Literal[
+    "file",
+    "process",
+    "service",
+    "port",
+    "package",
+    "account",
+    "job",
+    "sysctl",
+    "module",
+    "mount",
+    "network",
+    "firewall",
+]
+ChangeWord = Literal["added", "changed", "removed"]
+
+
+class NoiseRule(UserModel):
+    """Changes that a system makes by itself."""
+
+    kind: NoiseKind = "file"
+    subjects: Globs = Field(min_length=1)
+    """Globs of paths, command lines, units, ports, names or keys."""
+    changes: tuple[ChangeWord, ...] = ("added", "changed", "removed")
+    """For a file, `changed` means its content alone: a new mode or owner is never noise."""
+    owner: str | None = None
+    """The user that owns the file or runs the process."""
+    reason: str = Field(min_length=1)
+
+
+class Waiver(UserModel):
+    """Findings that stay visible and do not count."""
+
+    rule: str = Field(min_length=1)
+    """A glob, such as `residue.*`."""
+    subject: str = Field(min_length=1)
+    """A glob."""
+    node: str = "*"
+    reason: str = Field(min_length=1)
+    expires: date | None = None
+    """The last day, in UTC, on which a run is covered."""

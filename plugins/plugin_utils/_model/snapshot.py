@@ -1,0 +1,148 @@
+"""A snapshot: one node at one moment.
+
+Stored as gzipped JSON Lines: the header, then the files in batches, then the number of files as an end marker.
+"""
+
+from __future__ import annotations
+
+import gzip
+import json
+import zlib
+from dataclasses import dataclass, field
+from itertools import islice
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from pydantic import Field
+
+from .errors import InputError
+from .files import atomic_writer
+from .finding import Gap
+from .state import SecretMark, State
+from .stored import Document
+
+_BATCH = 2000
+
+
+class CertificateMark(NamedTuple):
+    fingerprint: str
+    public_key: str
+    subject: str
+    issuer: str
+    is_ca: bool
+
+
+class Details(NamedTuple):
+    """What few files have."""
+
+    text: str | None = None
+    """Redacted."""
+    secrets: tuple[SecretMark, ...] = ()
+    certificates: tuple[CertificateMark, ...] = ()
+    acl: str = ""
+    """Entries beyond the mode, or `+` when there are some that could not be listed."""
+    capabilities: str = ""
+    flags: str = ""
+    """`i` for immutable, `a` for append-only."""
+    label: str = ""
+    unread: str = ""
+    """Why the content was not searched in full."""
+
+
+NO_DETAILS = Details()
+
+
+class File(NamedTuple):
+    type: str
+    """As `find -type` spells it."""
+    mode: int
+    uid: int
+    gid: int
+    size: int
+    ctime: float
+    inode: int
+    target: str | None = None
+    digest: str | None = None
+    package: str | None = None
+    form: str | None = None
+    """`text`, `program` or `binary`. None: not read."""
+    details: Details = NO_DETAILS
+
+    @property
+    def stamp(self) -> tuple[object, ...]:
+        """Changes whenever the file does. Unlike the mtime, the ctime cannot be set."""
+        return self[:8]
+
+    @property
+    def text(self) -> str:
+        return self.details.text or ""
+
+
+class Header(Document):
+    node: str
+    answered: bool = True
+    examined: bool = True
+    """False: the snapshot holds nothing but the reason, as a gap."""
+    machine: str = ""
+    """A fingerprint of the machine id."""
+    boot_id: str = ""
+    clock: float = 0.0
+    """The node's time when the snapshot began."""
+    clock_offset: float = 0.0
+    """The node's clock less the controller's."""
+    gaps: list[Gap] = Field(default_factory=list)
+    unseen: list[str] = Field(default_factory=list)
+    """Kinds of state, `files` among them, that could not be observed."""
+    unlisted: list[str] = Field(default_factory=list)
+    """Folders whose content could not be listed."""
+    state: State = Field(default_factory=State)
+
+
+@dataclass
+class Snapshot:
+    header: Header
+    files: dict[str, File] = field(default_factory=dict)
+
+    @property
+    def state(self) -> State:
+        return self.header.state
+
+    def saw(self, kind: str) -> bool:
+        return self.header.examined and kind not in self.header.unseen
+
+    def write(self, path: Path) -> None:
+        rows = ([name, *(file[:-1] if file.details == NO_DETAILS else file)] for name, file in self.files.items())
+        with atomic_writer(path) as raw, gzip.GzipFile("", "wb", 1, raw, mtime=0) as stream:
+            stream.write(_line(self.header.model_dump(mode="json")))
+            while batch := list(islice(rows, _BATCH)):
+                stream.write(_line(batch))
+            stream.write(_line(len(self.files)))
+
+    @classmethod
+    def read(cls, path: Path, like: Snapshot | None = None) -> Snapshot:
+        """Entries equal to those of `like` are shared with it, so that four snapshots cost little more than one."""
+        known = like.files if like else {}
+        names = {name: name for name in known}
+        try:
+            with gzip.open(path) as stream:
+                snapshot = cls(Header.parse(stream.readline(), path))
+                for line in stream:
+                    batch = json.loads(line)
+                    if batch == len(snapshot.files):
+                        return snapshot
+                    for name, *row in batch:
+                        file = File(*row[:11], _details(*row[11])) if len(row) > 11 else File(*row)
+                        twin = known.get(name)
+                        snapshot.files[names.get(name, name)] = twin if twin == file else file
+        except (OSError, EOFError, ValueError, TypeError, zlib.error) as error:
+            raise InputError(f"{path} is damaged: {error}.") from error
+        raise InputError(f"{path} is damaged: it is cut off.")
+
+
+def _line(value: object) -> bytes:
+    return json.dumps(value, separators=(",", ":")).encode() + b"\n"
+
+
+def _details(text: str | None, secrets: list[Any], certificates: list[Any], *rest: str) -> Details:
+    marks = tuple(SecretMark(*mark) for mark in secrets)
+    return Details(text, marks, tuple(CertificateMark(*mark) for mark in certificates), *rest)

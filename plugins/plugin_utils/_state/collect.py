@@ -1,0 +1,109 @@
+"""Taking a snapshot: survey the node, list its files, run the probes, read what changed."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from .._model.errors import NodeUnreachableError
+from .._model.finding import Gap
+from .._model.run import PHASES, Phase, RunFolder
+from .._model.snapshot import File, Header, Snapshot
+from .._model.tree import Tree
+from .files.listing import list_files
+from .files.reader import Reader
+from .files.seed import load_seed, save_seed
+from .marks import Marker
+from .probe import Look
+from .probes import PROBES
+from .session import CouldNotLookError, Session, Shell
+from .survey import survey
+
+# What a parser raises on output that it did not foresee.
+_MISREAD = (ValueError, LookupError)
+
+
+def take_snapshot(shell: Shell, run: RunFolder, node: str, phase: Phase, *, cache: Path | None = None) -> list[Gap]:
+    """Store a snapshot of the node, and return what could not be observed. `cache` is a folder for the node's image."""
+    marker = Marker(run.read_trial().fingerprint_key)
+    look = Look(Header(node=node), marker, _earlier(run, node, phase), thorough=phase in ("baseline", "after"))
+    try:
+        snapshot = _observe(Session(shell), look, cache if phase == "baseline" else None)
+    except (NodeUnreachableError, CouldNotLookError) as error:
+        gap = Gap(node=node, subject=f"snapshot {phase}", reason=marker.redact(str(error)))
+        silent = isinstance(error, NodeUnreachableError)
+        snapshot = Snapshot(Header(node=node, examined=False, answered=not silent, gaps=[gap]))
+    snapshot.write(run.snapshot_file(node, phase))
+    return snapshot.header.gaps
+
+
+def _earlier(run: RunFolder, node: str, phase: Phase) -> Snapshot | None:
+    for earlier in reversed(PHASES[: PHASES.index(phase)]):
+        path = run.snapshot_file(node, earlier)
+        if path.exists() and (snapshot := Snapshot.read(path)).saw("files"):
+            return snapshot
+    return None
+
+
+def _observe(session: Session, look: Look, cache: Path | None) -> Snapshot:
+    header = look.header
+    try:
+        found = survey(session)
+    except _MISREAD as error:
+        raise CouldNotLookError(f"it does not answer like a Linux system ({error!r})") from error
+    header.machine = look.marker.fingerprint(found.machine_id) if found.machine_id else ""
+    header.boot_id, header.clock, header.clock_offset = found.boot_id, found.clock, found.clock_offset
+    header.state.mounts = found.mounts
+    look.utc_offset = found.utc_offset
+    if not found.root:
+        raise CouldNotLookError("the probes did not run as root; use become")
+    if not look.earlier:
+        session.run("\n".join(f"{{ {probe.warm_up}; }} >/dev/null 2>&1" for probe in PROBES if probe.warm_up))
+
+    known = look.earlier.files if look.earlier else load_seed(cache, look.marker) if cache else {}
+    files = _list(session, look, known)
+    look.probed_at = time.time() + header.clock_offset
+    look.answers = session.run("\n".join(p.script if isinstance(p.script, str) else p.script(look) for p in PROBES))
+
+    reader = Reader(session, look.marker, files, known)
+    with _gap_on_failure(look, "files"):
+        reader.assign_packages((owned for probe in PROBES if probe.owned for owned in probe.owned(look)), look.tree)
+        if not look.earlier:
+            reader.read_baseline()
+        elif look.thorough:
+            reader.read_changes()
+        else:
+            reader.read_configuration()
+    for probe in PROBES:
+        with _gap_on_failure(look, *probe.kinds):
+            probe.parse(look, header.state)
+    if cache and not known and not header.gaps:
+        save_seed(cache, files, reader.digests)
+    return Snapshot(header, files)
+
+
+def _list(session: Session, look: Look, known: dict[str, File]) -> dict[str, File]:
+    header = look.header
+    try:
+        listing = list_files(session, header.state.mounts, known)
+    except _MISREAD as error:
+        raise CouldNotLookError(f"its list of files was not understood ({error!r})") from error
+    header.unlisted = sorted(listing.unlisted)
+    header.gaps += [Gap(node=header.node, subject=path, reason=why) for path, why in listing.unlisted.items()]
+    files = listing.files
+    look.tree = Tree(files)
+    look.touched = [path for path, file in files.items() if file is not known.get(path)]
+    look.touched += known.keys() - files.keys()
+    return files
+
+
+@contextmanager
+def _gap_on_failure(look: Look, *kinds: str) -> Iterator[None]:
+    try:
+        yield
+    except (CouldNotLookError, *_MISREAD) as error:
+        reason = str(error) if isinstance(error, CouldNotLookError) else f"the answer was not understood ({error!r})"
+        look.header.unseen += kinds
+        look.header.gaps.append(Gap(node=look.header.node, subject=kinds[0], reason=look.marker.redact(reason[:300])))

@@ -1,0 +1,61 @@
+"""What is stored about a file's content: its form, its secrets' fingerprints and, for configuration, masked text."""
+
+from __future__ import annotations
+
+import re
+
+from ..._analysis import places
+from ..._analysis.secrets import find_certificates, scan
+from ..._model.snapshot import CertificateMark, Details, File
+from ..marks import Marker
+
+MAX_CONFIGURATION_TEXT = 256 << 10
+MAX_OTHER_TEXT = 64 << 10
+OTHER_TEXT_BUDGET = 8 << 20
+
+_NO_TEXT = re.compile(r"/etc/(?:g?shadow-?|machine-id|ssh/moduli|security/opasswd)|.*/dpkg/info/.*(?<!inst)")
+_CONFIGURATION_NAME = re.compile(r"\.(?:conf|cfg|cnf|ini|toml|ya?ml|json|env|nft|rules|sh|py|pl|rb|js|php)\Z|inst\Z")
+
+
+def form_of(content: bytes) -> str:
+    if content.startswith(b"\x7fELF"):
+        return "program"
+    return "binary" if b"\0" in content[:4096] else "text"
+
+
+class Describer:
+    def __init__(self, marker: Marker) -> None:
+        self._marker = marker
+        self._budget = OTHER_TEXT_BUDGET
+        self.texts: dict[str, str] = {}
+        """Not yet masked: that waits until every secret of the node is known."""
+
+    def describe(self, path: str, file: File, content: bytes, old: int = 0) -> Details:
+        """The first `old` bytes are not searched."""
+        found = scan(content[old:], path)
+        certificates = tuple(
+            CertificateMark(item.fingerprint, item.public_key, item.subject, item.issuer, item.is_ca)
+            for item in find_certificates(content)
+        )
+        # A file that is just a key or a certificate has nothing to show in a diff.
+        if (
+            form_of(content) == "text"
+            and not content.lstrip().startswith(b"-----")
+            and self._keeps(path, file, content)
+        ):
+            self.texts[path] = content.decode("utf-8", "replace")
+        return Details(None, self._marker.mark(found.secrets), certificates, unread="; ".join(found.unread))
+
+    def _keeps(self, path: str, file: File, content: bytes) -> bool:
+        if _NO_TEXT.fullmatch(path) or places.is_history(path) or places.is_log(path):
+            return False
+        configuration = places.is_configuration(path)
+        # A lone word may be a password that nothing marks as one.
+        if not re.search(rb"\S[\s=]+\S", content) and not (configuration and file.mode & 0o004):
+            return False
+        if configuration:
+            return len(content) <= MAX_CONFIGURATION_TEXT
+        if len(content) > MAX_OTHER_TEXT or not (content.startswith(b"#!") or _CONFIGURATION_NAME.search(path)):
+            return False
+        self._budget -= len(content)
+        return self._budget >= 0

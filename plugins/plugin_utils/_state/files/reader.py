@@ -1,0 +1,111 @@
+"""Filling in the entries of files that have changed since they were last read."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Iterable, Mapping
+
+from ..._model.snapshot import File
+from ..._model.tree import Tree, basename, parent
+from ..marks import Marker
+from ..probe import Owned
+from ..session import Session
+from . import content
+from .attributes import read_attributes
+from .describe import Describer, form_of
+from .plan import MAX_WHOLE, Plan, appended_to, plan_baseline, plan_changes, plan_configuration
+
+_EMPTY_DIGEST = hashlib.sha256().hexdigest()
+
+
+class Reader:
+    def __init__(self, session: Session, marker: Marker, files: dict[str, File], known: Mapping[str, File]) -> None:
+        self._session = session
+        self._marker = marker
+        self._files = files
+        self._known = known
+        self._describer = Describer(marker)
+        self._pristine: set[str] = set()
+        self._fresh = [path for path, file in files.items() if file is not known.get(path)]
+        self.digests: dict[str, str] = {}
+        """The plain SHA-256 of what was read. Entries hold only its fingerprint."""
+
+    def assign_packages(self, packages: Iterable[Owned], tree: Tree) -> None:
+        owners: dict[str, Owned | None] = {}
+        folders: dict[str, str] = {}
+        for owned in packages:
+            for listed in owned.paths:
+                # With /usr merged, a package lists /bin/ls for /usr/bin/ls.
+                folder = parent(listed)
+                if folder not in folders:
+                    folders[folder] = tree.resolve(folder).rstrip("/")
+                path = f"{folders[folder]}/{basename(listed)}"
+                owners[path] = None if path in owners and owners[path] is not owned else owned
+        for path in self._fresh:
+            file, earlier, owner = self._files[path], self._known.get(path), owners.get(path)
+            if earlier and (file.type == "d" or not owner):
+                package = earlier.package
+            else:
+                package = owner.package if owner else None
+            if package:
+                self._files[path] = file._replace(package=package)
+            if owner and file.ctime <= owner.unpacked:
+                self._pristine.add(path)
+
+    def read_baseline(self) -> None:
+        self._carry_out(plan_baseline(self._fresh_files(), self._pristine), {})
+        self._read_attributes(self._fresh)
+
+    def read_changes(self) -> None:
+        self._carry_out(plan_changes(self._fresh_files(), self._pristine, self._known), self._known)
+        self._read_attributes([path for path in self._fresh if path not in self._pristine or path in self._known])
+
+    def read_configuration(self) -> None:
+        self._carry_out(plan_configuration(self._fresh_files()), {})
+
+    def _fresh_files(self) -> dict[str, File]:
+        return {path: self._files[path] for path in self._fresh}
+
+    def _carry_out(self, plan: Plan, before: Mapping[str, File]) -> None:
+        files = self._files
+        for path, whole in content.read_whole(self._session, files, plan.read):
+            if whole is None or len(whole) > MAX_WHOLE:
+                plan.unread[path] = "reading it failed" if whole is None else "it grew while it was read"
+                continue
+            details = self._describer.describe(
+                path, files[path], whole, appended_to(path, files[path], before.get(path))
+            )
+            files[path] = files[path]._replace(form=form_of(whole), details=details)
+            self.digests[path] = hashlib.sha256(whole).hexdigest()
+        self._search_large(plan)
+        self.digests.update(content.read_digests(self._session, plan.hash))
+        self.digests.update((path, _EMPTY_DIGEST) for path in self._fresh if files[path].stamp[::4] == ("f", 0))
+        for path, digest in self.digests.items():
+            if path in files:
+                files[path] = files[path]._replace(digest=self._marker.fingerprint(digest))
+        for path, text in self._describer.texts.items():
+            self._add_details(path, text=self._marker.redact(text, path))
+        for path, reason in plan.unread.items():
+            self._add_details(path, unread=reason)
+
+    def _search_large(self, plan: Plan) -> None:
+        for path, opening in content.read_openings(self._session, list(plan.large)).items():
+            self._files[path] = self._files[path]._replace(form=form_of(opening))
+        texts = {path: old for path, old in plan.large.items() if self._files[path].form == "text"}
+        for path, excerpt, complete in content.read_excerpts(self._session, texts):
+            secrets = self._marker.secrets_in(excerpt, path)
+            self._add_details(path, secrets=secrets, unread="" if complete else "too many lines look like secrets")
+
+    def _read_attributes(self, paths: list[str]) -> None:
+        # Nobody keeps these on the kernel's and the init system's own entries, of which a boot makes hundreds.
+        wanted = [
+            path
+            for path in paths
+            if self._files[path].type in "fd" and not path.startswith(("/run/udev/", "/run/systemd/"))
+        ]
+        for path, fields in read_attributes(self._session, wanted).items():
+            self._add_details(path, **fields)
+
+    def _add_details(self, path: str, **fields: object) -> None:
+        file = self._files[path]
+        self._files[path] = file._replace(details=file.details._replace(**fields))  # type: ignore[arg-type]

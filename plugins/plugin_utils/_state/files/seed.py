@@ -1,0 +1,46 @@
+"""What is known of an image's files, kept beside the image so that only its first baseline reads them all.
+
+An entry is used only for a file with the very same inode and ctime, so a stale seed costs time and never truth.
+"""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from ..._model.errors import AftermathError
+from ..._model.snapshot import NO_DETAILS, File, Header, Snapshot
+from ..marks import Marker
+
+
+def _file(cache: Path) -> Path:
+    """Named after the code that reads files, since other code may store other things about them."""
+    private = Path(__file__).parents[2]
+    sources = sorted([*private.glob("_state/files/*.*"), *private.glob("_analysis/**/*.py")])
+    sources.append(private / "_model" / "snapshot.py")
+    digest = hashlib.sha256(b"".join(source.read_bytes() for source in sources)).hexdigest()
+    return cache / f"files-{digest[:12]}.jsonl.gz"
+
+
+def load_seed(cache: Path, marker: Marker) -> dict[str, File]:
+    try:
+        files = Snapshot.read(_file(cache)).files
+    except AftermathError:
+        return {}
+    return {
+        path: file._replace(digest=marker.fingerprint(file.digest)) if file.digest else file
+        for path, file in files.items()
+    }
+
+
+def save_seed(cache: Path, files: Mapping[str, File], digests: Mapping[str, str]) -> None:
+    def shareable(path: str, file: File) -> File:
+        if file.details.secrets:  # fingerprints belong to one run; the impossible ctime has it read again
+            return file._replace(ctime=-1.0, digest=None, details=NO_DETAILS)
+        return file._replace(digest=digests.get(path))
+
+    seed = Snapshot(Header(node="seed"), {path: shareable(path, file) for path, file in files.items()})
+    with suppress(AftermathError):  # a read-only cache only costs time
+        seed.write(_file(cache))

@@ -1,0 +1,41 @@
+"""Turning content into what may be stored about it."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Iterable
+
+from .._analysis.redaction import redact
+from .._analysis.secrets import Secret, find_secrets
+from .._model.state import SecretMark
+
+
+class Marker:
+    """Makes fingerprints that mean nothing outside one run, and masks every secret that it has come across."""
+
+    def __init__(self, key: str) -> None:
+        self._key = bytes.fromhex(key)[:64]
+        self._seen: set[str] = set()
+
+    def fingerprint(self, value: bytes | str) -> str:
+        raw = value.encode() if isinstance(value, str) else value
+        return hashlib.blake2b(raw, key=self._key, digest_size=10).hexdigest()
+
+    def mark(self, found: Iterable[Secret]) -> tuple[SecretMark, ...]:
+        marks = {}
+        for secret in found:
+            if not secret.public_key and secret.value.isascii():
+                self._seen.add(secret.value.decode())
+            mark = SecretMark(
+                secret.kind, self.fingerprint(secret.value), secret.public_key, secret.within, secret.encrypted
+            )
+            marks[mark] = None
+        return tuple(marks)
+
+    def secrets_in(self, text: str | bytes, path: str = "") -> tuple[SecretMark, ...]:
+        return self.mark(find_secrets(text.encode() if isinstance(text, str) else text, path))
+
+    def redact(self, text: str, path: str = "") -> str:
+        # A password that is an ordinary word, such as `postgres`, would take paths and names with it.
+        known = [value for value in self._seen if value in text and not value.isalpha()]
+        return redact(text, known, path=path)

@@ -1,0 +1,67 @@
+"""Links, addresses, routes, routing rules and queueing disciplines."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from ..._model.state import State
+from ..probe import Look, Probe
+from ..session import script_beside
+
+Entries = Iterator[tuple[str, str]]
+
+_VIRTUAL = (
+    r"dummy|bridge|veth|vlan protocol \S+ id \d+|vxlan|bond|wireguard|tun|gre\w*|ipip|sit|vti6?|xfrm|macvlan|ipvlan|vrf"
+)
+
+
+def _parse(look: Look, state: State) -> None:
+    answers = look.answers
+    state.network.update(_links(answers.text("links")))
+    state.network.update(_addresses(answers.text("addresses")))
+    state.network.update(_routes(answers.text("routes")))
+    # A kernel without policy routing refuses the question.
+    state.network.update(_rules(answers.text("rules", ok=range(256)) + answers.text("rules6", ok=range(256))))
+    state.network.update(_qdiscs(answers.text("qdiscs", ok=range(256))))
+
+
+def _links(text: str) -> Entries:
+    for name, flags, rest in re.findall(r"(?m)^\d+: ([^:@\s]+)(?:@\S+)?: <([^>]*)>(.*)$", text):
+        words = ["up" if "UP" in flags.split(",") else "down", *re.findall(r" (mtu \d+|master \S+)", rest)]
+        words += ["promisc"] * ("PROMISC" in flags) + re.findall(rf"\\ +({_VIRTUAL})\b", rest)[:1]
+        yield f"link {name}", " ".join(words)
+
+
+def _addresses(text: str) -> Entries:
+    for device, address, rest in re.findall(r"(?m)^\d+: (\S+)\s+inet6? (\S+)(.*)$", text):
+        # Link-local and autoconfigured IPv6 addresses follow from the link.
+        if not address.startswith("fe80:") and not (":" in address and " dynamic" in rest):
+            yield f"address {address} dev {device}", "dynamic" if " dynamic" in rest else ""
+
+
+def _routes(text: str) -> Entries:
+    for line in re.sub(r"\n\s+(?=nexthop)", " ", text).splitlines():
+        protocol = re.search(r" proto (\S+)", line)
+        if re.search(r" table local| proto (?:kernel|ra)\b|^(?:fe80|ff00)::| error -", line) or not line.strip():
+            continue
+        route = re.sub(r" (?:proto|pref|expires|nhid|scope|src) \S+| (?:linkdown|dead|onlink)\b", "", line)
+        yield f"route {' '.join(route.split())}", protocol[1] if protocol else ""
+
+
+def _rules(text: str) -> Entries:
+    for rule in re.findall(r"(?m)^\d+:\s+(.*?)(?: proto \S+)?\s*$", text):
+        if not re.fullmatch(r"from all lookup (?:local|main|default)", rule):
+            yield f"rule {rule}", ""
+
+
+def _qdiscs(text: str) -> Entries:
+    for kind, handle, device, rest in re.findall(r"(?m)^qdisc (\S+) (\w+): dev (\S+) (.*)$", text):
+        if handle != "0":  # the kernel's default has no handle
+            yield (
+                f"qdisc {kind} dev {device}",
+                " ".join(re.sub(r"(?:refcnt|seed|direct_packets_stat) \d+", "", rest).split()),
+            )
+
+
+PROBE = Probe(("network",), _parse, script_beside(__file__))

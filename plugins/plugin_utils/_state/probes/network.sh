@@ -1,0 +1,12 @@
+# shellcheck shell=sh
+# BusyBox's ip lacks some of these options, and says so with its status.
+
+if have ip; then
+    links() { ip -o -d link 2>/dev/null || ip -o link; }
+    ask links links
+    ask addresses ip -o addr
+    ask routes ip route show table all
+    ask rules ip rule
+    [ -e /proc/net/if_inet6 ] && ask rules6 ip -6 rule
+fi
+have tc && ask qdiscs tc qdisc

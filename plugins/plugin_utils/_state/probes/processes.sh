@@ -1,0 +1,18 @@
+# shellcheck shell=sh
+# Processes, straight from /proc. Some end while it is read, so statuses mean nothing here.
+
+tell observer $$
+ask process_status lines /proc/[0-9]*/stat
+# Kernel threads, which are most of an idle node's processes, have no program.
+set --
+for process in /proc/[0-9]*; do [ -e "$process/exe" ] && set -- "$@" "$process"; done
+details='' links=''
+for process; do
+    details="$details $process/cgroup $process/cmdline"
+    links="$links $process/exe $process/cwd $process/fd/*"
+done
+# shellcheck disable=SC2086
+ask process_details limit 60 head -c 4096 $details /dev/null
+# shellcheck disable=SC2086
+links() { printf '%s\n' "$@" $links | xargs ls -ldn; }
+ask process_links links "$@"

@@ -1,0 +1,61 @@
+"""The first look at a node, on which the rest of a snapshot depends."""
+
+from __future__ import annotations
+
+import re
+import time
+from dataclasses import dataclass
+
+from .._model.state import Mount
+from .._model.tree import name_text
+from .session import Session, script_beside
+
+
+@dataclass(frozen=True)
+class Survey:
+    clock: float
+    clock_offset: float
+    utc_offset: int
+    boot_id: str
+    machine_id: str
+    root: bool
+    mounts: dict[str, Mount]
+
+
+def survey(session: Session) -> Survey:
+    sent = time.time()
+    answers = session.run(script_beside(__file__))
+    # The clock is read first, about a third into the round trip.
+    read_at = sent + (time.time() - sent) / 3
+    session.tools = frozenset(answers.text("tools").split())
+    seconds, zone = answers.text("clock").split()
+    whole, _, fraction = seconds.partition(".")
+    clock = float(seconds) if fraction.isdigit() else int(whole) + 0.5
+
+    lines: dict[bytes, list[bytes]] = {}
+    for line in answers["identity"].output.split(b"\n"):
+        source, _, content = line.partition(b":")
+        lines.setdefault(source.rpartition(b"/")[2], []).append(content)
+    return Survey(
+        clock=clock,
+        clock_offset=round(clock - read_at, 3),
+        utc_offset=int(zone[0] + "1") * (int(zone[1:3]) * 3600 + int(zone[3:5]) * 60),
+        boot_id=name_text(lines.get(b"boot_id", [b""])[0]),
+        machine_id=name_text(lines.get(b"machine-id", [b""])[0]),
+        root=any(re.match(rb"Uid:\s+\d+\s+0\s", line) for line in lines[b"status"]),
+        mounts=dict(map(_mount, lines[b"mountinfo"])),
+    )
+
+
+def unescape_mount_field(field: bytes) -> str:
+    return name_text(re.sub(rb"\\([0-3][0-7]{2})", lambda found: bytes([int(found[1], 8)]), field))
+
+
+def _mount(line: bytes) -> tuple[str, Mount]:
+    mount, _, filesystem = line.partition(b" - ")
+    _, _, _, root, point, options, *_ = mount.split(b" ")
+    kind, source, shared_options = filesystem.split(b" ")[:3]
+    # Sizes and the like follow the memory found at boot; only flags and hidepid are compared.
+    kept = set(options.decode().split(",") + re.findall(r"hidepid=\w+", name_text(shared_options)))
+    origin = unescape_mount_field(source) + (f"[{unescape_mount_field(root)}]" if root != b"/" else "")
+    return unescape_mount_field(point), Mount(source=origin, type=name_text(kind), options=tuple(sorted(kept)))
