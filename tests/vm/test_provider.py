@@ -138,7 +138,7 @@ def test_a_node_that_reboots_itself_is_the_same_node_and_answers_however_it_is_b
     assert "Reached target" in node.console_log()
 
     lab.sh(
-        "systemctl stop ssh; nft 'add table inet t; add chain inet t c { type filter hook input priority 0; policy drop; }'"
+        "systemctl stop ssh; nft add table t; nft 'add chain t c { type filter hook input priority 0; policy drop; }'"
     )
     lab.run("fallocate -l 20G /full; cat /dev/zero >/fuller")
     assert lab.run("echo more >/root/more").status == 1

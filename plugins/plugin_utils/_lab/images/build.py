@@ -45,7 +45,7 @@ class Recipe:
 def recipe(definition: Definition, mirrors: Mirrors) -> Recipe:
     suite = definition.suite
     sources = [f"{mirrors.debian.url} {suite}", f"{mirrors.debian.url} {suite}-updates"]
-    if mirrors.debian_security:
+    if mirrors.debian_security and definition.security:
         sources.append(f"{mirrors.debian_security.url} {suite}-security")
     inputs = {
         "sources.list": "".join(f"deb {source} main\n" for source in sources),

@@ -27,6 +27,8 @@ class ImageFile(userfile.UserModel):
     """The definition that this one adds to: a name, or a path from this file's folder."""
     suite: Annotated[str, Field(pattern=r"^[a-z]+$")] | None = None
     """The Debian release's code name. Required without `base`."""
+    security: bool | None = None
+    """Whether to use the release's security archive. Default: as `base` does, or true."""
     packages: tuple[Package, ...] = ()
     """Installed besides those of `base`, without the packages that they only recommend."""
     kernel: Package | None = None
@@ -44,6 +46,7 @@ class Definition:
     name: str
     path: Path
     suite: str
+    security: bool
     packages: tuple[str, ...]
     kernel: str
     disk: int
@@ -73,6 +76,7 @@ def load_definition(name_or_file: str | Path, base: Path | None = None) -> Defin
         name=first.stem,
         path=first,
         suite=suite,
+        security=next((file.security for file in files if file.security is not None), True),
         packages=tuple(sorted({package for file in files for package in file.packages})),
         kernel=next((file.kernel for file in files if file.kernel), DEFAULT_KERNEL),
         disk=next((file.disk for file in files if file.disk), DEFAULT_DISK),

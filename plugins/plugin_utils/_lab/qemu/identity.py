@@ -71,11 +71,11 @@ class Identity:
         # The other interfaces are plugged into the clone, with their own MAC addresses.
         yield "mac", "eth0", bytes.fromhex(self.interfaces[0].mac.replace(":", ""))
         for interface in self.interfaces:
-            yield "await", f"/sys/class/net/{interface.name}"
+            yield "interface", interface.name
             if interface.address:
                 yield "address", interface.name, interface.address.packed, interface.address.netmask.packed
         for number in range(len(self._spec.nodes[self._name].disks)):
-            yield "await", f"/dev/vd{chr(ord('b') + number)}"
+            yield "disk", f"/dev/vd{chr(ord('b') + number)}"
 
     def _files(self) -> dict[str, str | bytes]:
         files: dict[str, str | bytes] = {

@@ -15,6 +15,7 @@ from .machine import Machine
 
 T = TypeVar("T")
 
+_HEAD_START = 2
 # systemd's signal for an orderly reboot works without D-Bus and ignores inhibitors.
 _REBOOT = "kill -s RTMIN+5 1"
 _CLOCK = "my $time = pack 'q2', 0, 0; syscall 96, $time, 0; syswrite STDOUT, sprintf '%d.%06d', unpack 'q2', $time"
@@ -32,6 +33,7 @@ class QemuNode(Node):
         self._channel = self.machine.channel
         self._started_boot: str | None = None
         self._starting = asyncio.Lock()
+        self._awaited = asyncio.Event()
         self._resuming: asyncio.Task[Completed] | None = None
 
     async def start(self, command: str) -> Process:
@@ -78,12 +80,13 @@ class QemuNode(Node):
     def resume(self, command: str) -> None:
         """Take a fresh clone as started, while `command` brings back in the background what its template paused."""
         self._started_boot = self._channel.boot_id
-        self._resuming = asyncio.create_task(self.run(command))
+        self._resuming = asyncio.create_task(self._resume(command))
 
     async def close(self) -> None:
         self.health.close()
         await self.machine.close()
         if self._resuming:
+            self._resuming.cancel()
             await asyncio.gather(self._resuming, return_exceptions=True)
 
     async def patiently(self, work: Awaitable[T]) -> T:
@@ -106,7 +109,14 @@ class QemuNode(Node):
             await self.wait_until_started()
         return boot_id
 
+    async def _resume(self, command: str) -> Completed:
+        # Starting services takes all of an emulated processor, so unless they are awaited, first commands go first.
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self._awaited.wait(), _HEAD_START)
+        return await collect(self._channel.start(command))
+
     async def _resumed(self) -> None:
+        self._awaited.set()
         if self._resuming:
             with suppress(DisconnectedError):
                 done = await self.patiently(asyncio.shield(self._resuming))

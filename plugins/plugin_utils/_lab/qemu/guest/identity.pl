@@ -11,6 +11,11 @@ sub configure {
     ioctl $socket, $request, $argument or die "$interface: $!\n";
 }
 
+sub listed {
+    open my $table, '<', '/proc/net/dev' or die "/proc/net/dev: $!\n";
+    return grep { /^ *$_[0]:/ } <$table>;
+}
+
 my %steps = (
     time => sub { syscall($SYS_SETTIMEOFDAY, my $time = $_[0], 0) == 0 or die "time: $!\n" },
     name => sub { syscall($SYS_SETHOSTNAME, my $name = $_[0], length $_[0]) == 0 or die "host name: $!\n" },
@@ -24,7 +29,9 @@ my %steps = (
         sysopen my $file, $path, O_RDWR | Fcntl::O_CREAT() | Fcntl::O_TRUNC(), $mode or die "$path: $!\n";
         syswrite $file, $content or die "$path: $!\n";
     },
-    await => sub { select undef, undef, undef, 0.01 until -e $_[0] },
+    disk => sub { select undef, undef, undef, 0.03 until -e $_[0] },
+    # An interface shows in /sys before it can be configured; an ioctl then makes the kernel run modprobe.
+    interface => sub { select undef, undef, undef, 0.03 until listed($_[0]) },
     mac => sub { configure($_[0], $SIOCSIFHWADDR, pack 'S a6', 1, $_[1]) },
     address => sub {
         configure($_[0], $SIOCSIFADDR, pack 'S n a4', 2, 0, $_[1]);
