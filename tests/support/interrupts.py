@@ -20,7 +20,7 @@ TASK = {
     "task.yml": "instruction: Wait.\n",
     "prepare.yml": "- ansible.builtin.raw: sleep {prepare}\n",
     "solutions/reference.yml": "- run: sleep {agent}\n",
-    "checks.py": 'def test_wait(nodes):\n    """It waits."""\n    assert nodes["node1"].run("sleep {checks}").succeeded\n',
+    "checks.py": 'def test_wait(nodes):\n    assert nodes["node1"].run("sleep {checks}").succeeded\n',
 }
 
 # What the playbook prints as a stage begins, and for how many seconds the stage is then left to get under way.
