@@ -1,4 +1,5 @@
 #!/bin/sh
+# shellcheck disable=SC2016 # mmdebstrap expands its hooks itself.
 # Usage: build.sh SUITE PACKAGES DISK_MIB
 # Runs as root in private namespaces. Reads input/ and writes root.raw, vmlinuz and initrd.cpio in the working folder.
 set -eu

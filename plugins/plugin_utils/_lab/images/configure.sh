@@ -1,4 +1,5 @@
 #!/bin/sh
+# shellcheck disable=SC2164 # build.sh runs this with -e.
 # Runs inside the new root, once its packages are installed.
 echo "I: configuring the system"
 cd /
