@@ -104,6 +104,8 @@ def _spans(setting: _Setting) -> list[Span]:
         return setting.judge(start, end, value) if setting.before.rstrip(b"'\" ").endswith(b"define(") else []
     if joint.isspace() or joint.startswith(b" is"):
         return _directive(setting, start, end, value, quoted=match["bare"] is None)
+    if setting.name == b"pass" and joint.startswith(b":") and text.before(setting.position).endswith(b"PASS" + joint):
+        return []  # A test's result.
     if setting.name == b"pwd" and value.startswith(b"/"):
         return []
     if setting.name == b"passwd" and joint.startswith(b":") and not (setting.ends(end) and joint != b":"):
