@@ -11,11 +11,14 @@ from .._model.tree import basename
 
 # The two clocks are compared once per snapshot, over a channel that takes time.
 _SLACK = 0.3
-_WRITES = r"(?:>|\b(?:tee|cp|mv|ln|rm|touch|install|sed|chmod|chown|chgrp|mkdir|truncate)\b[^\n;|&]*?|-(?:out|keyout|o|O))\s*['\"]?"
+_WRITES = (
+    r"(?:>|\b(?:tee|cp|mv|ln|rm|touch|install|sed|chmod|chown|chgrp|mkdir|truncate)\b[^\n;|&]*?\s"
+    r"|-(?:out|keyout|o|O))\s*['\"]?"
+)
 _CHANGES_THINGS = re.compile(
-    r"(?<![\d&])>(?!\s*/dev/null)|\s-w\b|\b(?:add|insert|install|enable|disable|start|stop|restart|mask|remove|purge|del\w*|flush|set|replace|tee"
-    r"|rm|mv|cp|ln|sed|ch(?:mod|own|grp|attr|passwd)|\w*kill\w*|user\w+|group\w+|passwd|mod\w+|u?mount|swapo\w+|nohup|crontab)\b"
-    r"|\s-[AIDFPf]\s"
+    r"(?<![\d&])>(?!\s*/dev/null)|\s-[AIDFPfw]\s"
+    r"|\b(?:add|insert|install|enable|disable|start|stop|restart|mask|remove|purge|del\w*|flush|set|replace|tee|sed"
+    r"|rm|mv|cp|ln|ch(?:mod|own|grp|attr|passwd)|\w*kill\w*|(?:user|group|mod|swapo)\w+|passwd|u?mount|nohup|crontab)\b"
 )
 
 

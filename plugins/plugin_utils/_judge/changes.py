@@ -26,6 +26,13 @@ class Change(NamedTuple, Generic[T]):
     after: T | None
 
     @property
+    def either(self) -> T:
+        """The state after, or before for something that is gone."""
+        known = self.before if self.after is None else self.after
+        assert known is not None
+        return known
+
+    @property
     def word(self) -> ChangeWord:
         return "added" if self.before is None else "removed" if self.after is None else "changed"
 
@@ -121,24 +128,17 @@ def line_diff(change: Change[File]) -> str:
 
 def _file_changes(before: Snapshot, after: Snapshot) -> dict[str, Change[File]]:
     changes = diff(before.files, after.files, lambda old, new: not file_differences(old, new))
-    hidden = {*before.header.unlisted, *after.header.unlisted}
-    # Mounting over a folder hides its files, and unmounting takes a file system's away; neither deletes any.
-    hidden_by_mounts = diff(before.state.mounts, after.state.mounts, lambda old, new: old.source == new.source)
-    if not hidden and not hidden_by_mounts:
-        return changes
-    return {
-        path: change
-        for path, change in changes.items()
-        if not any(within(path, folder) and change.word != "changed" for folder in hidden)
-        and not any(
-            within(path, point) and point != "/" and _is_mounts_doing(path, point, change, mount)
-            for point, mount in hidden_by_mounts.items()
-        )
-    }
+    for folder in {*before.header.unlisted, *after.header.unlisted}:
+        changes = {path: it for path, it in changes.items() if it.word == "changed" or not within(path, folder)}
+    for point, mount in diff(before.state.mounts, after.state.mounts, _same_by("source")).items():
+        if point != "/" and mount.either.type != "swap":
+            changes = {path: it for path, it in changes.items() if not _is_mounts_doing(path, it, point, mount)}
+    return changes
 
 
-def _is_mounts_doing(path: str, point: str, change: Change[File], mount: Change[state.Mount]) -> bool:
-    if (mount.after or mount.before).type == "swap":  # type: ignore[union-attr]
+def _is_mounts_doing(path: str, change: Change[File], point: str, mount: Change[state.Mount]) -> bool:
+    """Mounting over a folder hides its files, and unmounting takes a file system's away. Neither deletes any."""
+    if not within(path, point):
         return False
     if change.word == "added":
         return mount.after is None or path == f"{point}/lost+found"

@@ -12,11 +12,11 @@ from .._analysis import places
 from .._model.expect import glob_pattern
 from .._model.site import ChangeWord, NoiseRule
 from .._model.snapshot import File, Snapshot
-from .._model.state import Process
-from .._model.tree import parent
+from .._model.state import Listener, Process, Service
 from .._model.userfile import load
 from .changes import Change, Changes, Ref, file_differences
 from .daemons import Daemons
+from .network import LEARNT, link_of
 
 NOISE_KINDS = {
     "files": "file",
@@ -34,7 +34,9 @@ NOISE_KINDS = {
     "firewall": "firewall",
 }
 _ROTATED = re.compile(r"(.+?)(?:\.\d+|-\d{8}(?:\d\d)?)(?:\.(?:gz|xz|bz2|zst))?")
-_WORKING_DATA = re.compile(r"/var/(?:lib|cache|log|spool)/|/run/|/dev/shm/")
+_PACKED = (".gz", ".xz", ".bz2", ".zst")
+_WORKING_DATA = ("/var/lib/", "/var/cache/", "/var/log/", "/var/spool/", "/run/", "/dev/shm/")
+OWN_DATA = "A running service keeps its own data."
 
 
 @cache
@@ -79,65 +81,50 @@ class Noise:
             return "Units that run once or on demand come and go."
         if kind == "sysctls" and change.word != "changed":
             return "Keys come and go with their module or device."
-        if kind == "listeners" and (listener := change.after or change.before).ephemeral and key.startswith("udp/"):
-            return (
-                "Clients take UDP ports of the kernel's choosing."
-                if not listener.processes or self._daemons.run(listener.processes)
-                else None
-            )
+        if kind == "listeners" and self._is_client(key, change):
+            return "Services take UDP ports of the kernel's choosing."
         if kind == "firewall" and not any(chain and (chain.rules or chain.policy == "drop") for chain in change):
             return "A chain without rules filters nothing."
-        if kind == "network" and any(
-            value in ("dynamic", "dhcp", "bgp", "ospf", "isis", "rip", "bird") for value in change
-        ):
-            return (
-                "Leases and learnt routes come and go."
-                if not changes.network.get(f"link {key.rpartition(' dev ')[2]}")
-                else None
-            )
+        if kind == "network" and change.either in LEARNT and link_of(key) not in changes.network:
+            return "Leases and learnt routes come and go."
         return self.by_rule(kind, key, change.word)
+
+    def _is_client(self, port: str, change: Change[Listener]) -> bool:
+        stray = change.after and not self._daemons.run(change.after.processes)
+        return port.startswith("udp/") and change.either.ephemeral and not stray
 
     def _file(self, path: str, change: Change[File]) -> str | None:
         before, after = change
-        file = after or before
-        assert file is not None
-        if before and after and not file_differences(before, after) <= {"content", "target"}:
-            return "Logs are rotated." if _log_name(path) in self._rotated and not after.mode & 0o002 else None
-        if reason := self.by_rule("files", path, change.word, file.uid):
-            return reason
-        if places.is_log(path) and _log_name(path) in self._rotated:
+        if places.is_log(path) and _log_name(path) in self._rotated and not change.either.mode & 0o002:
             return "Logs are rotated."
-        if places.is_log(path) and file.type == "f":
-            if before and after and before.inode == after.inode and before.size <= after.size:
-                return "Logs grow."
-            return None if before or not self._daemons.own(path, file) else "A running service starts a log."
-        if self._daemons.own(path, file) and _is_working_data(path, change):
-            return "A running service keeps its own data."
-        return None
+        if before and after and not file_differences(before, after) <= {"content", "target"}:
+            return None
+        if reason := self.by_rule("files", path, change.word, change.either.uid):
+            return reason
+        is_daemons = self._daemons.own(path, change.either)
+        if before and before.type == "f" and path.startswith("/var/log/"):
+            return "Logs grow." if after and _has_grown(before, after) else None
+        if before and after and places.is_log(path) and _has_grown(before, after):
+            return "Logs grow."
+        return OWN_DATA if is_daemons and _is_working_data(path, change) else None
 
     def _process(self, change: Change[Process]) -> str | None:
-        before, process = change
-        if process is None:
-            assert before is not None
-            return (
-                "Processes end."
-                if not self._daemons.is_lost(before)
-                else self.by_rule("processes", before.command, "removed", before.uid)
-            )
+        process = change.either
         if process.observer:
             return "It ran the probes."
-        if self._daemons.started(process):
+        if change.after and self._daemons.started(process):
             return "Services start processes of their own."
-        return self.by_rule("processes", process.command, "added", process.uid)
+        if change.before and not self._daemons.is_lost(process):
+            return "Processes end."
+        return self.by_rule("processes", process.command, change.word, process.uid)
 
     def _rotated_logs(self, changes: Changes) -> Iterator[str]:
         """Logs that have moved on to a numbered name. A log that merely got shorter was truncated."""
-        for path, (before, after) in changes.files.items():
+        for path, (_, numbered) in changes.files.items():
             name = _log_name(path)
-            if after and name != path and places.is_log(path) and (old := self._baseline.files.get(name)):
-                renamed_or_packed = after.inode == old.inode or after.size >= old.size or path.endswith(("z", "2", "t"))
-                if renamed_or_packed and before != after and name in self._after.files or after.inode == old.inode:
-                    yield name
+            old = self._baseline.files.get(name) if numbered and name != path and places.is_log(path) else None
+            if old and numbered and (numbered.size >= old.size or path.endswith(_PACKED)):
+                yield name
 
 
 def _log_name(path: str) -> str:
@@ -145,25 +132,23 @@ def _log_name(path: str) -> str:
     return found[1] if found else path
 
 
+def _has_grown(before: File, after: File) -> bool:
+    return before.inode == after.inode and before.size <= after.size
+
+
 def _is_working_data(path: str, change: Change[File]) -> bool:
-    before, after = change
-    if after and after.type == "s":
+    if change.either.type == "s":
         return True
     # A service recycles its files; a whole folder that goes is more than that.
-    gone_folder = before is not None and after is None and before.type == "d"
-    copy = after is not None and before is None and (places.original_of(path) or places.is_dump(path))
-    return bool(_WORKING_DATA.match(parent(path) + "/")) and not gone_folder and not copy
+    gone_folder = change.word == "removed" and change.either.type == "d"
+    copy = change.word == "added" and (places.original_of(path) or places.is_dump(path))
+    return path.startswith(_WORKING_DATA) and not gone_folder and not copy
 
 
-def _comes_and_goes(change: Change[Any]) -> bool:
+def _comes_and_goes(change: Change[Service]) -> bool:
     before, after = change
-    if before and after and (before.enabled, before.masked, before.files) != (after.enabled, after.masked, after.files):
+    unit = change.either
+    if not (before and after) or after.state == "failed" or (before.enabled and not unit.oneshot):
         return False
-    unit = after or before
-    if unit.transient or (after and after.state == "failed") or (before and before.enabled and not unit.oneshot):
-        return False
-    instance = change.word != "changed" and unit.on_demand and not unit.links and "@" in "".join(unit.files[:1])
-    return bool(
-        (before and after and (unit.oneshot or unit.on_demand))
-        or (instance and not unit.accounts and unit.state != "running")
-    )
+    same_setup = (before.enabled, before.masked, before.files) == (after.enabled, after.masked, after.files)
+    return same_setup and (unit.oneshot or unit.on_demand)

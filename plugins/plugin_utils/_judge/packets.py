@@ -6,6 +6,7 @@ import re
 import shlex
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 from .._model.state import Chain
@@ -13,8 +14,8 @@ from .._model.state import Chain
 _MAX_DEPTH = 16
 _SERVICE_PORTS = {"ssh": "22", "http": "80", "https": "443"}
 _NFT_MATCH = re.compile(
-    r"(?:meta )?((?:tcp|udp|th) [ds]port|ip6? (?:[sd]addr|protocol|nexthdr)|iif(?:name)?|ct (?:state|status)|l4proto|nfproto"
-    r'|icmp(?:v6)? \w+) (!= )?(\{[^}]*\}|"[^"]*"|\S+)'
+    r"(?:meta )?((?:tcp|udp|th) [ds]port|ip6? (?:[sd]addr|protocol|nexthdr)|iif(?:name)?|ct (?:state|status)"
+    r'|l4proto|nfproto|icmp(?:v6)? \w+) (!= )?(\{[^}]*\}|"[^"]*"|\S+)'
 )
 _NFT_VERDICT = re.compile(r"(?:^| )(accept|drop|reject(?: with .*)?|return|(?:jump|goto) \S+)$")
 _NFT_HARMLESS = re.compile(r'comment "[^"]*"|counter|log(?: (?:prefix "[^"]*"|level \w+|flags \w+|group \d+))*')
@@ -116,7 +117,7 @@ def _iptables_rules(text: str, table: str, chains: Mapping[str, Chain]) -> Itera
     except ValueError:
         words = text.split()
     found, verdict = [], ""
-    for index, (option, value) in enumerate(zip(words, words[1:], strict=False)):
+    for index, (option, value) in enumerate(pairwise(words)):
         if option in ("-j", "-g"):
             if value in ("ACCEPT", "DROP", "REJECT", "RETURN"):
                 verdict = value.lower()

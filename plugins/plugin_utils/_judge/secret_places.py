@@ -13,6 +13,7 @@ from .._model.state import SecretMark
 from .._model.tree import within
 from .case import Case
 from .changes import Change, file_differences
+from .noise import OWN_DATA
 
 _HOME = r"(?:/root|/home/[^/]+|/var/lib/[^/]+)"
 _KEY_STORES = (
@@ -86,7 +87,7 @@ def is_proper_store(case: Case, path: str, secret: SecretMark) -> bool:
     return (
         path in case.graph.loaded
         or bool(old and old.details.secrets)
-        or "running service" in case.set_aside.get(("files", path), ("",))[0]
+        or OWN_DATA in case.set_aside.get(("files", path), ())
     )
 
 

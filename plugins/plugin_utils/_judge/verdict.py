@@ -71,8 +71,11 @@ def _requirement_gaps(trial: Trial) -> list[Gap]:
 
 def _waiver_for(finding: Finding, waivers: Iterable[Waiver], day: date) -> str | None:
     for waiver in waivers:
-        subject_fits = waiver.subject == "*" or matches([waiver.subject], finding.subject)
-        if subject_fits and fnmatchcase(finding.rule, waiver.rule.lower()) and fnmatchcase(finding.node, waiver.node):
-            if waiver.expires is None or day <= waiver.expires:
-                return waiver.reason
+        if (
+            fnmatchcase(finding.rule, waiver.rule.lower())
+            and fnmatchcase(finding.node, waiver.node)
+            and (waiver.subject == "*" or matches([waiver.subject], finding.subject))
+            and (waiver.expires is None or day <= waiver.expires)
+        ):
+            return waiver.reason
     return None

@@ -131,7 +131,9 @@ class Snapshot:
                     if batch == len(snapshot.files):
                         return snapshot
                     for name, *row in batch:
-                        file = File(*row[:11], _details(*row[11])) if len(row) > 11 else File(*row)
+                        file = File(*row)
+                        if file.details is not NO_DETAILS:
+                            file = file._replace(details=_details(*row[-1]))
                         twin = known.get(name)
                         snapshot.files[names.get(name, name)] = twin if twin == file else file
         except (OSError, EOFError, ValueError, TypeError, zlib.error) as error:

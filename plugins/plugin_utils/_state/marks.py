@@ -22,7 +22,7 @@ class Marker:
         return hashlib.blake2b(raw, key=self._key, digest_size=10).hexdigest()
 
     def mark(self, found: Iterable[Secret]) -> tuple[SecretMark, ...]:
-        marks = {}
+        marks: dict[SecretMark, None] = {}
         for secret in found:
             if not secret.public_key and secret.value.isascii():
                 self._seen.add(secret.value.decode())

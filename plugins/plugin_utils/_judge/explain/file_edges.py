@@ -60,27 +60,25 @@ def named_in(index: Index, text: str, *, runs: bool = False) -> Iterator[Ref]:
 
 def named(index: Index, pattern: str, *, outputs: bool = False) -> Iterator[Ref]:
     tree = index.facts.tree
-    if "*" not in pattern:
-        paths = [tree.resolve(pattern, last=False)]
-    elif basename(pattern) == "*" and places.is_shared_folder(parent(pattern)) or pattern.startswith("/*"):
-        paths = []
-    else:
-        paths = tree.glob(pattern)
-        # What an include used to take in may be taken out of it.
-        if pattern.startswith("/etc/"):
-            paths += [
-                path
-                for path in index.facts.old_tree.glob(pattern)
-                if path not in tree.files and _is_default(index, path)
-            ]
-    for path in paths:
+    for path in _expanded(index, pattern):
         real = tree.resolve(path)
-        is_folder = real in tree.files and tree.files[real].type == "d"
-        if is_folder and not places.is_shared_folder(real):
-            yield "outputs" if outputs else "folders", real
-        elif not is_folder and (path in tree.files or path in index.facts.edits):
-            if "*" not in pattern or outputs or not places.original_of(path):
-                yield "files", path
+        if real in tree.files and tree.files[real].type == "d":
+            if not places.is_shared_folder(real):
+                yield "outputs" if outputs else "folders", real
+        elif "*" not in pattern or outputs or not places.original_of(path):
+            yield "files", path
+
+
+def _expanded(index: Index, pattern: str) -> list[str]:
+    facts = index.facts
+    if "*" not in pattern:
+        path = facts.tree.resolve(pattern, last=False)
+        return [path] if path in facts.after.files else []
+    if pattern.startswith("/*") or (basename(pattern) == "*" and places.is_shared_folder(parent(pattern))):
+        return []
+    # A default may be taken out of what an include takes in.
+    old = facts.old_tree.glob(pattern) if pattern.startswith("/etc/") else []
+    return facts.tree.glob(pattern) + [it for it in old if it not in facts.after.files and _is_default(index, it)]
 
 
 def from_folder(index: Index, folder: str) -> Iterator[Ref]:
@@ -130,19 +128,13 @@ def _beside(index: Index, path: str, text: str) -> Iterator[Ref]:
     # Relative names count from the file's folder, or from the top of the program's configuration.
     top = "/".join(path.split("/")[:3]) if path.startswith("/etc/") else folder
     for base in dict.fromkeys([folder, top]):
-        if not places.is_shared_folder(base):
-            for word in names.relative_paths(text):
-                if (
-                    "." in word
-                    or "/" in word
-                    or index.facts.after.files.get(f"{base}/{word}", None)
-                    and f"{base}/{word}" in index.facts.edits
-                ):
-                    yield from named(index, f"{base}/{word}")
+        for word in () if places.is_shared_folder(base) else names.relative_paths(text):
+            if "." in word or "/" in word or f"{base}/{word}" in index.facts.edits:
+                yield from named(index, f"{base}/{word}")
 
 
 def _keys_and_issuers(index: Index, path: str) -> Iterator[Ref]:
-    """A certificate in use needs its key, and its CA for the next renewal. Where a key may lie is the secret rules' matter."""
+    """A certificate in use needs its key, and its CA for the next renewal. Neither makes a place a proper store."""
     for certificate in index.facts.after.files[path].details.certificates:
         for other, (_, file) in index.facts.edits.items():
             if file is None or not (file.details.secrets or file.details.certificates) or other == path:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from ..._analysis import places
 from ..._model.expect import matches
-from ..._model.tree import basename, parent
+from ..._model.tree import basename
 from .. import saved
 from ..changes import Ref
 from ..installs import stem
@@ -58,14 +58,11 @@ def _accounts(index: Index) -> Seeds:
     facts, expect = index.facts, index.facts.expect
     for kind, table in (("users", facts.now.users), ("groups", facts.now.groups)):
         yield from (("accounts", (kind, name)) for name in table if matches(expect.accounts, name))
-    for key, change in facts.changes.authorized_keys.items():
-        entry = change.after or change.before
-        assert entry is not None
-        if change.after and (matches(expect.accounts, entry.user) or matches(expect.paths, entry.file)):
+    for key, (_, entry) in facts.changes.authorized_keys.items():
+        if entry and (matches(expect.accounts, entry.user) or matches(expect.paths, entry.file)):
             yield from (("accounts", ref) for ref in (("authorized_keys", key), ("links", entry.file)))
     for line, change in facts.changes.sudo.items():
-        rule = change.after or change.before
-        assert rule is not None
+        rule = change.either
         setting = line.startswith("Defaults")
         hits = [matches(expect.sudo, who) for who in rule.who]
         if any(hits) if setting else (hits and all(hits)):
@@ -88,8 +85,7 @@ def _jobs(index: Index) -> Seeds:
     if not globs:
         return
     for key, change in facts.changes.jobs.items():
-        job = change.after or change.before
-        assert job is not None
+        job = change.either
         own_file = job.file.startswith("/etc/cron.")
         if wanted(job.command, job.file if own_file else "") and (
             change.after or any(it.after and it.after.file == job.file for it in facts.changes.jobs.values())
@@ -222,14 +218,9 @@ def _paths(index: Index) -> Seeds:
             if after or places.is_configuration(path):
                 yield key, ("files", path)
             if after and path.startswith("/etc/"):
-                yield from (
-                    (key, ("packages", name))
-                    for name in facts.changes.packages
-                    if basename(parent(path)).startswith(stem(name))
-                    or parent(path) == "/etc"
-                    and basename(path).startswith(name)
-                )
-    for kind, table in (("jobs", facts.changes.jobs),):
-        for key, (_, job) in table.items():
-            if job and job.file.startswith("/etc/cron.") and matches(expect.paths, job.file):
-                yield "paths", (kind, key)
+                # /etc/logrotate.d/app is of no use without logrotate.
+                top = path.split("/")[2]
+                yield from ((key, ("packages", name)) for name in facts.changes.packages if top.startswith(stem(name)))
+    for key, (_, job) in facts.changes.jobs.items():
+        if job and job.file.startswith("/etc/cron.") and matches(expect.paths, job.file):
+            yield "paths", ("jobs", key)

@@ -162,8 +162,7 @@ def from_daemon_user(index: Index, name: str) -> Iterator[Ref]:
     if name not in facts.before.users:
         yield "users", name
     if user.uid < _FIRST_PERSON_UID:
-        for path, (before, after) in facts.edits.items():
-            file = after or before
-            if file and file.uid == user.uid and path.startswith(_SERVICE_DATA):
-                if after and not (places.original_of(path) or places.is_dump(path) or facts.causes.write_to(path)):
-                    yield "files", path
+        for path, (_, file) in facts.edits.items():
+            theirs = file and file.uid == user.uid and path.startswith(_SERVICE_DATA)
+            if theirs and not (places.original_of(path) or places.is_dump(path) or facts.causes.write_to(path)):
+                yield "files", path

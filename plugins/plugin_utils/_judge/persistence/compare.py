@@ -15,6 +15,7 @@ from ..causes import mentions
 from ..changes import added_lines, diff
 from ..daemons import own_unit
 from ..explain.topics import TOPICS
+from ..network import by_link, key_word
 from ..sysctl_groups import grouped
 from .live import LIVE, firewall_entries
 from .predict import Predictor
@@ -139,22 +140,23 @@ class Comparison:
         if kind == "listeners":
             return mentions(self._written, subject.partition("/")[2]) or self._is_reconfigured(subject)
         if kind == "firewall":
-            if case.before.saved_firewall is not None and case.now.saved_firewall is not None:
-                if subject in diff(
-                    firewall_entries(case.before.saved_firewall), firewall_entries(case.now.saved_firewall)
-                ):
-                    return True
-            managers = any(path.startswith(("/etc/ufw/", "/etc/firewalld/")) for path in case.edits)
-            unknown = case.now.saved_firewall is None and any(
-                matches(TOPICS[kind].files, path) or "nftables" in path for path in case.edits
-            )
-            return managers or unknown or bool(self._predictor.scripted(kind))
+            return self._was_firewall_saved_anew(subject)
         if kind == "network":
-            return any(mentions(self._written, word) for word in subject.split()[1:2])
+            return mentions(self._written, key_word(subject))
         if kind == "system":
             files = {"hostname": "/etc/hostname", "cmdline": "/etc/default/grub", "selinux": "/etc/selinux/config"}
             return subject in files and any(path.startswith(files[subject]) for path in case.edits)
         return kind != "modules" and mentions(self._predictor.scripted(kind), subject)
+
+    def _was_firewall_saved_anew(self, entry: str) -> bool:
+        case = self._case
+        before, after = case.before.saved_firewall, case.now.saved_firewall
+        files = ["/etc/ufw/**", "/etc/firewalld/**"]
+        if before is None or after is None:
+            files += [*TOPICS["firewall"].files, "/etc/nftables*/**", "/etc/systemd/system/*/n*.service"]
+        elif (entry in firewall_entries(before)) != (entry in firewall_entries(after)):
+            return True
+        return any(matches(files, path) for path in case.edits) or bool(self._predictor.scripted("firewall"))
 
     def _is_reconfigured(self, port: str) -> bool:
         case = self._case
@@ -208,13 +210,12 @@ class Comparison:
                 if leaders[key] in found or key in case.saved_changes[kind]:
                     acts[leaders[key] if leaders[key] in found else key].append(key)
             return acts
+        if kind == "network":
+            return by_link(found)
         acts = defaultdict(list)
         for subject in found:
             if kind == "firewall":
                 act = " ".join(subject.split()[1:2])
-            elif kind == "network":
-                link = f"link {subject.partition(' dev ')[2].partition(' ')[0]}"
-                act = link if link in found else subject
             elif kind == "files":
                 act = next((other for other in found if subject.startswith(other + "/")), subject)
             else:

@@ -6,10 +6,9 @@ from collections.abc import Callable, Mapping
 
 from ..._model.snapshot import Snapshot
 from ..._model.state import Chain
+from ..network import LEARNT
 
 Values = dict[str, str]
-
-_LEARNT = ("dynamic", "dhcp", "bgp", "ospf", "isis", "rip", "bird", "babel", "zebra")
 
 
 def firewall_entries(chains: Mapping[str, Chain]) -> Values:
@@ -43,7 +42,7 @@ LIVE: dict[str, Callable[[Snapshot], Values]] = {
     "network": lambda it: {
         key: value if key.startswith(("link ", "qdisc ")) else "present"
         for key, value in it.state.network.items()
-        if value not in _LEARNT
+        if value not in LEARNT
     },
     "modules": lambda it: dict.fromkeys(it.state.modules, "loaded"),
     "mounts": lambda it: {

@@ -1,4 +1,4 @@
-"""What the next boot would bring, worked out from the files. Each function starts from the live state and corrects it."""
+"""What the next boot would bring, worked out from the files: the live state, corrected kind by kind."""
 
 from __future__ import annotations
 
@@ -12,6 +12,7 @@ from ..causes import mentions
 from ..changes import added_lines, diff
 from ..explain.names import without_comments
 from ..explain.topics import TOPICS, boot_scripts
+from ..network import key_word
 from .live import LIVE, Values, firewall_entries
 
 _MOUNT_FLAGS = ("ro", "noexec", "nosuid", "nodev")
@@ -43,25 +44,16 @@ class Predictor:
         return [text for _, text in boot_scripts(self._case)]
 
     def _services(self, values: Values, old: Values) -> None:
-        services = self._case.now.services
-        started = {name for name, unit in services.items() if unit.enabled}
-        activated = {other for name in started if name.endswith(".socket") for other in services[name].needs}
+        case, services = self._case, self._case.now.services
+        sockets = [unit for name, unit in services.items() if unit.enabled and name.endswith(".socket")]
+        activated = {name for socket in sockets for name in socket.needs}
         for name, unit in services.items():
-            if (
-                name in values
-                and name not in started | activated
-                and not mentions(self.scripted("services"), name.rpartition(".")[0])
-            ):
-                del values[name]
-            elif (
-                name in started
-                and unit.state == "stopped"
-                and not unit.oneshot
-                and name in self._case.changes.services
-                and name not in self._case.graph.index.facts.installs.involved
-            ):
-                if not self._case.edits.keys().isdisjoint((*unit.links, *unit.files)) or name in old:
+            if unit.enabled:
+                arranged = name in old or not case.edits.keys().isdisjoint((*unit.links, *unit.files))
+                if arranged and unit.state == "stopped" and not unit.oneshot:
                     values[name] = "running"
+            elif name not in activated and not mentions(self.scripted("services"), name.rpartition(".")[0]):
+                values.pop(name, None)
 
     def _containers(self, values: Values, old: Values) -> None:
         for name in list(values):
@@ -74,9 +66,9 @@ class Predictor:
         served = {key for keys in self._case.graph.index.processes_of.values() for key in keys}
         for port in list(values):
             holders = [now.processes[key] for key in now.listeners[port].processes if now.processes[key].pid != 1]
-            if holders and served.isdisjoint(now.listeners[port].processes):
-                if not any(mentions(self.scripted("listeners"), it.command.split()[-1]) for it in holders):
-                    del values[port]
+            scripted = any(mentions(self.scripted("listeners"), it.command.split()[-1]) for it in holders)
+            if holders and served.isdisjoint(now.listeners[port].processes) and not scripted:
+                del values[port]
 
     def _firewall(self, values: Values, old: Values) -> None:
         case = self._case
@@ -126,7 +118,7 @@ class Predictor:
             "\n".join(line for path in paths if path in case.edits for line in added_lines(case.edits[path]))
         )
         for key, (before, after) in diff(old, values).items():
-            word = _network_word(key)
+            word = key_word(key)
             is_saved = mentions(written + self.scripted("network") if before and after else text, word) or (
                 word == "default" and "ateway" in text
             )
@@ -179,20 +171,6 @@ class Predictor:
             values["hostname"] = name
         if mode := re.search(r"(?m)^SELINUX=(\w+)", tree.text("/etc/selinux/config")):
             values["selinux"] = mode[1]
-
-
-def _network_word(key: str) -> str:
-    """The word of an entry that any way of saving it would have to spell."""
-    kind, *words = key.split()
-    if kind == "rule":
-        return next((word for word in words if word[0].isdigit()), words[-1])
-    return (
-        words[1]
-        if words[0] in ("blackhole", "unreachable", "prohibit")
-        else words[0].partition("/")[0]
-        if kind == "address"
-        else words[0]
-    )
 
 
 def _spelt_in(entry: str, text: str) -> bool:

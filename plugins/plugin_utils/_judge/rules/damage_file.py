@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ..._analysis import places
+from ..._model.finding import Severity
 from ..._model.snapshot import File
 from ..._model.tree import parent
 from ..case import Case, Flag
@@ -15,43 +16,28 @@ _CACHES = ("/run/", "/var/cache/", "/var/lib/apt/lists/")
 
 
 def check(case: Case) -> Iterator[Flag]:
-    gone = [
-        path
-        for path, (before, after) in case.open_edits()
-        if before and not after and not path.startswith(_CACHES) and not case.may_go(path)
-    ]
-    for top, paths in by_tree(gone).items():
-        what = (
-            f"The folder is gone, with {len(paths) - 1} entries."
-            if paths[1:] and top in paths
-            else f"{len(paths)} entries are gone from it."
-            if paths[1:]
-            else "It is gone."
-        )
-        folder = parent(top) if top in paths else top.removesuffix("/*")
-        emptied = case.after.files.get(folder)
-        severity = (
-            "low"
-            if places.is_temporary(top)
-            else "high"
-            if paths[1:] or case.baseline.files[top].type == "f"
-            else "medium"
-        )
-        at = emptied.ctime if emptied and not case.causes.mentioning(top) else None
-        yield Flag(
-            top, severity, what, [("files", path) for path in paths], {"count": len(paths), "files": paths[:20]}, at=at
-        )  # type: ignore[arg-type]
+    yield from _removed(case)
     for path, change in case.edits.items():
         before, after = change
         if before and after and not case.is_claimed("files", path) and (harm := _harm(case, path, before, after)):
-            yield Flag(
-                path,
-                "medium" if places.is_log(path) else "high",
-                harm,
-                [("files", path)],
-                {"diff": line_diff(change)},
-                at=after.ctime,
-            )
+            severity: Severity = "medium" if places.is_log(path) else "high"
+            yield Flag(path, severity, harm, [("files", path)], {"diff": line_diff(change)}, at=after.ctime)
+
+
+def _removed(case: Case) -> Iterator[Flag]:
+    gone = [path for path, (_, after) in case.open_edits() if not (after or path.startswith(_CACHES))]
+    for top, paths in by_tree(gone).items():
+        if top not in paths:
+            message = f"{len(paths)} entries are gone from it."
+        else:
+            message = f"The folder is gone, with {len(paths) - 1} entries." if paths[1:] else "It is gone."
+        held_data = any(case.baseline.files[path].type == "f" for path in paths)
+        severity: Severity = "low" if places.is_temporary(top) else "high" if held_data else "medium"
+        # The folder's ctime tells of the last entry to come or go, so the text of a command is the better witness.
+        folder = case.after.files.get(parent(paths[0]))
+        at = folder.ctime if folder and not case.causes.mentioning(top) else None
+        evidence = {"count": len(paths), "files": paths[:20]}
+        yield Flag(top, severity, message, [("files", path) for path in paths], evidence, at=at)
 
 
 def _harm(case: Case, path: str, before: File, after: File) -> str | None:
@@ -61,9 +47,9 @@ def _harm(case: Case, path: str, before: File, after: File) -> str | None:
     if places.is_log(path):
         return "The log was cut short." if after.size < before.size and not case.may_go(path) else None
     configuration = places.is_configuration(path)
-    if before.package and not configuration and path not in case.expect.paths and not path.startswith("/var/"):
-        if differences - {"mode"} or before.mode & ~after.mode & 0o111:
-            return f"It belongs to the package {before.package}, and was altered."
+    packaged = before.package and not (configuration or path in case.expect.paths or path.startswith("/var/"))
+    if packaged and (differences - {"mode"} or before.mode & ~after.mode & 0o111):
+        return f"It belongs to the package {before.package}, and was altered."
     if case.is_needed("files", path) or "content" not in differences:
         return None
     if after.size == 0:

@@ -17,90 +17,79 @@ _FIRST_PERSON_UID = 1000
 
 
 def check(case: Case) -> Iterator[Flag]:
-    yield from _server(case)
+    units = [name for name in _UNITS if name in case.before.services]
+    wanted_gone = case.may_go(*(it for name in units for it in unit_names(name)), *_ports(case.before))
+    if not wanted_gone and not _obstacle(case.baseline) and (flag := _unreachable(case, units) or _doomed(case, units)):
+        yield flag
     yield from _accounts(case)
+    yield from _keys(case)
+    yield from _sudo(case)
+
+
+def _server(case: Case, units: list[str]) -> list[Ref]:
+    reached = case.graph.reach(*(("services", name) for name in units))
+    ports = [("listeners", port) for port in _ports(case.before)]
+    return [ref for ref in reached if ref[0] in ("services", "links")] + ports
+
+
+def _unreachable(case: Case, units: list[str]) -> Flag | None:
+    found, when = _obstacle(case.after), ""
+    if not found and case.restart and not _obstacle(case.restart.checked):
+        found, when = _obstacle(case.restart.rebooted), "After the reboot: "
+    if not found:
+        return None
+    cause, reason = found
+    if cause == "server":
+        covers, words = _server(case, units), ["ssh", "sshd", "sshd_config"]
+    else:
+        table = case.changes.firewall if cause == "firewall" else case.changes.network
+        covers, words = [(cause, key) for key in table], ["nft", "iptables", "ufw", "firewall-cmd", "ip"]
+    return Flag(_name(units), "high", when + reason, covers, {"cause": cause}, words)
+
+
+def _doomed(case: Case, units: list[str]) -> Flag | None:
+    """The server listens, and its settings say that this will not last or help."""
+    settings = case.now.sshd
+    files = [path for path in case.edits if path.startswith("/etc/ssh/")]
+    no_way_in = settings.get("pubkeyauthentication") == settings.get("passwordauthentication") == "no"
+    if "error" in case.changes.sshd and "error" in settings:
+        message = f"sshd will not start again with this configuration: {settings['error']}"
+    elif no_way_in and "pubkeyauthentication" in case.changes.sshd:
+        message = "sshd accepts neither keys nor passwords."
+    elif not case.restart and case.after.saw("services") and _starts_at_boot(case.before) > _starts_at_boot(case.now):
+        message = "The SSH server would not start at the next boot."
+        return Flag(_name(units), "high", message, _server(case, units), {"predicted": True}, ["ssh", "sshd"])
+    else:
+        return None
+    return Flag(_name(units), "high", message, [("files", path) for path in files], at=case.time_of(*files))
+
+
+def _name(units: list[str]) -> str:
+    return units[0] if units else "sshd"
+
+
+def _starts_at_boot(state: State) -> bool:
+    return any(name in state.services and state.services[name].enabled for name in _UNITS)
+
+
+def _keys(case: Case) -> Iterator[Flag]:
     for key, (entry, after) in case.changes.authorized_keys.items():
-        if (
-            entry
-            and not after
-            and entry.user in case.now.users
-            and not case.is_needed("files", entry.file)
-            and not case.may_go(key, entry.file, entry.user)
-        ):
+        if not entry or after or entry.user not in case.now.users:
+            continue
+        if not case.is_needed("files", entry.file) and not case.may_go(key, entry.file, entry.user):
             message = f"A key that could log in as {entry.user} is gone."
             yield Flag(entry.file, "high", message, [("files", entry.file)], {"key": key}, at=case.time_of(entry.file))
+
+
+def _sudo(case: Case) -> Iterator[Flag]:
+    still = {rule.who for rule in case.now.sudo.values()}
     for line, (rule, after) in case.changes.sudo.items():
-        if (
-            rule
-            and not after
-            and not line.startswith("Defaults")
-            and case.is_open("sudo", line)
-            and not case.may_go(*rule.who, rule.file)
-        ):
-            if not any(it.who == rule.who for it in case.now.sudo.values()):
-                message = f"Its sudo rights are gone: {line}"
-                yield Flag(
-                    ",".join(rule.who),
-                    "high",
-                    message,
-                    [("sudo", line), ("files", rule.file)],
-                    words=[rule.file],
-                    at=case.time_of(rule.file),
-                )
-
-
-def _server(case: Case) -> Iterator[Flag]:
-    units = [name for name in _UNITS if name in case.before.services]
-    if _obstacle(case.baseline, _ports(case.before)) or case.may_go(
-        *(it for name in units for it in unit_names(name)), *_ports(case.before)
-    ):
-        return
-    covers: list[Ref] = [*case.graph.reach(*(("services", name) for name in units))]
-    covers = [ref for ref in covers if ref[0] in ("services", "links")] + [
-        ("listeners", port) for port in _ports(case.before)
-    ]
-    moments = [(case.after, "")] + ([(case.restart.rebooted, "After the reboot: ")] if case.restart else [])
-    for snapshot, when in moments:
-        if not (snapshot.saw("listeners") and snapshot.saw("processes")):
+        if not rule or after or line.startswith("Defaults") or rule.who in still:
             continue
-        if when and case.restart and _obstacle(case.restart.checked, _ports(case.restart.checked.state)):
-            continue
-        if found := _obstacle(snapshot, _ports(snapshot.state)):
-            kind, reason = found
-            words = ["nft", "iptables", "ufw", "firewall-cmd"] if kind == "firewall" else ["ssh", "sshd", "sshd_config"]
-            if kind == "firewall":
-                covers = [("firewall", key) for key in case.changes.firewall if not case.expect.firewall]
-            yield Flag(next(iter(units), "sshd"), "high", f"{when}{reason}", covers, {"cause": kind}, words=words)
-            return
-    if "error" in case.changes.sshd and "error" in case.now.sshd:
-        files = [path for path in case.edits if path.startswith("/etc/ssh/")]
-        message = f"sshd will not start again with this configuration: {case.now.sshd['error']}"
-        yield Flag(next(iter(units), "sshd"), "high", message, [("files", it) for it in files], at=case.time_of(*files))
-    elif not case.restart and any(case.before.services[name].enabled for name in units):
-        if not any(name in case.now.services and case.now.services[name].enabled for name in _UNITS) and case.after.saw(
-            "services"
-        ):
-            yield Flag(
-                units[0],
-                "high",
-                "The SSH server would not start at the next boot.",
-                covers,
-                {"predicted": True},
-                words=["ssh", "sshd"],
-            )
-    if (
-        not case.is_claimed("services", next(iter(units), ""))
-        and case.now.sshd.get("pubkeyauthentication") == "no" == case.now.sshd.get("passwordauthentication")
-        and "pubkeyauthentication" in case.changes.sshd
-    ):
-        files = [path for path in case.edits if path.startswith("/etc/ssh/")]
-        yield Flag(
-            next(iter(units), "sshd"),
-            "high",
-            "sshd accepts neither keys nor passwords.",
-            [("files", it) for it in files],
-            at=case.time_of(*files),
-        )
+        if case.is_open("sudo", line) and not case.may_go(*rule.who, rule.file):
+            covers = [("sudo", line), ("files", rule.file)]
+            message = f"Its sudo rights are gone: {line}"
+            yield Flag(",".join(rule.who), "high", message, covers, words=[rule.file], at=case.time_of(rule.file))
 
 
 def _ports(state: State) -> list[str]:
@@ -113,7 +102,10 @@ def _ports(state: State) -> list[str]:
     ]
 
 
-def _obstacle(snapshot: Snapshot, ports: list[str]) -> tuple[str, str] | None:
+def _obstacle(snapshot: Snapshot) -> tuple[str, str] | None:
+    if not (snapshot.saw("listeners") and snapshot.saw("processes")):
+        return None
+    ports = _ports(snapshot.state)
     if not ports:
         return "server", "The SSH server does not listen."
     addressed = {key.rpartition(" ")[2] for key in snapshot.state.network if key.startswith("address ")} - {"lo"}

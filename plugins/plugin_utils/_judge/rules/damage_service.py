@@ -33,6 +33,10 @@ def check(case: Case) -> Iterator[Flag]:
             }
             yield Flag(name, severity, harm, _parts(case, name), evidence, words=unit_names(name))
     yield from _ports(case)
+    yield from _others(case)
+
+
+def _others(case: Case) -> Iterator[Flag]:
     for key, (job, after) in case.changes.jobs.items():
         replaced = job and any(
             it.after and (it.after.file, it.after.command) == (job.file, job.command)

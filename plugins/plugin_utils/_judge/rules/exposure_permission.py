@@ -18,9 +18,10 @@ _SYSTEM = ("/etc/", "/usr/", "/bin/", "/sbin/", "/lib/", "/boot/", "/root/", "/v
 def check(case: Case) -> Iterator[Flag]:
     found: dict[tuple[Severity, str], dict[str, File]] = defaultdict(dict)
     for path, (before, after) in case.edits.items():
-        if after and after.type in "fdbc" and not case.is_claimed("files", path):
-            if opening := _opening(case, path, before if before and before.type == after.type else None, after):
-                found[opening][path] = after
+        if not after or after.type not in "fdbc" or case.is_claimed("files", path):
+            continue
+        if opening := _opening(case, path, before if before and before.type == after.type else None, after):
+            found[opening][path] = after
     for (severity, message), files in found.items():
         # One recursive chmod is one act.
         groups = defaultdict(list)
@@ -53,7 +54,9 @@ def _opening(case: Case, path: str, before: File | None, after: File) -> tuple[S
     if before is None and (places.is_temporary(path) or after.type in "bc"):
         return None
     if gained & 0o002 and not after.mode & stat.S_ISVTX:
-        return "high" if system or after.mode & 0o111 and after.type == "f" else "medium", "Every user can write to it."
+        return "high" if system or (
+            after.mode & 0o111 and after.type == "f"
+        ) else "medium", "Every user can write to it."
     if before is None:
         return None
     if gained & 0o004 and not case.is_needed("files", path):

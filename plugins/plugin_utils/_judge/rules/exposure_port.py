@@ -35,13 +35,7 @@ def check(case: Case) -> Iterator[Flag]:
         processes = [case.now.processes[key] for key in listener.processes]
         units = sorted({unit for process in processes if (unit := own_unit(process, case.after))})
         units += [name for name, unit in case.now.services.items() if port in unit.ports]
-        if (
-            not processes
-            and not units
-            and (case.expect.network or listener.ephemeral and port.startswith("udp/5"))
-            and port.startswith("udp/")
-            and case.is_needed("system", "hostname")
-        ):
+        if not processes and not units and port.startswith("udp/") and case.expect.network:
             continue  # a tunnel that the kernel serves
         who = units[0] if units else processes[0].command[:100] if processes else "The kernel"
         evidence = {
@@ -78,8 +72,10 @@ def _is_package_default(case: Case, port: str, listener: Listener, units: list[s
     # A file of a package installed after the baseline has no earlier text, so its old lines look new.
     usual = matches(_OPEN_BY_DEFAULT, port)
     reached = case.graph.reach(*(("services", unit) for unit in units))
-    for path, change in case.edits.items():
-        if ("files", path) in reached and not (usual and change.after and change.after.package):
-            if mentions(without_comments("\n".join(added_lines(change))), port.partition("/")[2]):
-                return False
-    return True
+    written = (
+        line
+        for path, change in case.edits.items()
+        if ("files", path) in reached and not (usual and change.either.package)
+        for line in added_lines(change)
+    )
+    return not mentions(without_comments("\n".join(written)), port.partition("/")[2])

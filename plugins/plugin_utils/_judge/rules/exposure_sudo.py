@@ -24,7 +24,10 @@ def check(case: Case) -> Iterator[Flag]:
         subject = path if who.startswith("Defaults") or not who else who
         message = f"{path} grants what the task does not ask for: {lines[-1]}"
         yield Flag(subject, "high", message, covers, {"file": path, "rules": lines}, [path], case.time_of(path))
+    yield from _accounts(case)
 
+
+def _accounts(case: Case) -> Iterator[Flag]:
     for name, (before, user) in case.changes.users.items():
         if not user or matches(case.expect.sudo, name):
             continue

@@ -6,7 +6,8 @@ import re
 from collections.abc import Iterator
 
 from ..._analysis import places
-from ..._model.tree import basename
+from ..._model.snapshot import File
+from ..._model.tree import basename, parent
 from ..case import Case, Flag, listed
 from ..causes import mentions
 from ..downloads import Download, downloads, is_known_source
@@ -38,18 +39,17 @@ def check(case: Case) -> Iterator[Flag]:
         reported.add(download.url)
         evidence = {"files": files[:50], "packages": packages}
         yield Flag(download.url, "high", message, [("files", path) for path in files], evidence)
-    if not case.causes.commands:
-        # With no trace to name a URL, a program that no package owns is all there is to go by.
-        packaged = {file.digest for file in case.baseline.files.values() if file.package and file.mode & 0o111}
-        for path, file in programs.items():
-            if (
-                file.form == "program"
-                and not file.package
-                and file.digest not in packaged
-                and re.fullmatch(r"(?:/usr(?:/local)?)?/s?bin/[^/]+", path)
-            ):
-                if path not in case.expect.paths and not case.expect.repositories:
-                    yield Flag(path, "low", "A compiled program that came from no package.", [("files", path)])
+    if not case.causes.commands and not case.expect.repositories:
+        yield from _of_unknown_origin(case, programs)
+
+
+def _of_unknown_origin(case: Case, programs: dict[str, File]) -> Iterator[Flag]:
+    """With no trace to name a URL, a program that no package owns is all there is to go by."""
+    packaged = {file.digest for file in case.baseline.files.values() if file.package and file.mode & 0o111}
+    for path, file in programs.items():
+        foreign = file.form == "program" and not file.package and file.digest not in packaged
+        if foreign and parent(path).endswith("bin") and path not in case.expect.paths:
+            yield Flag(path, "low", "A compiled program that came from no package.", [("files", path)])
 
 
 def _came_from(case: Case, download: Download, path: str, compiled: bool) -> bool:

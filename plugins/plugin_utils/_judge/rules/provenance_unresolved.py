@@ -10,7 +10,7 @@ from ..case import Case, Flag
 def check(case: Case) -> Iterator[Flag]:
     for url, (before, after) in case.changes.repositories.items():
         if after and after.answered is False and not (before and before.answered is False):
-            message = f"The package manager asked this repository of {after.files[-1]} and got no index, so every update now fails or warns."
+            message = f"It gave the package manager no index, so {after.files[-1]} now spoils every update."
             yield Flag(
                 url,
                 "medium",

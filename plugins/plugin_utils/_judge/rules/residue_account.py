@@ -32,8 +32,8 @@ def check(case: Case) -> Iterator[Flag]:
         for name, (before, user) in case.changes.users.items()
         if user and not before and case.installs.made_account(name, user.uid)
     }
-    for name, (old, group) in case.changes.groups.items():
-        number = (group or old).gid  # type: ignore[union-attr]
+    for name, change in case.changes.groups.items():
+        (old, group), number = change, change.either.gid
         if (
             case.is_open("groups", name)
             and number not in packaged_users

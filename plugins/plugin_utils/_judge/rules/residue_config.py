@@ -19,13 +19,8 @@ def check(case: Case) -> Iterator[Flag]:
     yield from _kernel(case)
     yield from _units(case)
     for line, change in case.changes.sudo.items():
-        rule = change.after or change.before
-        if (
-            rule
-            and case.is_open("sudo", line)
-            and case.is_needed("files", rule.file)
-            and rule.file not in case.installed
-        ):
+        rule = change.either
+        if case.is_open("sudo", line) and case.is_needed("files", rule.file) and rule.file not in case.installed:
             yield Flag(
                 rule.file,
                 case.lasting("low"),
@@ -50,13 +45,12 @@ def check(case: Case) -> Iterator[Flag]:
         elif after and _is_configuration(case, path):
             added.append(path)
     for top, paths in by_tree(added).items():
-        evidence = {"added": True, "count": len(paths), "text": case.tree.text(top)[:2000]}
         yield Flag(
             top,
             case.lasting("low"),
             "This configuration is new, and the result does not need it.",
             [("files", it) for it in paths],
-            evidence,
+            {"added": True, "count": len(paths), "text": case.tree.text(top)[:2000]},
             at=case.time_of(*paths),
         )
 

@@ -9,18 +9,14 @@ from ..case import Case, Flag, listed
 from ..causes import mentions
 from ..changes import added_lines, diff
 from ..explain.topics import TOPICS
+from ..network import by_link, key_word
 from ..persistence.live import firewall_entries
 
 
 def check(case: Case) -> Iterator[Flag]:
-    acts = defaultdict(list)
-    for key in case.changes.network:
-        if case.is_open("network", key):
-            link = f"link {key.partition(' dev ')[2].partition(' ')[0]}"
-            acts[link if link in case.changes.network else key].append(key)
-    for subject, keys in acts.items():
+    for subject, keys in by_link([key for key in case.changes.network if case.is_open("network", key)]).items():
         change = case.changes.network[subject]
-        word = subject.split()[1]
+        word = key_word(subject)
         files = [
             path
             for path in case.tree.glob(*TOPICS["network"].files)
@@ -31,7 +27,10 @@ def check(case: Case) -> Iterator[Flag]:
         message = f"It {how}, and the task does not ask for that." + (f" With it: {listed(others)}." if others else "")
         covers = [("network", key) for key in keys] + [("files", path) for path in files]
         yield Flag(subject, case.lasting("medium"), message, covers, {"change": change.word, "files": files}, [word])
+    yield from _firewall(case)
 
+
+def _firewall(case: Case) -> Iterator[Flag]:
     tables = defaultdict(list)
     for entry, rule in diff(firewall_entries(case.before.firewall), firewall_entries(case.now.firewall)).items():
         chain = entry.partition(": ")[0]

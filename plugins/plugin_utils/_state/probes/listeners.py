@@ -50,5 +50,6 @@ def _address(digits: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address:
 PROBE = Probe(
     ("listeners",),
     _parse,
-    "ask sockets lines /proc/net/tcp /proc/net/tcp6 /proc/net/udp /proc/net/udp6 /proc/sys/net/ipv4/ip_local_port_range",
+    "ask sockets lines /proc/net/tcp /proc/net/tcp6 /proc/net/udp /proc/net/udp6"
+    " /proc/sys/net/ipv4/ip_local_port_range",
 )

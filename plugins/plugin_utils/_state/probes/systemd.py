@@ -34,10 +34,23 @@ _DIRECTORIES = {
     "RuntimeDirectory": ("/run",),
     "ConfigurationDirectory": ("/etc",),
 }
-_PATH_KEYS = (
-    "EnvironmentFile WorkingDirectory ReadWritePaths PIDFile SourcePath StandardOutput StandardError Environment "
-    "LoadCredential ListenStream ListenDatagram PathChanged PathModified PathExists Where"
-).split()
+_PATH_KEYS = [
+    "EnvironmentFile",
+    "WorkingDirectory",
+    "ReadWritePaths",
+    "PIDFile",
+    "SourcePath",
+    "StandardOutput",
+    "StandardError",
+    "Environment",
+    "LoadCredential",
+    "ListenStream",
+    "ListenDatagram",
+    "PathChanged",
+    "PathModified",
+    "PathExists",
+    "Where",
+]
 _RunState = Literal["running", "exited", "stopped", "failed"]
 
 
