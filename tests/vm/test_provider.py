@@ -26,7 +26,7 @@ def lab(request):
 
 
 def test_nodes_share_no_identity(lab):
-    facts = "hostname; cat /etc/machine-id /sys/class/net/eth*/address; ssh-keyscan 127.0.0.1 2>/dev/null"
+    facts = "hostname; cat /etc/machine-id /sys/class/net/eth*/address; ssh-keyscan -T 300 127.0.0.1 2>/dev/null"
     first, second = (set(lab.sh(facts, node).splitlines()) for node in NODES)
     assert len(first) == len(second) == 7
     assert not first & second
