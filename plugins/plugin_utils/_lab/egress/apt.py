@@ -24,22 +24,21 @@ def options() -> dict[str, str]:
 
 def debian_sources() -> list[tuple[str, str]]:
     """The URL and suite of each source that is Debian's own archive, in apt's order."""
-    sources = []
-    targets = _stanzas(_ask("apt-get", "indextargets"))
-    origins = {(target.get("Repo-URI"), target.get("Release")): target.get("Origin") for target in targets}
     codename = _debian_codename()
-    # Only this form lists the sources whose indexes have not been downloaded.
-    for target in _stanzas(_ask("apt-get", "indextargets", "--no-release-info")):
-        url, suite = target.get("Repo-URI", ""), target.get("Release", "")
-        if target.get("Target-Of") != "deb" or target.get("Component") != "main" or not re.match("https?://", url):
-            continue
-        if origin := origins.get((url, suite)):
-            is_debian = origin == "Debian"
-        else:
-            is_debian = bool(codename) and _looks_like_debian(target, codename)
-        if is_debian:
-            sources.append((url, suite))
-    return list(dict.fromkeys(sources))
+    # Only this form lists sources whose indexes are missing. Hiding the indexes saves building apt's cache.
+    bare = ("--no-release-info", "-o", "Dir::State::lists=/nonexistent", "-o", "Dir::State::status=/dev/null")
+    bare_and_unsaved = (*bare, "-o", "Dir::Cache::pkgcache=", "-o", "Dir::Cache::srcpkgcache=")
+    likely = {
+        (target["Repo-URI"], target["Release"]): _looks_like_debian(target, codename)
+        for target in _stanzas(_ask("apt-get", "indextargets", *bare_and_unsaved))
+        if (target.get("Target-Of"), target.get("Component")) == ("deb", "main")
+        and re.match("https?://", target["Repo-URI"])
+    }
+    if sum(is_debian and suite == codename for (_, suite), is_debian in likely.items()) != 1:
+        for target in _stanzas(_ask("apt-get", "indextargets")):
+            if (source := (target.get("Repo-URI", ""), target.get("Release", ""))) in likely and "Origin" in target:
+                likely[source] = target["Origin"] == "Debian"
+    return [source for source, is_debian in likely.items() if is_debian]
 
 
 def logins() -> list[tuple[str, bytes]]:
@@ -74,7 +73,7 @@ def with_login(url: Url, known: list[tuple[str, bytes]]) -> Url:
 
 
 def _looks_like_debian(target: dict[str, str], codename: str) -> bool:
-    """Without a Release file, tell Debian from a vendor's repository for the same suite by the key it trusts."""
+    """Tell Debian from a vendor's repository for the same suite by the key it trusts."""
     if target["Release"].partition("-")[0] != codename:
         return False
     file, _, number = target.get("Sourcesentry", "").rpartition(":")
