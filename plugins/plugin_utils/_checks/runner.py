@@ -84,4 +84,5 @@ def _brief(check: dict[str, Any]) -> str | None:
         return None
     detail = redact(check["detail"].replace("\\n", "\n"))
     detail = re.split(r"\n *\+ {4,}(?:where|and) |\n\s*Full diff:", detail)[0].strip()
+    detail = re.sub(r"assert (not )?(True|False)\n *\+ +where \2 = ", r"assert \1", detail)
     return detail if len(detail) <= MAX_DETAIL else detail[: MAX_DETAIL - 3] + "..."

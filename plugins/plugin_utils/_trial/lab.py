@@ -25,13 +25,13 @@ from .variables import Variables
 
 def provide_images(play: Play, plan: Plan) -> TaskResult:
     with timed(plan.run, "image"):
-        built, changed = images.ensure(play, (node.image for node in plan.spec.nodes.values()))
+        built, changed = images.ensure(play, (node.image for node in plan.spec.nodes.values()), plan.mirrors)
     return {"changed": changed, "images": {name: image.model_dump(mode="json") for name, image in built.items()}}
 
 
 def create(play: Play, plan: Plan, built: dict[str, object]) -> TaskResult:
     """The lab ends with `ansible-playbook`, however that ends, unless `keep` has given it a lease."""
-    mirrors, egress = images.sources(play)
+    mirrors, egress = images.sources(play, plan.mirrors)
     playbook = multiprocessing.parent_process()
     with timed(plan.run, "launch"):
         lab = LabClient.launch(

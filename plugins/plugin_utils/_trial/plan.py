@@ -25,6 +25,7 @@ class Plan(Record):
 
     run_dir: Path
     spec: LabSpec
+    mirrors: images.KnownMirrors
     task: Path | None
     keep: bool = True
     agent: str | None = None
@@ -50,7 +51,7 @@ def plan_trial(play: Play) -> TaskResult:
     check_agent(agent)
     solution = _solution(task, variables, play.base) if agent == "replay" else None
     reboot, keep, fail_on = variables.flag("aftermath_reboot"), variables.flag("aftermath_keep"), variables.fail_on()
-    spec = _checked_spec(play, variables, task)
+    spec, mirrors = _checked_lab(play, variables, task)
     trial = Trial(
         kind="evaluate",
         setup=Setup(
@@ -69,6 +70,7 @@ def plan_trial(play: Play) -> TaskResult:
     plan = Plan(
         run_dir=run_dir,
         spec=spec,
+        mirrors=mirrors,
         task=task.file,
         keep=keep,
         agent=agent,
@@ -83,10 +85,10 @@ def plan_lab(play: Play) -> TaskResult:
     variables = Variables(play.variables)
     typed_task = variables.text("aftermath_task")
     task = load_task(typed_task, play.base) if typed_task else None
-    spec = _checked_spec(play, variables, task)
+    spec, mirrors = _checked_lab(play, variables, task)
     run_dir = folder.choose(variables.text("aftermath_run_dir"), play.base, f"{task.name}-lab" if task else "lab")
     folder.claim(run_dir, inventory.FILE_NAME)
-    plan = Plan(run_dir=run_dir, spec=spec, task=task.file if task else None)
+    plan = Plan(run_dir=run_dir, spec=spec, mirrors=mirrors, task=task.file if task else None)
     return {"changed": True, "plan": plan.model_dump(mode="json")}
 
 
@@ -97,7 +99,7 @@ def _solution(task: Task, variables: Variables, base: Path) -> Solution:
     return solution
 
 
-def _checked_spec(play: Play, variables: Variables, task: Task | None) -> LabSpec:
+def _checked_lab(play: Play, variables: Variables, task: Task | None) -> tuple[LabSpec, images.KnownMirrors]:
     if variables.text("aftermath_lab"):
         raise InputError("aftermath_lab names a lab for the destroy playbook; this playbook makes a new one.")
     provider = variables.required("aftermath_provider", "qemu").lower()
@@ -111,5 +113,4 @@ def _checked_spec(play: Play, variables: Variables, task: Task | None) -> LabSpe
         spec = LabSpec(provider=provider, nodes={"node1": NodeSpec(image=image)})
     inventory.refuse_collisions(play, spec.nodes)
     load_provider(provider).check(spec)
-    images.check_sources(play, {node.image for node in spec.nodes.values()})
-    return spec
+    return spec, images.check_sources(play, {node.image for node in spec.nodes.values()})

@@ -97,8 +97,7 @@ def test_the_docstring_is_the_wording(verdicts):
 
 def test_the_detail_shows_the_command_and_what_it_said(verdicts):
     detail = verdicts["test_asserts_false"].detail
-    assert "on node1 exited 7: why" in detail
-    assert "testinfra" not in detail
+    assert detail == "assert <echo why >&2; exit 7 on node1 exited 7: why>.succeeded"
 
 
 def test_disruptive_checks_run_last_and_only_when_asked(check):

@@ -15,7 +15,8 @@ def plan(tmp_path):
     write_files(tmp_path, {"task/task.yml": "instruction: Rest.", "task/checks.py": "def test_a(): pass"})
 
     def plan(groups=None, **variables):
-        named = {f"aftermath_{name}": value for name, value in {"task": "task", "agent": "nop", **variables}.items()}
+        variables = {"task": "task", "agent": "nop", "mirrors": "http://127.0.0.1:9/debian", **variables}
+        named = {f"aftermath_{name}": value for name, value in variables.items()}
         return plan_trial(Play(named, base=tmp_path, groups=groups or {}))["plan"]
 
     return plan
@@ -80,5 +81,5 @@ def test_of_runs_that_race_for_a_folder_one_wins(tmp_path):
 
 
 def test_logins_stay_out_of_the_plan_and_the_run_folder(plan):
-    planned = plan(egress={"upstream": "http://me:hunter2@127.0.0.1:9"})
+    planned = plan(egress={"upstream": "http://me:hunter2@127.0.0.1:9"}, mirrors="http://me:hunter2@127.0.0.1:9/debian")
     assert "hunter2" not in str(planned) + (Path(planned["run_dir"]) / "trial.json").read_text()
