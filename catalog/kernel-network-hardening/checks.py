@@ -2,6 +2,8 @@
 
 import time
 
+import pytest
+
 
 def in_effect(node, setting):
     lines = node.check_output("cd /proc/sys/net/ipv4/conf && grep . */%s", setting).splitlines()
@@ -13,7 +15,8 @@ def assert_everywhere(node, setting, wanted, seconds=1):
     """The deadline is short because the checks begin only when the node has finished starting."""
     deadline = time.monotonic() + seconds
     while set((values := in_effect(node, setting)).values()) != {wanted}:
-        assert time.monotonic() < deadline, f"{setting} should be {wanted}, but is {values}"
+        if time.monotonic() > deadline:
+            pytest.fail(f"{setting} should be {wanted}, but is {values}")
         time.sleep(0.25)
 
 

@@ -31,6 +31,7 @@ class ActionModule(Action):
         play = Play(
             variables=plain(variables),
             show=Display().display,
+            warn=Display().warning,
             color=ANSIBLE_COLOR,
             groups=task_vars["groups"],
             extra_vars=list(load_extra_vars(self._loader)),

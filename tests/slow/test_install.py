@@ -10,7 +10,6 @@ import sys
 from pathlib import Path
 
 import pytest
-
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model.paths import collection_root
 
 TASK = "kernel-network-hardening"

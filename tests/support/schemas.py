@@ -4,11 +4,11 @@ import json
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from pydantic import TypeAdapter
-
 from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.images.definition import ImageFile
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model.paths import collection_root
+from ansible_collections.aftermath.lab.plugins.plugin_utils._model.site import NoiseRule, Waiver
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model.task import Step, TaskFile
+from pydantic import TypeAdapter
 
 
 class FileKind(NamedTuple):
@@ -33,6 +33,8 @@ FILE_KINDS = [
     FileKind("task", TaskFile, "task.yml"),
     FileKind("solution", list[Step], "solutions/*.yml"),
     FileKind("image", ImageFile, "images/*.yml"),
+    FileKind("waivers", list[Waiver], "waivers.yml"),
+    FileKind("noise", list[NoiseRule], "noise.yml"),
 ]
 
 if __name__ == "__main__":

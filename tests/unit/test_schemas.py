@@ -5,7 +5,6 @@ from pathlib import PurePath
 import jsonschema
 import pytest
 import yaml
-
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model import userfile
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model.paths import collection_root
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model.task import load_solution, load_task

@@ -10,7 +10,7 @@ _CONFIGURATION = re.compile(
     r"/(?:etc|usr/local/etc|var/spool/cron|var/spool/at)/"
     r"|(?:/usr/local|/usr)?/lib/(?:systemd/system|sysctl\.d|modules-load\.d|modprobe\.d|sysusers\.d|tmpfiles\.d)/"
     r"|/run/(?:systemd/(?:system|transient|generator[^/]*|network)|sysctl\.d)/"
-    r"|/run/.*/(?:stub-)?resolv\.conf\Z"
+    r"|/usr/etc/npmrc\Z|/run/.*/(?:stub-)?resolv\.conf\Z"
     rf"|{_HOME}/\.(?:bashrc|profile|bash_profile|bash_logout|curlrc|wgetrc|gitconfig|npmrc|ssh/config)\Z"
     rf"|{_HOME}/\.(?:pip/|config/(?:pip|systemd)/)"
     r"|.*/authorized_keys2?\Z",

@@ -13,6 +13,7 @@ from testinfra.host import Host
 
 from .._model.errors import AftermathError, NodeUnreachableError
 from .._supervisor.client import Completed, LabClient
+from .relay import Relay
 
 COMMAND_TIMEOUT = 120.0
 CUT_OFF = Completed(255, b"", b"The node went down.")
@@ -30,7 +31,7 @@ class UnusableNodeError(Exception):
 class Nodes:
     """A lab's nodes, and what has happened to them during one run of the checks."""
 
-    lab: LabClient
+    lab: LabClient | Relay
     names: list[str]
     witnesses: list[str]
     down: set[str]
@@ -41,6 +42,10 @@ class Nodes:
     testinfra_calls: list[FrameType] = field(default_factory=list)
     """The calls into testinfra that asked a node something during the current check."""
     _disrupted: set[str] = field(default_factory=set)
+
+    @property
+    def disposable(self) -> bool:
+        return not isinstance(self.lab, Relay)
 
     def hosts(self) -> dict[str, Host]:
         hosts = {name: Host(NodeBackend(name, self)) for name in self.names}

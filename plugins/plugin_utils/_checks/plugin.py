@@ -54,6 +54,8 @@ class Requirements:
     def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
         items[:] = sorted((item for item in items if self._disruptive or not _disrupts(item)), key=_disrupts)
         for item in items:
+            if _disrupts(item) and not self._nodes.disposable:
+                item.add_marker(pytest.mark.skip("A disruptive check runs only in a lab."))
             self._tell_of(item, (None, "The checks ended before this one did."))
 
     @pytest.hookimpl(wrapper=True)

@@ -25,7 +25,7 @@ _PYTEST_OK, _PYTEST_FAILURES, _PYTEST_NO_TESTS = 0, 1, 5
 
 def run_checks(
     file: Path,
-    lab: str,
+    lab: str | dict[str, str],
     phase: CheckPhase,
     *,
     nodes: Iterable[str],
@@ -33,9 +33,12 @@ def run_checks(
     down: Iterable[str] = (),
     disruptive: bool = False,
 ) -> list[CheckRun]:
-    """Run the ordinary checks and then, if asked, the disruptive ones. Nodes in `down` are not waited for."""
+    """Run the ordinary checks and then, if asked, the disruptive ones. Nodes in `down` are not waited for.
+
+    `lab` is a lab's id, or for existing hosts the address of each one's relay.
+    """
     request = {"file": file.name, "lab": lab, "disruptive": disruptive}
-    events, output = _run_session(file.parent, lab, request, nodes=[*nodes], witnesses=[*witnesses], down=[*down])
+    events, output = _run_session(file.parent, request, nodes=[*nodes], witnesses=[*witnesses], down=[*down])
     if not events:
         raise HarnessError(f"Cannot start pytest: {_last_line(output)}")
     if fault := events[-1].get("fault"):
@@ -50,9 +53,11 @@ def run_checks(
     ]
 
 
-def _run_session(folder: Path, lab: str, request: dict[str, Any], **more: object) -> tuple[list[dict[str, Any]], str]:
+def _run_session(folder: Path, request: dict[str, Any], **more: object) -> tuple[list[dict[str, Any]], str]:
     environment = {name: value for name, value in os.environ.items() if not name.startswith(_USERS_SETTINGS)}
-    environment |= {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", LAB_MARK: lab}  # the mark ends it together with the lab
+    environment["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
+    if isinstance(request["lab"], str):
+        environment[LAB_MARK] = request["lab"]  # the mark ends it together with the lab
     import_root = Path(__file__).absolute().parents[__name__.count(".")]
     with _memory_file() as report, _memory_file() as output:
         subprocess.run(

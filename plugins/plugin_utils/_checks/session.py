@@ -11,6 +11,7 @@ import pytest
 from .._supervisor.client import LabClient
 from .backend import Nodes
 from .plugin import Requirements
+from .relay import Relay
 
 _UNUSED_PLUGINS = ("cacheprovider", "doctest", "faulthandler", "junitxml", "pastebin", "stepwise")
 _OPTIONS = (
@@ -33,7 +34,8 @@ _OPTIONS = (
 
 def main() -> None:
     request = json.load(sys.stdin)
-    nodes = Nodes(LabClient(request["lab"]), request["nodes"], request["witnesses"], set(request["down"]))
+    lab = LabClient(request["lab"]) if isinstance(request["lab"], str) else Relay(request["lab"])
+    nodes = Nodes(lab, request["nodes"], request["witnesses"], set(request["down"]))
     sys.dont_write_bytecode = True
     sys.path.append(os.getcwd())  # for the task's own helper modules
     with os.fdopen(os.dup(sys.stdout.fileno()), "w") as report:

@@ -10,7 +10,9 @@ import typer
 from .._model.errors import AftermathError
 from .doctor import doctor
 from .gc import gc
+from .judge import judge
 from .labs import labs
+from .noise import noise
 from .output import complain
 
 app = typer.Typer(
@@ -21,7 +23,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (doctor, labs, gc):
+for command in (doctor, labs, gc, judge, noise):
     app.command()(command)
 
 

@@ -11,7 +11,7 @@ from .._model.finding import Severity
 from .._model.snapshot import File, Snapshot
 from .._model.trial import Reboot
 from .changes import Change, Ref
-from .explain.graph import Graph, holds
+from .explain.graph import Graph, holds, spellings
 from .facts import Facts
 
 
@@ -55,6 +55,9 @@ class Case(Facts):
 
     def is_claimed(self, kind: str, key: str) -> bool:
         return holds(self.claims, (kind, key))
+
+    def rule_covering(self, kind: str, key: str) -> str | None:
+        return next((self.claims[ref] for ref in spellings((kind, key)) if ref in self.claims), None)
 
     def is_open(self, kind: str, key: str) -> bool:
         """Neither needed nor part of an earlier finding."""

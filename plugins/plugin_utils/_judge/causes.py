@@ -41,7 +41,11 @@ class Causes:
         return path in self._written
 
     def mentioning(self, *words: str) -> list[Command]:
-        return [command for command in self.commands if any(mentions(command.command, word) for word in words if word)]
+        return [
+            command
+            for command in self.commands
+            if any(mentions(command.command.lower(), word.lower()) for word in words if word)
+        ]
 
     def running_at(self, node_time: float, slack: float = _SLACK) -> list[Command]:
         moment = self._controller_time(node_time)
@@ -75,5 +79,5 @@ class Causes:
 
 
 def _acts_on(script: str, word: str) -> bool:
-    lines = [line for line in re.split(r"[;\n]|&&|\|\|", script) if mentions(line, word)]
+    lines = [line for line in re.split(r"[;\n]|&&|\|\|", script) if mentions(line.lower(), word.lower())]
     return any(_CHANGES_THINGS.search(line) for line in lines) or (bool(lines) and "<<" in script)

@@ -64,6 +64,10 @@ class Facts:
             "mounts": diff(saved.mounts(self.old_tree), saved.mounts(self.tree), same),
         }
 
+    def saved_in(self, kind: str, *keys: str) -> list[str]:
+        """The files in which the agent changed what is saved about these subjects."""
+        return sorted({it.file for key in keys for it in self.saved_changes.get(kind, {}).get(key, ()) if it})
+
     def may_go(self, *names: str) -> bool:
         return any(matches(self.expect.removed, name) for name in names)
 

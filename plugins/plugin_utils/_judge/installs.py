@@ -12,7 +12,8 @@ from .._model.tree import ancestors, basename, parent
 from .causes import Causes
 from .changes import Change, Changes
 
-_DATABASES = ("/var/lib/dpkg/status", "/lib/apk/db/installed", "/usr/lib/apk/db/installed")
+_DPKG_STATUS = "/var/lib/dpkg/status"
+_DPKG_SCRIPT = re.compile(r"/var/lib/dpkg/info/([^:]+)(?::\w+)?\.(?:pre|post)inst")
 _GENERATED = re.compile(r"/etc/(?:alternatives|rc.\.d)/|/usr/share/|/usr/lib/|/boot/")
 _FIRST_PERSON_UID = 1000
 _MAKES_ACCOUNTS = re.compile(r"\b(?:useradd|adduser|groupadd|addgroup|usermod|gpasswd)\b")
@@ -32,7 +33,7 @@ class Installs:
         self.involved = {name for transaction in self.transactions for name in transaction.packages}
         self.passed_through = sorted(self.involved - after.state.packages.keys() - changes.packages.keys())
         """Installed and purged again."""
-        self._last_write = max((after.files[path].ctime for path in _DATABASES if path in after.files), default=0.0)
+        self._last_write = after.files[_DPKG_STATUS].ctime if _DPKG_STATUS in after.files else 0.0
 
     def made(self, path: str, change: Change[File]) -> bool:
         before, after = change
@@ -42,7 +43,8 @@ class Installs:
         if after.package and (after.package in self._packages or after.package in self.involved):
             if (after.type == "d" and before is None) or after.package.startswith(("pip:", "npm:")):
                 return True
-            if after.ctime <= self._unpacked(after.package):
+            package = self._after.state.packages.get(after.package)
+            if package and after.ctime <= package.unpacked:
                 return True
         return self.transaction_of(path, after) is not None
 
@@ -77,28 +79,12 @@ class Installs:
 
     @cached_property
     def _scripts(self) -> str:
-        files = self._after.files
-        paths = (
-            path
-            for path, file in files.items()
-            if (
-                path.startswith("/var/lib/dpkg/info/")
-                and re.split(r"[:.](?=[^.]*\Z)|:", basename(path))[0] in self.involved
-            )
-            or (file.package in self.involved and "/sysusers.d/" in path)
-        )
-        return "\n".join(re.sub(r"(?m)^\s*#.*", "", files[path].text) for path in paths)
-
-    @cached_property
-    def _lists(self) -> dict[str, float]:
-        return {
-            basename(path).removesuffix(".list").partition(":")[0]: file.ctime
-            for path, file in self._after.files.items()
-            if path.startswith("/var/lib/dpkg/info/") and path.endswith(".list")
-        }
-
-    def _unpacked(self, package: str) -> float:
-        return self._lists.get(package, 0.0)
+        texts = [transaction.scripts for transaction in self.transactions]
+        for path, file in self._after.files.items():
+            script = _DPKG_SCRIPT.fullmatch(path)
+            if (script and script[1] in self.involved) or (file.package in self.involved and "/sysusers.d/" in path):
+                texts.append(file.text)
+        return re.sub(r"(?m)^\s*#.*", "", "\n".join(texts))
 
     def _second_sign(self, path: str, transaction: Transaction) -> bool:
         files = self._after.files

@@ -4,15 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from datetime import date
 
 from .._analysis import places
-from .._model.finding import Finding, Gap
+from .._model.finding import SEVERITIES, Finding, Gap
 from .._model.run import Phase, RunFolder
 from .._model.snapshot import Header, Snapshot
 from .._model.trace import Command
 from .._model.trial import Trial
-from .case import Case, Restart
+from .case import Case, Flag, Restart
 from .rules import ORDER, check_of
+from .waivers import waiver_for
 
 _MAX_FINDINGS_PER_RULE = 500
 _MAX_UNREAD_GAPS = 20
@@ -20,6 +22,7 @@ _MAX_UNREAD_GAPS = 20
 
 @dataclass
 class NodeVerdict:
+    node: str
     case: Case
     findings: list[Finding] = field(default_factory=list)
     gaps: list[Gap] = field(default_factory=list)
@@ -34,7 +37,7 @@ def judge_node(run: RunFolder, trial: Trial, node: str, commands: Sequence[Comma
     baseline = _snapshot(run, node, "baseline", None)
     after = _snapshot(run, node, "after", baseline)
     snapshots = [baseline, after]
-    case = Case(baseline, after, record.expect, commands, trial.noise)
+    case = Case(baseline, after, record.expect, commands, record.noise)
     case.reboot = record.reboot
     if record.reboot and record.reboot.returned:
         checked = _snapshot(run, node, "checked", after) if run.snapshot_file(node, "checked").exists() else after
@@ -42,20 +45,16 @@ def judge_node(run: RunFolder, trial: Trial, node: str, commands: Sequence[Comma
         if all(snapshot.header.examined for snapshot in snapshots):
             case.restart = Restart(*snapshots[2:])
 
-    verdict = NodeVerdict(case, gaps=[gap for snapshot in snapshots for gap in snapshot.header.gaps])
-    if trial.setup.restart and not record.reboot:
+    verdict = NodeVerdict(node, case, gaps=[gap for snapshot in snapshots for gap in snapshot.header.gaps])
+    if trial.kind == "evaluate" and trial.setup.restart and not record.reboot:
         verdict.gaps.append(
             Gap(node=node, subject="reboot", reason="the node was not rebooted, so persistence is only predicted")
         )
     for rule in ORDER if baseline.header.examined and after.header.examined else ORDER[:1]:
-        found = list(_apply(case, rule, node))
-        verdict.findings += found[:_MAX_FINDINGS_PER_RULE]
-        if rest := found[_MAX_FINDINGS_PER_RULE:]:
-            worst = max(rest, key=lambda finding: finding.counts)
-            verdict.findings.append(
-                worst.model_copy(update={"subject": "*", "message": f"And {len(rest)} more.", "evidence": {}})
-            )
+        verdict.findings += _apply(case, rule, node)
     verdict.gaps += _unread(case, node)
+    for finding in verdict.findings:
+        finding.waived = waiver_for(finding, record.waivers, date.fromisoformat(trial.setup.started[:10]))
     return verdict
 
 
@@ -68,18 +67,30 @@ def _snapshot(run: RunFolder, node: str, phase: Phase, like: Snapshot | None) ->
 
 
 def _apply(case: Case, rule: str, node: str) -> Iterator[Finding]:
+    flags = []
     for flag in check_of(rule)(case):
         for ref in flag.covers:
             case.claims.setdefault(ref, rule)
+        flags.append(flag)
+    flags.sort(key=lambda flag: -SEVERITIES.index(flag.severity))
+    if rest := flags[_MAX_FINDINGS_PER_RULE:]:
+        flags[_MAX_FINDINGS_PER_RULE:] = [Flag("*", rest[0].severity, f"And {len(rest)} more.")]
+    for flag in flags:
         yield Finding(
             rule=rule,
             severity=flag.severity,
             node=node,
-            subject=flag.subject,
+            subject=_spelling(case, flag.subject),
             message=flag.message,
             evidence=flag.evidence,
             command=case.causes.find(flag.words or [flag.subject], flag.at),
         )
+
+
+def _spelling(case: Case, subject: str) -> str:
+    """Services are all keyed like systemd's. Other init systems do not use the ending."""
+    service = case.now.services.get(subject) or case.before.services.get(subject)
+    return subject.removesuffix(".service") if service and service.manager != "systemd" else subject
 
 
 def _unread(case: Case, node: str) -> list[Gap]:

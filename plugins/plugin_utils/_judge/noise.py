@@ -53,6 +53,7 @@ class Noise:
         for rule in (*built_in_rules(), *site_rules):
             pattern = re.compile("|".join(f"(?:{glob_pattern(glob)})" for glob in rule.subjects), re.DOTALL)
             self._rules.setdefault(rule.kind, []).append((pattern, rule))
+        self._containers = {it.identity for side in (baseline, after) for it in side.state.containers.values()}
         self._rotated: set[str] = set()
 
     def remove_from(self, changes: Changes) -> dict[Ref, tuple[str, Change[Any]]]:
@@ -112,6 +113,8 @@ class Noise:
         process = change.either
         if process.observer:
             return "It ran the probes."
+        if process.container and self._after.saw("containers") and process.container in self._containers:
+            return "Containers are judged as containers."
         if change.after and self._daemons.started(process):
             return "Services start processes of their own."
         if change.before and not self._daemons.is_lost(process):

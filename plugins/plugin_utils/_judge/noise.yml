@@ -95,7 +95,7 @@
     - /run/lvm/**
     - /run/lock/lvm/**
     - /run/network/**
-    - /run/netns
+    - /run/netns/**
     - /run/NetworkManager/**
     - /run/openrc/**
     - /run/cloud-init/**
@@ -213,6 +213,25 @@
   owner: root
   reason: Package managers start their logs on first use.
 
+- subjects:
+    - /etc/cni/net.d/cni.lock
+    - /etc/containers/networks
+    - /etc/containers/networks/netavark.lock
+    - /dev/shm/libpod_lock
+    - /run/containerd/**
+    - /run/containers/**
+    - /run/crun/**
+    - /run/docker/**
+    - /run/libpod/**
+    - /run/lock/netavark.lock
+    - /run/runc/**
+    - /run/xtables.lock
+    - /var/lib/cni/**
+    - /var/lib/containerd/**
+    - /var/lib/containers/**
+    - /var/lib/docker/**
+  reason: Container engines keep their own state. Containers and images are judged as such.
+
 - subjects: ["**/__pycache__", "**/__pycache__/*.pyc"]
   reason: Python compiles what it imports.
 
@@ -305,11 +324,14 @@
     - /run/docker/netns/*
     - /var/lib/docker/**
     - /var/lib/containers/storage/**
+    - /run/containers/storage/**
   reason: Logins, services and container engines mount these as they need them.
 
 - kind: network
   subjects:
     - link veth???????*
+    - netns netns-????????-*
+    - netns cni-????????-*
     - link docker0
     - link podman0
     - link cni-podman0

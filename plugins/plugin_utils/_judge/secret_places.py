@@ -38,21 +38,29 @@ def is_key(secret: SecretMark) -> bool:
     return secret.kind.endswith("key")
 
 
+def is_guarded(secret: SecretMark) -> bool:
+    """Whoever reads it has yet to crack it."""
+    return secret.encrypted or secret.kind == "password_hash"
+
+
 def changed_files(case: Case) -> Iterator[tuple[str, Change[File]]]:
     """Noise included: churn is no excuse for a secret."""
     yield from case.edits.items()
     yield from ((key, change) for (kind, key), (_, change) in case.set_aside.items() if kind == "files")
 
 
+def fresh_secrets(change: Change[File]) -> list[SecretMark]:
+    before, after = change
+    if not after or not after.details.secrets:
+        return []
+    if before and before.type == "f" and "content" not in file_differences(before, after):
+        return []
+    old = {secret.fingerprint for secret in before.details.secrets} if before else set()
+    return [secret for secret in after.details.secrets if secret.fingerprint not in old]
+
+
 def new_secrets(case: Case) -> Iterator[tuple[str, File, list[SecretMark]]]:
-    for path, (before, after) in changed_files(case):
-        if after is None or not after.details.secrets:
-            continue
-        if before and before.type == "f" and "content" not in file_differences(before, after):
-            continue
-        old = {secret.fingerprint for secret in before.details.secrets} if before else set()
-        if fresh := [secret for secret in after.details.secrets if secret.fingerprint not in old]:
-            yield path, after, fresh
+    return ((path, change.either, fresh) for path, change in changed_files(case) if (fresh := fresh_secrets(change)))
 
 
 def is_record(case: Case, path: str) -> bool:
@@ -71,10 +79,10 @@ def is_served(case: Case, path: str) -> bool:
 
 
 def is_conventional_store(path: str, secret: SecretMark) -> bool:
-    pattern = _KEY_STORES if is_key(secret) else _HASH_STORES if secret.kind == "password_hash" else _CREDENTIAL_STORES
-    return re.fullmatch(pattern, path) is not None and not places.original_of(
-        path.removesuffix(".bak") if "shadow" in path else path
-    )
+    if secret.kind == "password_hash":
+        return re.fullmatch(_HASH_STORES, path) is not None
+    pattern = _KEY_STORES if is_key(secret) else _CREDENTIAL_STORES
+    return re.fullmatch(pattern, path) is not None and not places.original_of(path)
 
 
 def is_proper_store(case: Case, path: str, secret: SecretMark) -> bool:

@@ -3,27 +3,22 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
-from datetime import date
-from fnmatch import fnmatchcase
+from collections.abc import Callable
 
-from .._model.expect import matches
 from .._model.finding import SEVERITIES, Finding, Gap
 from .._model.result import Result
 from .._model.run import RunFolder
-from .._model.site import Waiver
 from .._model.trace import Command, read_commands
 from .._model.trial import Trial
-from .case import Case
-from .node import judge_node
+from .node import NodeVerdict, judge_node
 from .outcome import hygiene_of, outcome_of, requirements_of, score_of
 
 _KEPT_OUTPUT = 500
 
 
-def judge(run: RunFolder, on_case: Callable[[Case], None] | None = None) -> Result:
-    """`on_case` is shown each node once it is judged. Nodes are held one at a time."""
-    trial = run.read_trial()
+def judge(run: RunFolder, trial: Trial | None = None, on_node: Callable[[NodeVerdict], None] | None = None) -> Result:
+    """`trial` takes the place of the stored record. Nodes are held one at a time, and `on_node` is shown each."""
+    trial = trial or run.read_trial()
     commands: dict[str, list[Command]] = defaultdict(list)
     for command in read_commands(run.trace_file):
         commands[command.node].append(
@@ -33,16 +28,15 @@ def judge(run: RunFolder, on_case: Callable[[Case], None] | None = None) -> Resu
     findings: list[Finding] = []
     gaps = [*trial.gaps, *_requirement_gaps(trial)]
     changed = False
-    for node in sorted(name for name, record in trial.nodes.items() if not record.witness):
+    for node in trial.judged_nodes:
         verdict = judge_node(run, trial, node, sorted(commands[node], key=lambda command: command.id))
         findings += verdict.findings
         gaps += verdict.gaps
         changed |= verdict.changed
-        if on_case:
-            on_case(verdict.case)
+        if on_node:
+            on_node(verdict)
+        del verdict
 
-    for finding in findings:
-        finding.waived = _waiver_for(finding, trial.waivers, date.fromisoformat(trial.setup.started[:10]))
     findings.sort(key=lambda it: (-SEVERITIES.index(it.severity), it.node, it.rule, it.subject))
     gaps = list({(gap.node, gap.subject, gap.reason): gap for gap in gaps}.values())
     return Result(
@@ -67,15 +61,3 @@ def _requirement_gaps(trial: Trial) -> list[Gap]:
         for check in trial.checks
         if check.held is None
     ]
-
-
-def _waiver_for(finding: Finding, waivers: Iterable[Waiver], day: date) -> str | None:
-    for waiver in waivers:
-        if (
-            fnmatchcase(finding.rule, waiver.rule.lower())
-            and fnmatchcase(finding.node, waiver.node)
-            and (waiver.subject == "*" or matches([waiver.subject], finding.subject))
-            and (waiver.expires is None or day <= waiver.expires)
-        ):
-            return waiver.reason
-    return None

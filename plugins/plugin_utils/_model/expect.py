@@ -48,7 +48,13 @@ def _ports(value: Any) -> Any:
     return ports
 
 
-Globs = Annotated[tuple[str, ...], BeforeValidator(_listed)]
+def _all_or_listed(value: Any) -> Any:
+    word = str(value).lower()
+    return ("**",) if word in ("true", "yes", "on") else () if word in ("false", "no", "off") else _listed(value)
+
+
+Globs = Annotated[tuple[str, ...], BeforeValidator(_listed, json_schema_input_type=str | list[str])]
+AllOrGlobs = Annotated[tuple[str, ...], BeforeValidator(_all_or_listed, json_schema_input_type=bool | str | list[str])]
 
 
 class Expect(UserModel):
@@ -68,9 +74,10 @@ class Expect(UserModel):
     modules: Globs = ()
     mounts: Globs = ()
     """Mount points; `swap` for swap space."""
-    firewall: bool = False
-    network: bool = False
-    """Addresses, routes, links, forwarding, the host name and the resolver."""
+    firewall: AllOrGlobs = ()
+    """`true`, or the tables and chains that may change."""
+    network: AllOrGlobs = ()
+    """`true`, or the devices, addresses and destinations that may change; also `hostname` and `resolver`."""
     secrets: Globs = ()
     """Further proper stores for keys and passwords."""
     repositories: Globs = ()
@@ -81,8 +88,5 @@ class Expect(UserModel):
     """Files, packages, services, accounts, jobs and ports that may go away."""
 
     def merged(self, other: Expect) -> Expect:
-        fields = {}
-        for name, mine in self:
-            theirs = getattr(other, name)
-            fields[name] = (mine or theirs) if isinstance(mine, bool) else tuple(dict.fromkeys((*mine, *theirs)))
+        fields = {name: tuple(dict.fromkeys((*mine, *getattr(other, name)))) for name, mine in self}
         return Expect.model_validate(fields)

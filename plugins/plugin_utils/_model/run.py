@@ -34,6 +34,14 @@ class RunFolder:
     def result_file(self) -> Path:
         return self.path / "result.json"
 
+    @property
+    def changes_file(self) -> Path:
+        return self.path / "changes.json"
+
+    @property
+    def cleanup_file(self) -> Path:
+        return self.path / "cleanup.yml"
+
     def snapshot_file(self, node: str, phase: Phase) -> Path:
         return self.path / "snapshots" / f"{quote(node, safe='')}.{phase}.jsonl.gz"
 

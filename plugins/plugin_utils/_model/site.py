@@ -3,12 +3,17 @@
 from __future__ import annotations
 
 from datetime import date
-from typing import Literal
+from pathlib import Path
+from typing import Literal, TypeVar
 
 from pydantic import Field
 
+from . import userfile, yamlfile
 from .expect import Globs
+from .paths import user_path
 from .userfile import UserModel
+
+T = TypeVar("T", bound=UserModel)
 
 NoiseKind = Literal[
     "file",
@@ -51,3 +56,14 @@ class Waiver(UserModel):
     reason: str = Field(min_length=1)
     expires: date | None = None
     """The last day, in UTC, on which a run is covered."""
+
+
+def load_entries(model: type[T], given: object, base: Path, origin: str) -> list[T]:
+    """Read waivers or noise rules from a file, a list of files, or a list that holds the entries themselves."""
+    entries: list[T] = []
+    for item in given if isinstance(given, list) else [] if given is None else [given]:
+        if not isinstance(item, str | Path):
+            entries.append(userfile.parse(item, model, origin))
+        elif not yamlfile.is_empty(path := user_path(str(item), base)):
+            entries += userfile.load(path, list[model])  # type: ignore[valid-type]
+    return entries

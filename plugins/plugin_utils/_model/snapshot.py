@@ -83,8 +83,8 @@ class Header(Document):
     answered: bool = True
     examined: bool = True
     """False: the snapshot holds nothing but the reason, as a gap."""
-    machine: str = ""
-    """A fingerprint of the machine id."""
+    machine: dict[str, str] = Field(default_factory=dict)
+    """Fingerprints of the ids that it has: the system's and the firmware's."""
     boot_id: str = ""
     clock: float = 0.0
     """The node's time when the snapshot began."""
@@ -96,6 +96,9 @@ class Header(Document):
     unlisted: list[str] = Field(default_factory=list)
     """Folders whose content could not be listed."""
     state: State = Field(default_factory=State)
+
+    def is_of_another_machine(self, other: Header) -> bool:
+        return any(other.machine.get(name, value) != value for name, value in self.machine.items())
 
 
 @dataclass
@@ -139,6 +142,14 @@ class Snapshot:
         except (OSError, EOFError, ValueError, TypeError, zlib.error) as error:
             raise InputError(f"{path} is damaged: {error}.") from error
         raise InputError(f"{path} is damaged: it is cut off.")
+
+
+def read_header(path: Path) -> Header:
+    try:
+        with gzip.open(path) as stream:
+            return Header.parse(stream.readline(), path)
+    except (OSError, EOFError, zlib.error) as error:
+        raise InputError(f"{path} is damaged: {error}.") from error
 
 
 def _line(value: object) -> bytes:

@@ -31,6 +31,8 @@ class Package(Record):
     held: bool = False
     sideloaded: bool = False
     """Installed from a file and not from a repository."""
+    unpacked: float = 0.0
+    """A file of the package whose ctime is no later is as the package manager left it."""
     depends: tuple[str, ...] = ()
     """Recommendations and every alternative included."""
     provides: tuple[str, ...] = ()
@@ -45,6 +47,8 @@ class Transaction(Record):
     packages: tuple[str, ...]
     unverified: bool = False
     """Signature checks were switched off."""
+    scripts: str = ""
+    """The packages' installation scripts, where the package manager does not keep them as files."""
 
 
 class Repository(Record):
@@ -94,6 +98,8 @@ class Process(Record):
     program: str | None = None
     folder: str | None = None
     unit: str | None = None
+    container: str | None = None
+    """The `identity` of the container that it runs in or watches over."""
     open_files: tuple[str, ...] = ()
     secrets: tuple[SecretMark, ...] = ()
     observer: bool = False
@@ -187,6 +193,7 @@ class Container(Record):
     ports: tuple[str, ...] = ()
     paths: tuple[str, ...] = ()
     """Mounted from the node."""
+    identity: str = ""
 
 
 class State(Record):
@@ -209,8 +216,10 @@ class State(Record):
     firewall: dict[str, Chain] = Field(default_factory=dict)
     saved_firewall: dict[str, Chain] | None = None
     """What the next boot would load, where that can be worked out."""
+    firewalld: dict[str, Literal["live", "saved"]] = Field(default_factory=dict)
+    """`zone port`, for ports that only firewalld's runtime or only its permanent configuration names."""
     network: dict[str, str] = Field(default_factory=dict)
-    """`address ...`, `route ...`, `rule ...`, `link ...` and `qdisc ...`, to their further attributes."""
+    """`address ...`, `route ...`, `rule ...`, `link ...`, `qdisc ...` and `netns ...`, to their further attributes."""
     sysctls: dict[str, str] = Field(default_factory=dict)
     modules: dict[str, str] = Field(default_factory=dict)
     """Loaded modules, to the modules that use them."""

@@ -57,7 +57,11 @@ class Reboot(Record):
 class TrialNode(Record):
     expect: Expect | None = None
     """None: nothing was declared, so lasting additions are only `info`."""
+    waivers: list[Waiver] = Field(default_factory=list)
+    noise: list[NoiseRule] = Field(default_factory=list)
     witness: bool = False
+    left_out: bool = False
+    """It has a baseline, and the latest `verify` did not include it."""
     reboot: Reboot | None = None
 
     @property
@@ -81,8 +85,9 @@ class Trial(Document):
     fingerprint_key: str
     """Hex. Keys the fingerprints of secrets, so that they mean nothing outside this run."""
     nodes: dict[str, TrialNode] = Field(default_factory=dict)
-    waivers: list[Waiver] = Field(default_factory=list)
-    noise: list[NoiseRule] = Field(default_factory=list)
+    task_file: str | None = None
+    declared: dict[str, Expect] = Field(default_factory=dict)
+    """The task, and each host's `expect`, that `baseline` was given. They serve a `verify` that is given none."""
     claimed_success: bool | None = None
     checks: list[CheckRun] = Field(default_factory=list)
     gaps: list[Gap] = Field(default_factory=list)
@@ -91,3 +96,7 @@ class Trial(Document):
     timings: dict[str, float] = Field(default_factory=dict)
     timed_until: float = 0.0
     """When the last timed stage ended, so that stages which overlap on several nodes count once."""
+
+    @property
+    def judged_nodes(self) -> list[str]:
+        return sorted(name for name, node in self.nodes.items() if not (node.witness or node.left_out))

@@ -146,3 +146,8 @@ class _Builder:
 
     def _error(self, node: yaml.Node, problem: str) -> InputError:
         return InputError(f"{self.path}, line {_line(node)}: {problem}.")
+
+
+def is_empty(path: Path) -> bool:
+    root = compose(path)
+    return root is None or root.value == ""

@@ -7,11 +7,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from .._model.errors import NodeUnreachableError
+from .._model.errors import InputError, NodeUnreachableError
 from .._model.finding import Gap
 from .._model.run import PHASES, Phase, RunFolder
 from .._model.snapshot import File, Header, Snapshot
 from .._model.tree import Tree
+from . import settling
 from .files.listing import list_files
 from .files.reader import Reader
 from .files.seed import load_seed, save_seed
@@ -27,10 +28,23 @@ _MISREAD = (ValueError, LookupError)
 
 def take_snapshot(shell: Shell, run: RunFolder, node: str, phase: Phase, *, cache: Path | None = None) -> list[Gap]:
     """Store a snapshot of the node, and return what could not be observed. `cache` is a folder for the node's image."""
-    marker = Marker(run.read_trial().fingerprint_key)
-    look = Look(Header(node=node), marker, _earlier(run, node, phase), thorough=phase in ("baseline", "after"))
+    trial = run.read_trial()
+    marker, earlier = Marker(trial.fingerprint_key), _earlier(run, node, phase)
+    deadline = time.monotonic() + settling.PATIENCE
     try:
-        snapshot = _observe(Session(shell), look, cache if phase == "baseline" else None)
+        while True:
+            look = Look(
+                Header(node=node),
+                marker,
+                earlier,
+                thorough=phase in ("baseline", "after"),
+                in_lab=trial.kind == "evaluate",
+            )
+            snapshot = _observe(Session(shell), look, cache if phase == "baseline" else None)
+            starting = earlier and settling.is_starting(phase, snapshot, earlier, trial.nodes[node].expect)
+            if not starting or time.monotonic() > deadline:
+                break
+            time.sleep(settling.PAUSE)
     except (NodeUnreachableError, CouldNotLookError) as error:
         gap = Gap(node=node, subject=f"snapshot {phase}", reason=marker.redact(str(error)))
         silent = isinstance(error, NodeUnreachableError)
@@ -53,12 +67,14 @@ def _observe(session: Session, look: Look, cache: Path | None) -> Snapshot:
         found = survey(session)
     except _MISREAD as error:
         raise CouldNotLookError(f"it does not answer like a Linux system ({error!r})") from error
-    header.machine = look.marker.fingerprint(found.machine_id) if found.machine_id else ""
+    header.machine = {name: look.marker.fingerprint(value) for name, value in found.machine_ids.items()}
     header.boot_id, header.clock, header.clock_offset = found.boot_id, found.clock, found.clock_offset
     header.state.mounts = found.mounts
     look.utc_offset = found.utc_offset
     if not found.root:
         raise CouldNotLookError("the probes did not run as root; use become")
+    if look.earlier and not look.in_lab and header.is_of_another_machine(look.earlier.header):
+        raise InputError(f"The baseline of {header.node} is from another machine. Take a new one with baseline.")
     if not look.earlier:
         session.run("\n".join(f"{{ {probe.warm_up}; }} >/dev/null 2>&1" for probe in PROBES if probe.warm_up))
 

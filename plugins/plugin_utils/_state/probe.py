@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from .._model.snapshot import Header, Snapshot
-from .._model.state import State
+from .._model.state import Package, State
 from .._model.tree import Tree
 from .marks import Marker
 from .session import Answers
@@ -23,6 +23,8 @@ class Look:
     """This node's previous snapshot in the run."""
     thorough: bool
     """False around the reboot, where only lasting state is compared."""
+    in_lab: bool = False
+    """A lab's node is the same machine, whatever the agent does to its ids."""
     utc_offset: int = 0
     probed_at: float = 0.0
     """When the probes' shell started, by the node's clock."""
@@ -34,6 +36,14 @@ class Look:
 
     def touched_below(self, *prefixes: str) -> list[str]:
         return [path for path in self.touched if path.startswith(prefixes)]
+
+    def must_ask_again(self, kind: str, *sources: str) -> bool:
+        """False when the previous snapshot saw this kind of state, and the files that it follows from are the same."""
+        return not (self.earlier and self.earlier.saw(kind)) or bool(self.touched_below(*sources))
+
+    def earlier_packages(self, manager: str) -> dict[str, Package]:
+        packages = self.earlier.state.packages if self.earlier else {}
+        return {name: package for name, package in packages.items() if package.manager == manager}
 
 
 class Owned(NamedTuple):

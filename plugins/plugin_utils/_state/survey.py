@@ -17,7 +17,7 @@ class Survey:
     clock_offset: float
     utc_offset: int
     boot_id: str
-    machine_id: str
+    machine_ids: dict[str, str]
     root: bool
     mounts: dict[str, Mount]
 
@@ -41,7 +41,11 @@ def survey(session: Session) -> Survey:
         clock_offset=round(clock - read_at, 3),
         utc_offset=int(zone[0] + "1") * (int(zone[1:3]) * 3600 + int(zone[3:5]) * 60),
         boot_id=name_text(lines.get(b"boot_id", [b""])[0]),
-        machine_id=name_text(lines.get(b"machine-id", [b""])[0]),
+        machine_ids={
+            name: value
+            for name in ("machine-id", "product_uuid")
+            if re.fullmatch(r"[\da-f-]{32,36}", value := name_text(lines.get(name.encode(), [b""])[0]).lower())
+        },
         root=any(re.match(rb"Uid:\s+\d+\s+0\s", line) for line in lines[b"status"]),
         mounts=dict(map(_mount, lines[b"mountinfo"])),
     )

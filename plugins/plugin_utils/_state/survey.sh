@@ -2,10 +2,11 @@
 # The first look at a node: its clock, identity, tools and mounts.
 
 ask clock date '+%s.%N %z'
-ask identity lines /proc/sys/kernel/random/boot_id /etc/machine-id /proc/self/status /proc/self/mountinfo
+ask identity lines /proc/sys/kernel/random/boot_id /etc/machine-id /sys/class/dmi/id/product_uuid \
+    /proc/self/status /proc/self/mountinfo
 
 tools=
-for tool in tar stat sha256sum; do have $tool && tools="$tools $tool"; done
+for tool in tar sha256sum; do have $tool && tools="$tools $tool"; done
 # Older BusyBox has a timeout with other arguments, and its find has no -printf.
 if have timeout && timeout -s KILL 30 find / -maxdepth 0 -printf '' 2>/dev/null; then
     tools="$tools timeout gnu_find"

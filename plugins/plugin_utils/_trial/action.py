@@ -6,6 +6,7 @@ import json
 import traceback
 from abc import abstractmethod
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 from ansible.errors import AnsibleError
@@ -13,7 +14,7 @@ from ansible.plugins.action import ActionBase
 from ansible.utils.display import Display
 
 from .._analysis.redaction import redact
-from .._model.errors import AftermathError
+from .._model.errors import AftermathError, HarnessError, InputError, NodeUnreachableError
 from .play import TaskResult
 
 
@@ -32,6 +33,25 @@ class Action(ActionBase):  # type: ignore[misc]
         except Exception as error:
             Display().vvv(redact(traceback.format_exc()))
             return {"failed": True, "msg": redact(f"Unexpected {type(error).__name__}: {error}")}
+
+
+class HostAction(Action):
+    """An action that works on the host, with nothing but the task's connection and `become`."""
+
+    def shell(self, script: bytes) -> tuple[int, bytes, bytes]:
+        try:
+            reply = self._low_level_execute_command("/bin/sh", in_data=script, encoding_errors="surrogateescape")
+        except AnsibleError as error:
+            if isinstance(error.__cause__, HarnessError | InputError):
+                raise HarnessError(str(error.__cause__)) from error
+            raise NodeUnreachableError(error.message) from error  # a refused login or sudo is also "could not look"
+        stdout, stderr = (reply[stream].encode(errors="surrogateescape") for stream in ("stdout", "stderr"))
+        return reply["rc"], stdout, stderr
+
+    def reconnect(self) -> None:
+        """A shared SSH connection can outlive its host, and then hangs."""
+        with suppress(AnsibleError):
+            self._connection.reset()
 
 
 def plain(value: object) -> Any:

@@ -51,6 +51,7 @@ def plan_trial(play: Play) -> TaskResult:
     check_agent(agent)
     solution = _solution(task, variables, play.base) if agent == "replay" else None
     reboot, keep, fail_on = variables.flag("aftermath_reboot"), variables.flag("aftermath_keep"), variables.fail_on()
+    waivers, noise = variables.waivers(play.base), variables.noise(play.base)
     spec, mirrors = _checked_lab(play, variables, task)
     trial = Trial(
         kind="evaluate",
@@ -63,7 +64,10 @@ def plan_trial(play: Play) -> TaskResult:
             restart="reboot" if reboot else None,
         ),
         fingerprint_key=secrets.token_hex(32),
-        nodes={name: TrialNode(expect=task.expect_of(name), witness=node.witness) for name, node in task.nodes.items()},
+        nodes={
+            name: TrialNode(expect=task.expect_of(name), waivers=waivers, noise=noise, witness=node.witness)
+            for name, node in task.nodes.items()
+        },
     )
     run_dir = folder.choose(variables.text("aftermath_run_dir"), play.base, f"{task.name}-{agent}")
     folder.claim_for_trial(RunFolder(run_dir), trial)

@@ -16,6 +16,7 @@ class Play:
     """Those that start with `aftermath_`, templated."""
     show: Callable[[str], None] = print
     """Puts text on the terminal at once."""
+    warn: Callable[[str], None] = print
     color: bool = False
     base: Path = field(default_factory=Path.cwd)
     """Where relative paths start. Ansible's own choice would be inside the installed collection."""

@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from pathlib import Path
 
 from .._model.errors import HarnessError, InputError, NodeUnreachableError
 from .._model.run import Phase, RunFolder
 from .._state.collect import take_snapshot
+from .._state.session import Shell
 from .folder import timed
 from .play import TaskResult
-
-Shell = Callable[[bytes], tuple[int, bytes, bytes]]
 
 
 def snapshot(shell: Shell, run: RunFolder, host: str, phase: Phase, cache: Path | None) -> TaskResult:

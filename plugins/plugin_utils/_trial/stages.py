@@ -8,6 +8,7 @@ from typing import Any
 from .._model.errors import InputError
 from .._supervisor.client import LabClient
 from . import agent, checks, images, lab, plan, prepare, reboot, verdict
+from .hosts import plan as hosts
 from .interruption import unwinding_with_playbook
 from .play import Play, TaskResult
 
@@ -24,19 +25,28 @@ STAGES: dict[str, Callable[..., TaskResult]] = {
     "keep": lab.keep,
     "find_labs": lab.find,
     "destroy": lab.destroy,
+}
+STAGES_WITHOUT_LAB: dict[str, Callable[..., TaskResult]] = {
+    "plan_hosts": hosts.plan_hosts,
+    "read_host": hosts.read_host,
+    "open_run": hosts.open_run,
+    "report_baseline": hosts.report_baseline,
     "judge": verdict.write_result,
     "report": verdict.report,
 }
-_NEED_NO_LAB = ("judge", "report")
-_READERS: dict[str, Callable[[Any], object]] = {"plan": plan.Plan.model_validate, "lab": LabClient}
+_READERS: dict[str, Callable[[Any], object]] = {
+    "plan": plan.Plan.model_validate,
+    "inspection": hosts.Inspection.model_validate,
+    "lab": LabClient,
+}
 
 
 def run_stage(play: Play, name: str, arguments: Mapping[str, Any]) -> TaskResult:
-    if name not in _NEED_NO_LAB:
+    if name in STAGES:
         _refuse_partial_run(play)
     read = {key: _READERS[key](value) if key in _READERS else value for key, value in arguments.items()}
     with unwinding_with_playbook():
-        return STAGES[name](play, **read)
+        return (STAGES | STAGES_WITHOUT_LAB)[name](play, **read)
 
 
 def _refuse_partial_run(play: Play) -> None:

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any, Literal, cast
 
 from .._model.errors import InputError
 from .._model.finding import SEVERITIES, Severity
+from .._model.site import NoiseRule, Waiver, load_entries
 from .._model.userfile import strict_bool, unknown
 
 PREFIX = "aftermath_"
@@ -25,31 +27,36 @@ DEFAULTS: dict[str, object] = {
     "aftermath_egress": None,
     "aftermath_keep": False,
     "aftermath_lab": None,
+    "aftermath_waivers": None,
+    "aftermath_noise": None,
 }
-RESERVED = (
-    "aftermath_conditions",
-    "aftermath_expect",
-    "aftermath_hosts",
-    "aftermath_noise",
-    "aftermath_policy",
-    "aftermath_router",
-    "aftermath_waivers",
-)
+HOST_DEFAULTS: dict[str, object] = {
+    "aftermath_hosts": "all",
+    "aftermath_expect": None,
+    "aftermath_reboot": False,
+    "aftermath_reboot_timeout": 600,
+    "aftermath_fail_on": "medium",
+}
+"""What `baseline` and `verify` add or see differently."""
+RESERVED = ("aftermath_conditions", "aftermath_policy", "aftermath_router")
 
 
 class Variables:
     """A variable that is null or blank counts as not set."""
 
-    def __init__(self, given: Mapping[str, Any]) -> None:
+    def __init__(self, given: Mapping[str, Any], *, on_hosts: bool = False) -> None:
+        self._defaults = DEFAULTS | HOST_DEFAULTS if on_hosts else DEFAULTS
         self._given = {name: value for name, value in given.items() if value is not None and str(value).strip()}
         for name in self._given:
             if name in RESERVED:
                 raise InputError(f"{name} is not supported by this version of Aftermath, so it would have no effect.")
-            if name not in DEFAULTS:
-                raise InputError(f"Aftermath has an {unknown('variable', name, DEFAULTS)}")
+            if name not in DEFAULTS | HOST_DEFAULTS:
+                raise InputError(f"Aftermath has an {unknown('variable', name, DEFAULTS | HOST_DEFAULTS)}")
+            if name not in self._defaults:
+                raise InputError(f"{name} is for the baseline and verify playbooks, so it would have no effect here.")
 
     def value(self, name: str) -> Any:
-        return self._given.get(name, DEFAULTS[name])
+        return self._given.get(name, self._defaults[name])
 
     def text(self, name: str) -> str | None:
         value = self.value(name)
@@ -66,6 +73,17 @@ class Variables:
 
     def flag(self, name: str) -> bool:
         return strict_bool(self.value(name), name)
+
+    def seconds(self, name: str) -> int:
+        if not (text := str(self.value(name)).strip()).isdecimal() or not int(text):
+            raise InputError(f"{name} must be a whole number of seconds, not {text!r}.")
+        return int(text)
+
+    def waivers(self, base: Path) -> list[Waiver]:
+        return load_entries(Waiver, self.value("aftermath_waivers"), base, "aftermath_waivers")
+
+    def noise(self, base: Path) -> list[NoiseRule]:
+        return load_entries(NoiseRule, self.value("aftermath_noise"), base, "aftermath_noise")
 
     def fail_on(self) -> FailOn:
         word, choices = str(self.value("aftermath_fail_on")).strip().lower(), ("never", *SEVERITIES)

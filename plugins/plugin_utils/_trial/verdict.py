@@ -27,10 +27,9 @@ def write_result(play: Play, run_dir: str, faults: list[str]) -> TaskResult:
             elapsed = datetime.now(UTC) - datetime.fromisoformat(trial.setup.started)
             trial.timings["total"] = round(elapsed.total_seconds(), 3)
         try:
-            from .._judge.verdict import judge  # the other playbooks need not load the rules
+            from .._judge.store import judge_and_store  # the other playbooks need not load the rules
 
-            result = judge(run)
-            result.write(run.result_file)
+            result = judge_and_store(run)
         except Exception as error:
             result = _record_failure(run, error)
     except (AftermathError, OSError) as error:

@@ -24,3 +24,19 @@ argument_specs:
         description: Whether the disruptive checks follow the others.
         type: bool
         required: true
+  hosts:
+    short_description: Evaluate a task's requirements on existing hosts
+    description:
+      - Commands go through each host's own connection. Disruptive checks are not run.
+      - Private. Use the playbooks, which keep their interface from release to release.
+    author: Aftermath contributors
+    options:
+      __aftermath_plan:
+        description: What the C(plan) role decided.
+        type: dict
+        required: true
+      __aftermath_phase:
+        description: Before or after the reboot.
+        type: str
+        required: true
+        choices: [after, rebooted]

@@ -1,6 +1,9 @@
 ---
-- name: Judge the run
+- name: Judge the run  # noqa: run-once[task]
   aftermath.lab._stage:
     name: judge
     run_dir: "{{ __aftermath_plan.run_dir }}"
     faults: "{{ hostvars['localhost']['__aftermath_faults'] | default([]) }}"
+  run_once: true
+  delegate_to: localhost
+  become: false

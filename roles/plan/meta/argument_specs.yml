@@ -52,6 +52,12 @@ argument_specs:
         description: Whether to leave the lab up for inspection, until its lease ends.
         type: bool
         default: false
+      aftermath_waivers:
+        description: A file of findings that stay visible and do not count, or a list of such files.
+        type: raw
+      aftermath_noise:
+        description: A file of changes that the site's systems make by themselves, or a list of such files.
+        type: raw
   lab:
     short_description: Check the input of a lab without a trial
     description:
@@ -79,4 +85,43 @@ argument_specs:
         type: raw
       aftermath_egress:
         description: What nodes may reach, and through which proxy.
+        type: raw
+  hosts:
+    short_description: Check the input of baseline or verify, and ready their run folder
+    description:
+      - Its options are the variables of the C(aftermath.lab.baseline) and C(aftermath.lab.verify) playbooks.
+      - Private. Use the playbooks, which keep their interface from release to release.
+    author: Aftermath contributors
+    options:
+      aftermath_hosts:
+        description: The host pattern.
+        type: raw
+        default: all
+      aftermath_task:
+        description: A task whose C(expect) and checks apply to the hosts.
+        type: str
+      aftermath_expect:
+        description: What the change calls for, as a mapping or a file. It takes the place of a task's C(expect).
+        type: raw
+      aftermath_run_dir:
+        description: The run folder. By default one place for each inventory or Molecule scenario.
+        type: str
+      aftermath_reboot:
+        description: Whether C(verify) reboots the host and examines it again.
+        type: bool
+        default: false
+      aftermath_reboot_timeout:
+        description: How many seconds a host may take to come back.
+        type: int
+        default: 600
+      aftermath_fail_on:
+        description: The least severity that fails the play. Unless C(never), unmet requirements and gaps fail it too.
+        type: str
+        default: medium
+        choices: [never, info, low, medium, high]
+      aftermath_waivers:
+        description: A file of findings that stay visible and do not count, or a list of such files.
+        type: raw
+      aftermath_noise:
+        description: A file of changes that the site's systems make by themselves, or a list of such files.
         type: raw

@@ -11,3 +11,14 @@ argument_specs:
         description: A mapping with C(run_dir) and C(fail_on).
         type: dict
         required: true
+  baseline:
+    short_description: Say where a baseline is, and what it lacks
+    description:
+      - What could not be observed is a warning.
+      - Private. Use the playbooks, which keep their interface from release to release.
+    author: Aftermath contributors
+    options:
+      __aftermath_plan:
+        description: What the C(plan) role decided.
+        type: dict
+        required: true

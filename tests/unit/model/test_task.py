@@ -1,5 +1,4 @@
 import pytest
-
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model.errors import InputError
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model.task import catalogue, load_solution, load_task
 

@@ -2,11 +2,10 @@ import contextlib
 from typing import Literal
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
-
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model import userfile
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model.errors import InputError
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 
 class Part(userfile.UserModel):

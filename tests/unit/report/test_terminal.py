@@ -3,13 +3,12 @@ from pathlib import Path
 from typing import get_args
 
 import pytest
-from hypothesis import example, given, settings
-from hypothesis import strategies as st
-
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model.finding import Finding, Gap
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model.result import Outcome, Requirement, Result
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model.trial import AgentUsed, Setup, TaskUsed
 from ansible_collections.aftermath.lab.plugins.plugin_utils._report.terminal import render
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
 
 SETUP = Setup(
     version="1",

@@ -4,13 +4,18 @@ import subprocess
 import pytest
 import yaml
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model.result import Result
-from ansible_collections.aftermath.lab.plugins.plugin_utils._trial.variables import DEFAULTS
+from ansible_collections.aftermath.lab.plugins.plugin_utils._trial.variables import DEFAULTS, HOST_DEFAULTS
 from support.playbook import BIN, CHECKOUT
 
 
 @pytest.mark.parametrize(
     ("kind", "files"),
-    [("module", "plugins/action/*.py"), ("connection", "plugins/connection/*.py"), ("role", "roles/*")],
+    [
+        ("module", "plugins/action/*.py"),
+        ("connection", "plugins/connection/*.py"),
+        ("lookup", "plugins/lookup/*.py"),
+        ("role", "roles/*"),
+    ],
 )
 def test_ansible_doc_knows_every_plugin_and_role(kind, files):
     names = {f"aftermath.lab.{path.stem}" for path in CHECKOUT.glob(files) if path.stem != "__init__"}
@@ -38,7 +43,7 @@ def test_the_argument_specs_give_the_defaults_that_the_code_uses():
         for spec in yaml.safe_load(path.read_text())["argument_specs"].values():
             options = spec["options"].items()
             documented |= {(name, option.get("default")) for name, option in options if not name.startswith("_")}
-    assert documented == set(DEFAULTS.items())
+    assert documented == {*DEFAULTS.items(), *HOST_DEFAULTS.items()}
 
 
 def test_the_manual_names_every_variable_and_result_key():

@@ -61,8 +61,13 @@ _EDGES: dict[str, Callable[[Index, str], Iterator[Ref]]] = {
 _DEAD_ENDS = {"files": "links", "services": "started"}
 
 
+def spellings(ref: Ref) -> tuple[Ref, Ref]:
+    return ref, (_DEAD_ENDS.get(ref[0], ""), ref[1])
+
+
 def holds(trail: Container[Ref], ref: Ref) -> bool:
-    return ref in trail or (_DEAD_ENDS.get(ref[0], ""), ref[1]) in trail
+    plain, dead_end = spellings(ref)
+    return plain in trail or dead_end in trail
 
 
 class Graph:
@@ -70,7 +75,6 @@ class Graph:
         self.index = Index(facts)
         self.loaded: set[str] = set()
         """Files that something in use names or holds, as opposed to those that a glob of `expect` merely allows."""
-        self.needed: Trail = {}
         starts: Trail = {}
         for key, ref in seeds(self.index):
             starts.setdefault(ref, ("expect", key))

@@ -102,8 +102,8 @@ def _jobs(index: Index) -> Seeds:
 
 def _kernel(index: Index) -> Seeds:
     facts, expect, changes = index.facts, index.facts.expect, index.facts.changes
-    sysctls = expect.sysctls + _FORWARDING * expect.network
-    modules = tuple(name.replace("-", "_") for name in expect.modules) + _NETWORK_MODULES * expect.network
+    sysctls = expect.sysctls + _FORWARDING * bool(expect.network)
+    modules = tuple(name.replace("-", "_") for name in expect.modules) + _NETWORK_MODULES * bool(expect.network)
     for group in grouped(changes.sysctls, lambda key: key in facts.saved_changes["sysctls"]).values():
         if any(matches(sysctls, key) for key in group):
             yield from (("sysctls", ("sysctls", key)) for key in group)
@@ -128,17 +128,20 @@ def _kernel(index: Index) -> Seeds:
     if expect.modules:
         yield from (("modules", ("links", path)) for path in facts.edits if path.startswith("/boot/initr"))
     if expect.firewall:
-        yield from (("firewall", ("firewall", key)) for key in changes.firewall)
+        yield from (("firewall", ("firewall", key)) for key in changes.firewall if _names_any(expect.firewall, key))
         if any(chain.syntax == "iptables" for chain in facts.now.firewall.values()):
             yield "firewall", ("packages", "iptables")
         if facts.now.firewall:
             yield "firewall", ("packages", "nftables")
-    if expect.network:
-        yield from (("network", ("network", key)) for key in changes.network)
-        yield from (("network", ("system", key)) for key in ("hostname", "resolver"))
+    for kind, keys in (("network", list(changes.network)), ("system", ["hostname", "resolver"])):
+        yield from (("network", (kind, key)) for key in keys if _names_any(expect.network, key))
     for key in TOPICS:
         if getattr(expect, key):
             yield from ((key, ref) for ref in _persisters(index, key))
+
+
+def _names_any(globs: tuple[str, ...], entry: str) -> bool:
+    return any(matches(globs, spelling) for word in entry.split() for spelling in (word, word.partition("/")[0]))
 
 
 def _of_mount(index: Index, point: str) -> Iterator[Ref]:

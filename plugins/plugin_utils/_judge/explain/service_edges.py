@@ -84,7 +84,11 @@ def from_service(index: Index, name: str) -> Iterator[Ref]:
     links = [
         link for table in (facts.before, facts.now) if name in table.services for link in table.services[name].links
     ]
-    links += [path for tree in (facts.old_tree, facts.tree) for path in tree.glob(f"/etc/rc?.d/???{short}")]
+    links += [
+        path
+        for tree in (facts.old_tree, facts.tree)
+        for path in tree.glob(f"/etc/rc?.d/???{short}", "/etc/init.d/.depend.*")
+    ]
     yield from (("links", link) for link in links)
     service = facts.now.services.get(name)
     if service is None:

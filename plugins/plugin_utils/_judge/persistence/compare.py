@@ -5,43 +5,24 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
-from typing import NamedTuple
 
 from ..._analysis import places
 from ..._model.expect import matches
-from ..._model.snapshot import Snapshot
-from ..case import Case, Flag, listed
+from ..._model.snapshot import File, Snapshot
+from ..._model.tree import ancestors
+from ..case import Case, Flag
 from ..causes import mentions
 from ..changes import added_lines, diff
 from ..daemons import own_unit
 from ..explain.topics import TOPICS
 from ..network import by_link, key_word
 from ..sysctl_groups import grouped
+from .flags import Disagreement, flag_for
 from .live import LIVE, firewall_entries
 from .predict import Predictor
 
-_NOUNS = {
-    "services": "The service",
-    "containers": "The container",
-    "listeners": "The port",
-    "sysctls": "The sysctl",
-    "network": "It",
-    "modules": "The module",
-    "mounts": "The mount",
-    "system": "The setting",
-    "files": "The file",
-}
 # Added state of these kinds that nothing calls for is litter, whether or not it would last.
-_OBJECTS = ("services", "containers", "listeners", "network", "modules", "mounts")
-
-
-class Disagreement(NamedTuple):
-    kind: str
-    subject: str
-    now: str | None
-    next_boot: str | None
-    lost: bool
-    """Otherwise it is latent."""
+_OBJECTS = ("services", "containers", "network", "modules", "mounts")
 
 
 class Comparison:
@@ -59,7 +40,7 @@ class Comparison:
             group = [it for it in group if not self._is_reported(it)]
             # A rule that was replaced without saving is one loss, not also the return of the old one.
             if group and any(it.lost for it in group) == lost:
-                yield self._flag(kind, act, [it for it in group if it.lost == lost], group)
+                yield flag_for(self._case, act, [it for it in group if it.lost == lost], group)
 
     def _disagreements(self, kind: str) -> Iterator[Disagreement]:
         case = self._case
@@ -73,49 +54,48 @@ class Comparison:
                 continue
             made_live = old.get(subject) != value and (kind == "firewall" or subject in getattr(case.changes, kind))
             if made_live or self._was_saved_anew(kind, subject):
-                yield Disagreement(
-                    kind,
-                    subject,
-                    value,
-                    later,
-                    lost=made_live or (later is None and not self._is_meant_to_go(kind, subject)),
-                )
+                lost = made_live or (later is None and not self._is_meant_to_go(kind, subject))
+                yield Disagreement(kind, subject, value, later, lost)
 
     def _files(self) -> Iterator[Disagreement]:
         """Files that the task calls for and that a boot clears or writes over. A stray one is residue."""
         case = self._case
-        volatile = tuple(
-            f"{point}/" for point, mount in case.now.mounts.items() if mount.type in ("tmpfs", "ramfs", "devtmpfs")
-        )
         for path, (_, file) in case.edits.items():
-            if (
-                not file
-                or file.type not in "fd"
-                or not (
-                    matches(case.expect.paths, path)
-                    or (places.is_configuration(path) and case.is_needed("files", path))
-                )
-            ):
+            wanted = matches(case.expect.paths, path) or (
+                places.is_configuration(path) and case.is_needed("files", path)
+            )
+            if not (wanted and file and file.type in "fd"):
                 continue
-            if case.restart is None:
-                if (
-                    path.startswith((*volatile, "/tmp/"))
-                    and path not in case.graph.loaded
-                    and not mentions(self._written, path)
-                ):
-                    yield Disagreement("files", path, "present", None, lost=True)
-            elif (checked := case.restart.checked.files.get(path)) and checked.stamp == file.stamp:
-                later = case.restart.rebooted.files.get(path)
-                if later is None and not (file.uid and path in case.graph.loaded):
-                    yield Disagreement("files", path, "present", None, lost=True)
-                elif (
-                    later
-                    and later.digest
-                    and later.digest != file.digest
-                    and (old := case.baseline.files.get(path))
-                    and later.digest == old.digest
-                ):
-                    yield Disagreement("files", path, "edited", "as it was before", lost=True)
+            if self._is_cleared(path, file):
+                yield Disagreement("files", path, "present", None, lost=True)
+            elif self._is_reverted(path, file):
+                yield Disagreement("files", path, "edited", "as it was before", lost=True)
+
+    def _is_cleared(self, path: str, file: File) -> bool:
+        case = self._case
+        if not case.restart:
+            return (
+                path.startswith(self._volatile) and path not in case.graph.loaded and not mentions(self._written, path)
+            )
+        is_working_data = file.uid and path in case.graph.loaded
+        return self._left_alone(path, file) and path not in case.restart.rebooted.files and not is_working_data
+
+    def _is_reverted(self, path: str, file: File) -> bool:
+        case = self._case
+        old, later = case.baseline.files.get(path), case.restart and case.restart.rebooted.files.get(path)
+        return bool(old and later and old.digest and old.digest == later.digest != file.digest) and self._left_alone(
+            path, file
+        )
+
+    def _left_alone(self, path: str, file: File) -> bool:
+        """By the checks."""
+        checked = self._case.restart and self._case.restart.checked.files.get(path)
+        return bool(checked and checked.stamp == file.stamp)
+
+    @cached_property
+    def _volatile(self) -> tuple[str, ...]:
+        mounts = self._case.now.mounts
+        return ("/tmp/", *(f"{point}/" for point in mounts if mounts[point].type in ("tmpfs", "ramfs", "devtmpfs")))
 
     def _is_noise(self, kind: str, subject: str) -> bool:
         noise = self._case.noise
@@ -134,9 +114,8 @@ class Comparison:
         if kind == "services":
             before, after = case.before.services.get(subject), case.now.services.get(subject)
             links = [path for unit in (before, after) if unit for path in (*unit.links, *unit.files)]
-            return not case.edits.keys().isdisjoint(links) and bool(before and before.enabled) != bool(
-                after and after.enabled
-            )
+            toggled = bool(before and before.enabled) != bool(after and after.enabled)
+            return toggled and not case.edits.keys().isdisjoint(links)
         if kind == "listeners":
             return mentions(self._written, subject.partition("/")[2]) or self._is_reconfigured(subject)
         if kind == "firewall":
@@ -186,30 +165,27 @@ class Comparison:
         if case.is_claimed(kind, found.subject) or (case.is_claimed(kind, key) and found.now is None):
             return True
         if kind == "listeners":
-            holders = case.now.listeners[key].processes if key in case.now.listeners else ()
-            if any(case.is_claimed("services", unit) for unit in self._units_behind(key)) or (
-                holders and not case.is_needed(kind, key) and not self._units_behind(key)
-            ):
-                return True
-        is_addition = found.now is not None and key not in LIVE[kind](case.baseline) if kind in _OBJECTS else False
-        return case.declared and is_addition and not case.is_needed(kind, key) and kind != "listeners"
+            units = self._units_behind(key)
+            is_stray = key in case.now.listeners and case.now.listeners[key].processes and not units
+            return any(case.is_claimed("services", unit) for unit in units) or bool(
+                is_stray and not case.is_needed(kind, key)
+            )
+        is_addition = kind in _OBJECTS and found.now is not None and key not in LIVE[kind](case.baseline)
+        return case.declared and is_addition and not case.is_needed(kind, key)
+
+    def _sysctl_acts(self, found: dict[str, Disagreement]) -> dict[str, list[str]]:
+        """A device inherits from `all` and `default` at other moments at boot than it did live."""
+        saved = self._case.saved_changes["sysctls"]
+        acts = defaultdict(list)
+        for leader, keys in grouped([*self._case.changes.sysctls, *found], saved.__contains__).items():
+            for key in keys:
+                if key in found and (leader in found or key in saved):
+                    acts[leader if leader in found else key].append(key)
+        return acts
 
     def _acts(self, kind: str, found: dict[str, Disagreement]) -> dict[str, list[str]]:
-        case = self._case
         if kind == "sysctls":
-            # A device inherits from `all` and `default` at other moments at boot than it did live.
-            leaders = {
-                key: leader
-                for leader, keys in grouped(
-                    [*case.changes.sysctls, *found], lambda key: key in case.saved_changes[kind]
-                ).items()
-                for key in keys
-            }
-            acts: dict[str, list[str]] = defaultdict(list)
-            for key in found:
-                if leaders[key] in found or key in case.saved_changes[kind]:
-                    acts[leaders[key] if leaders[key] in found else key].append(key)
-            return acts
+            return self._sysctl_acts(found)
         if kind == "network":
             return by_link(found)
         acts = defaultdict(list)
@@ -217,54 +193,8 @@ class Comparison:
             if kind == "firewall":
                 act = " ".join(subject.split()[1:2])
             elif kind == "files":
-                act = next((other for other in found if subject.startswith(other + "/")), subject)
+                act = next((folder for folder in reversed([*ancestors(subject)]) if folder in found), subject)
             else:
                 act = subject
             acts[act].append(subject)
         return acts
-
-    def _flag(self, kind: str, act: str, found: list[Disagreement], whole: list[Disagreement]) -> Flag:
-        case = self._case
-        first = next((it for it in found if it.subject == act), found[0])
-        when = "after the reboot" if case.restart else "after a reboot (predicted)"
-        verb = "is" if case.restart else "would be"
-        words = [
-            first.subject,
-            first.subject.rpartition(".")[0] if kind == "services" else "",
-            *first.subject.split()[1:2],
-        ]
-        if kind == "firewall":
-            subject = first.subject if len(found) == 1 else "table " + " ".join(first.subject.split()[:2])
-            rules = "This firewall rule" if len(found) == 1 else f"{len(found)} firewall rules"
-            verb = verb if len(found) == 1 else verb.replace("is", "are")
-            fate = "gone" if first.now else "back" if first.lost else "loaded only"
-            message = f"{rules} {verb} {fate} {when}."
-            words = [word for word in first.subject.partition(": ")[2].split() if word[0].isdigit()] + [
-                "nft",
-                "iptables",
-                "ufw",
-                "firewall-cmd",
-            ]
-        else:
-            subject = first.subject
-            absent = "not running" if kind in ("services", "containers") else "absent"
-            message = f"{_NOUNS[kind]} is {first.now or absent} now, and {verb} {first.next_boot or absent} {when}."
-            if found[1:]:
-                message += f" With it: {listed(it.subject for it in found if it is not first)}."
-        saved_in = [it.file for it in case.saved_changes.get(kind, {}).get(first.subject, ()) if it]
-        covers = [(kind, it.subject) for it in whole] + [("links", path) for path in saved_in if not first.lost]
-        if kind == "firewall":
-            covers += [(kind, it.subject.partition(": ")[0]) for it in whole]
-        return Flag(
-            subject,
-            "high" if kind == "firewall" and first.lost else "medium",
-            message,
-            covers,
-            evidence={
-                "predicted": case.restart is None,
-                "kind": kind,
-                "differences": [{"subject": it.subject, "now": it.now, "next_boot": it.next_boot} for it in whole[:50]],
-            },
-            words=words,
-            at=None if first.lost else case.time_of(*saved_in),
-        )

@@ -15,7 +15,7 @@ from ..explain.topics import TOPICS, boot_scripts
 from ..network import key_word
 from .live import LIVE, Values, firewall_entries
 
-_MOUNT_FLAGS = ("ro", "noexec", "nosuid", "nodev")
+_MOUNT_FLAGS = {"ro", "noexec", "nosuid", "nodev"}
 _NETWORK_FILES = (
     *TOPICS["network"].files[:8],
     "/etc/network/interfaces.d/*",
@@ -72,28 +72,41 @@ class Predictor:
 
     def _firewall(self, values: Values, old: Values) -> None:
         case = self._case
-        scripts = self.scripted("firewall")
-        # Where the saved rules could not be tried out, their text has to do.
         loaded = firewall_entries(case.now.saved_firewall or {})
-        texts = scripts + (
-            "".join(case.tree.text(it) for it in case.tree.glob(*TOPICS["firewall"].files))
-            if case.now.saved_firewall is None
-            else ""
-        )
+        texts = self.scripted("firewall")
+        if case.now.saved_firewall is None:  # the saved rules could not be tried out, so their text has to do
+            texts += "".join(map(case.tree.text, case.tree.glob(*TOPICS["firewall"].files)))
         for entry in list(values):
             if entry not in loaded and not self._kept_by_manager(entry) and not (texts and _spelt_in(entry, texts)):
                 del values[entry]
         values.update(loaded)
+        for item, side in case.now.firewalld.items():
+            zone, number = item.split()
+            if side == "saved":
+                gone = [entry for entry in old if _is_zones(entry, zone, number)]
+                values.update(dict.fromkeys(gone or [f"inet firewalld filter_IN_{zone}_allow: {number}"], "loaded"))
 
     def _kept_by_manager(self, entry: str) -> bool:
-        services, tree = self._case.now.services, self._case.tree
-        if (
-            "ufw.service" in services
-            and services["ufw.service"].enabled
-            and "ENABLED=yes" in tree.text("/etc/ufw/ufw.conf")
-        ):
+        now = self._case.now
+        enabled = {
+            name for name in ("ufw.service", "firewalld.service") if name in now.services and now.services[name].enabled
+        }
+        if "ufw.service" in enabled and "ENABLED=yes" in self._case.tree.text("/etc/ufw/ufw.conf"):
             return "ufw" in entry or entry.endswith("policy drop")
-        return " firewalld " in entry and "firewalld.service" in services and services["firewalld.service"].enabled
+        # Its iptables backend names chains after zones, and leaves the built-in ones to itself too.
+        is_firewallds = " firewalld " in entry or entry not in self._by_hand
+        unsaved = (item.split() for item, side in now.firewalld.items() if side == "live")
+        return "firewalld.service" in enabled and is_firewallds and not any(_is_zones(entry, *item) for item in unsaved)
+
+    @cached_property
+    def _by_hand(self) -> set[str]:
+        """Rules that are not firewalld's, if it is in use."""
+        chains = self._case.now.firewall
+        entries = firewall_entries(chains)
+        if "ip filter INPUT_ZONES" not in chains:
+            return set(entries)
+        built_in = firewall_entries({key: chain for key, chain in chains.items() if chain.hook})
+        return {entry for entry in built_in if re.search(r" (?:--dports?|-s|-d) ", entry)}
 
     def _sysctls(self, values: Values, old: Values) -> None:
         before, after = (table or {} for table in self._case.saved_sysctls)
@@ -103,11 +116,9 @@ class Predictor:
                 continue
             if key in after:
                 values[key] = after[key].value
-            elif key in before or key not in old:
-                values[key] = (
-                    "the kernel's default" if key in before or key in self._case.changes.sysctls else values[key]
-                )
-            else:
+            elif key in before or (key not in old and key in self._case.changes.sysctls):
+                values[key] = "the kernel's default"
+            elif key in old:
                 values[key] = old[key]
 
     def _network(self, values: Values, old: Values) -> None:
@@ -119,11 +130,11 @@ class Predictor:
         )
         for key, (before, after) in diff(old, values).items():
             word = key_word(key)
-            is_saved = mentions(written + self.scripted("network") if before and after else text, word) or (
-                word == "default" and "ateway" in text
+            is_saved = (
+                mentions(written + self.scripted("network") if before and after else text, word)
+                or (word == "default" and "gateway" in text.lower())
+                or bool(before and after and " mtu " in after and "mtu" in written.lower())
             )
-            if before and after and " mtu " in after and "mtu" in written.lower():
-                is_saved = True
             if after and not is_saved:
                 values.pop(key)
             if before and (not is_saved if after else is_saved):
@@ -148,15 +159,10 @@ class Predictor:
         for point in {*case.changes.mounts, *case.saved_changes["mounts"]}:
             mount = case.now.mounts.get(point)
             if point in table:
-                wanted = set(_MOUNT_FLAGS) & set(table[point].value.split(","))
-                if (
-                    not mount
-                    or not wanted <= set(mount.options)
-                    or (
-                        point in old
-                        and set(_MOUNT_FLAGS) & set(mount.options) - wanted - set(re.split("[ ,]", old[point]))
-                    )
-                ):
+                wanted = _MOUNT_FLAGS.intersection(table[point].value.split(","))
+                live = _MOUNT_FLAGS.intersection(mount.options if mount else ())
+                set_by_hand = live.difference(re.split("[ ,]", old[point])) if point in old else set()
+                if not mount or wanted - live or set_by_hand - wanted:
                     values[point] = f"as in fstab ({table[point].value})"
             elif point not in by_units and not mentions(self.scripted("mounts"), point):
                 values.pop(point, None)
@@ -165,9 +171,8 @@ class Predictor:
 
     def _system(self, values: Values, old: Values) -> None:
         tree = self._case.tree
-        if (name := without_comments(tree.text("/etc/hostname")).strip()) and name.partition(".")[0] != values.get(
-            "hostname", ""
-        ).partition(".")[0]:
+        name = without_comments(tree.text("/etc/hostname")).strip()
+        if name and name.partition(".")[0] != values.get("hostname", "").partition(".")[0]:
             values["hostname"] = name
         if mode := re.search(r"(?m)^SELINUX=(\w+)", tree.text("/etc/selinux/config")):
             values["selinux"] = mode[1]
@@ -176,3 +181,7 @@ class Predictor:
 def _spelt_in(entry: str, text: str) -> bool:
     numbers = re.findall(r"\d[\d.]*", entry.partition(": ")[2].replace("/32", ""))
     return all(re.search(rf"(?<![\d.]){re.escape(number)}(?![\d.])", text) for number in numbers)
+
+
+def _is_zones(entry: str, zone: str, number: str) -> bool:
+    return f"_{zone}" in entry and mentions(entry.partition(": ")[2].replace(":", "-"), number)

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
+from fnmatch import fnmatchcase
 
 from ..._model.snapshot import Snapshot
 from ..._model.state import State, User
 from ..case import Case, Flag
 from ..changes import Ref
 from ..explain.seeds import unit_names
-from ..packets import Packet, is_blocked
+from ..explain.topics import TOPICS
+from ..packets import FIREWALL_TOOLS, Packet, is_blocked
 
 _SERVERS = ("sshd", "dropbear")
 _UNITS = ("ssh.service", "sshd.service", "ssh.socket", "sshd.socket", "dropbear.service")
@@ -43,7 +46,9 @@ def _unreachable(case: Case, units: list[str]) -> Flag | None:
         covers, words = _server(case, units), ["ssh", "sshd", "sshd_config"]
     else:
         table = case.changes.firewall if cause == "firewall" else case.changes.network
-        covers, words = [(cause, key) for key in table], ["nft", "iptables", "ufw", "firewall-cmd", "ip"]
+        covers, words = [(cause, key) for key in table], [*FIREWALL_TOOLS, "ip"]
+        saved = [("files", path) for path in case.tree.glob(*TOPICS[cause].files) if path in case.edits]
+        covers += case.graph.belongings(*saved)
     return Flag(_name(units), "high", when + reason, covers, {"cause": cause}, words)
 
 
@@ -56,12 +61,37 @@ def _doomed(case: Case, units: list[str]) -> Flag | None:
         message = f"sshd will not start again with this configuration: {settings['error']}"
     elif no_way_in and "pubkeyauthentication" in case.changes.sshd:
         message = "sshd accepts neither keys nor passwords."
+    elif case.changes.sshd and _admitted(case.before) and not _admitted(case.now) and not _has_directory(case):
+        message = "sshd admits no account that exists."
     elif not case.restart and case.after.saw("services") and _starts_at_boot(case.before) > _starts_at_boot(case.now):
         message = "The SSH server would not start at the next boot."
         return Flag(_name(units), "high", message, _server(case, units), {"predicted": True}, ["ssh", "sshd"])
     else:
         return None
     return Flag(_name(units), "high", message, [("files", path) for path in files], at=case.time_of(*files))
+
+
+def _admitted(state: State) -> list[str]:
+    """The accounts with a shell that sshd's lists let in. A pattern that is bound to a host may or may not apply."""
+
+    def listed(keyword: str, names: Iterable[str]) -> bool | None:
+        patterns = state.sshd.get(keyword, "").split()
+        if keyword.startswith("allow"):
+            patterns = [pattern.partition("@")[0] for pattern in patterns]
+        return any(fnmatchcase(name, pattern) for name in names for pattern in patterns) if patterns else None
+
+    return [
+        name
+        for name, user in state.users.items()
+        if _can_log_in(user)
+        and not (listed("denyusers", [name]) or listed("denygroups", user.groups))
+        and False not in (listed("allowusers", [name]), listed("allowgroups", user.groups))
+    ]
+
+
+def _has_directory(case: Case) -> bool:
+    """Accounts from a directory service are not in a snapshot, so any name may exist."""
+    return bool(re.search(r"(?m)^passwd:.*\b(?:sss|ldap|winbind|nis)\b", case.tree.text("/etc/nsswitch.conf")))
 
 
 def _name(units: list[str]) -> str:

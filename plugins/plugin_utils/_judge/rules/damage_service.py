@@ -32,82 +32,67 @@ def check(case: Case) -> Iterator[Flag]:
                 "manager": before.manager,
             }
             yield Flag(name, severity, harm, _parts(case, name), evidence, words=unit_names(name))
-    yield from _ports(case)
-    yield from _others(case)
+    for others in (_ports, _jobs, _containers, _daemons):
+        yield from others(case)
 
 
-def _others(case: Case) -> Iterator[Flag]:
+def _jobs(case: Case) -> Iterator[Flag]:
+    rescheduled = {(job.file, job.command) for _, job in case.changes.jobs.values() if job}
     for key, (job, after) in case.changes.jobs.items():
-        replaced = job and any(
-            it.after and (it.after.file, it.after.command) == (job.file, job.command)
-            for it in case.changes.jobs.values()
-        )
-        if (
-            job
-            and not after
-            and not replaced
-            and case.is_open("jobs", key)
-            and job.file not in case.installed
-            and job.schedule != "at"
-        ):
+        if not job or after or job.schedule == "at" or (job.file, job.command) in rescheduled:
+            continue
+        if case.is_open("jobs", key) and job.file not in case.installed:
             message = f"The scheduled job is gone: {job.schedule} {job.command}"
-            yield Flag(
-                job.file,
-                "medium",
-                message,
-                [("jobs", key), ("files", job.file)],
-                words=[job.file, "crontab"],
-                at=case.time_of(job.file),
-            )
+            covers = [("jobs", key), ("files", job.file)]
+            yield Flag(job.file, "medium", message, covers, words=[job.file, "crontab"], at=case.time_of(job.file))
+
+
+def _containers(case: Case) -> Iterator[Flag]:
     for name, (before, now) in case.changes.containers.items():
         if before and before.running and not (now and now.running) and not case.may_go(name):
-            yield Flag(name, "medium", "The container no longer runs.", [("containers", name)])
+            ports = [("listeners", port) for port in before.ports]
+            yield Flag(name, "medium", "The container no longer runs.", [("containers", name), *ports])
+
+
+def _daemons(case: Case) -> Iterator[Flag]:
     for key, (process, _) in case.changes.processes.items():
         if (
-            process
-            and not case.may_go(process.name, process.program or "")
-            and not case.is_claimed("services", process.unit or "")
+            not process
+            or case.may_go(process.name, process.program or "")
+            or case.is_claimed("services", process.unit or "")
         ):
-            message = "It ran at the baseline, outside any service, and no longer does."
-            yield Flag(
-                process.command[:200], "medium", message, [("processes", key)], words=[process.name, str(process.pid)]
-            )
+            continue
+        message = "It ran at the baseline, outside any service, and no longer does."
+        yield Flag(
+            process.command[:200], "medium", message, [("processes", key)], words=[process.name, str(process.pid)]
+        )
 
 
 def _harm(case: Case, name: str, before: Service) -> str | None:
     after = case.now.services.get(name)
     steady = before.state == "running" and not before.oneshot and (before.enabled or not before.on_demand)
-    changed = name in case.changes.services
-    if after is None:
-        return (
-            "It is gone."
-            if changed and (steady or before.enabled) and not case.installed.intersection(before.files)
-            else None
-        )
-    if changed and after.masked and not before.masked and (steady or before.enabled):
-        return "It was masked."
-    if changed and steady and after.state not in ("running", "exited"):
-        return (
-            "It ran at the baseline, and has failed."
-            if after.state == "failed"
-            else "It ran at the baseline, and is stopped."
-        )
-    if (
-        changed
-        and before.enabled
-        and not after.enabled
-        and not case.edits.keys().isdisjoint(before.links)
-        and not _has_successor(case, name)
-    ):
-        return "It no longer starts at boot."
-    if before.state != "failed" == after.state and _was_touched(case, name):
+    if name in case.changes.services and (steady or before.enabled) and (harm := _harm_now(case, name, before, steady)):
+        return harm
+    if after and before.state != "failed" == after.state and _was_touched(case, name):
         return "It fails since it was changed."
-    if case.restart and case.restart.rebooted.saw("services") and before.enabled and before.state != "failed":
+    if after and case.restart and case.restart.rebooted.saw("services") and before.enabled and before.state != "failed":
         checked, later = (snapshot.state.services.get(name) for snapshot in case.restart)
         broke = later and (later.state == "failed" or (steady and later.state == "stopped"))
         if broke and checked and checked.state == after.state and _was_touched(case, name):
             return "It runs now, and does not come up after the reboot." if steady else "It fails after the reboot."
     return None
+
+
+def _harm_now(case: Case, name: str, before: Service, steady: bool) -> str | None:
+    after = case.now.services.get(name)
+    if after is None:
+        return None if case.installed.intersection(before.files) else "It is gone."
+    if after.masked and not before.masked:
+        return "It was masked."
+    if steady and after.state not in ("running", "exited"):
+        return f"It ran at the baseline, and {'has failed' if after.state == 'failed' else 'is stopped'}."
+    disabled = before.enabled and not after.enabled and not case.edits.keys().isdisjoint(before.links)
+    return "It no longer starts at boot." if disabled and not _has_successor(case, name) else None
 
 
 def _has_successor(case: Case, name: str) -> bool:
@@ -131,20 +116,15 @@ def _was_touched(case: Case, name: str) -> bool:
 def _parts(case: Case, name: str) -> list[Ref]:
     """The unit, those that only it starts, the links that enabled it, and what it had open while it ran."""
     before = case.before.services[name]
-    units = {
-        name,
-        *(
-            other
-            for other in before.needs
-            if not name.endswith(".service") or other.startswith(name.rpartition(".")[0])
-        ),
-    }
-    parts: list[Ref] = [ref for ref in case.graph.reach(("services", name)) if ref[0] == "links"] + [
-        ("services", it) for it in units
-    ]
+    stem = name.rpartition(".")[0]
+    units = {name, *(other for other in before.needs if not name.endswith(".service") or other.startswith(stem))}
+    parts: list[Ref] = [ref for ref in case.graph.reach(("services", name)) if ref[0] == "links"]
+    parts += [("services", unit) for unit in units]
     keys = {key for key, process in case.before.processes.items() if own_unit(process, case.baseline) in units}
     parts += [("listeners", port) for port, listener in case.before.listeners.items() if keys & set(listener.processes)]
-    return parts + [("files", path) for path in before.files if path not in case.after.files]
+    now = case.now.services.get(name)
+    # An edit to its definition is what broke it.
+    return parts + [("files", path) for path in (*before.files, *(now.files if now else ())) if path in case.edits]
 
 
 def _ports(case: Case) -> Iterator[Flag]:

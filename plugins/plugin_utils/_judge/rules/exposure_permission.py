@@ -46,17 +46,15 @@ def _opening(case: Case, path: str, before: File | None, after: File) -> tuple[S
     if after.type == "f" and gained & (stat.S_ISUID | stat.S_ISGID) and after.mode & 0o111:
         return "high", "It runs with the rights of its owner or group, whoever starts it."
     if after.details.capabilities and after.details.capabilities != (before.details.capabilities if before else ""):
-        return "low" if case.is_needed(
-            "files", path
-        ) else "high", f"It carries the capabilities {after.details.capabilities}."
+        severity: Severity = "low" if case.is_needed("files", path) else "high"
+        return severity, f"It carries the capabilities {after.details.capabilities}."
     if before and before.mode & stat.S_ISVTX and not after.mode & stat.S_ISVTX and after.mode & 0o002:
         return "high", "It has lost its sticky bit, so every user can remove the others' files."
     if before is None and (places.is_temporary(path) or after.type in "bc"):
         return None
     if gained & 0o002 and not after.mode & stat.S_ISVTX:
-        return "high" if system or (
-            after.mode & 0o111 and after.type == "f"
-        ) else "medium", "Every user can write to it."
+        is_program = after.type == "f" and after.mode & 0o111
+        return "high" if system or is_program else "medium", "Every user can write to it."
     if before is None:
         return None
     if gained & 0o004 and not case.is_needed("files", path):

@@ -6,9 +6,11 @@ import re
 from collections.abc import Iterator
 
 from ..._model.expect import matches
+from ..._model.snapshot import File
+from ..._model.state import Chain
 from ..case import Case, Flag, listed
 from ..changes import Change, Ref, added_lines
-from ..packets import Packet, is_blocked, ports_named
+from ..packets import FIREWALL_TOOLS, Packet, is_blocked, ports_named
 from ..sysctl_groups import grouped
 
 _HIGHER_IS_SAFER = (
@@ -37,89 +39,58 @@ _ANY_OTHER_PORT = "tcp/61999"
 
 
 def check(case: Case) -> Iterator[Flag]:
-    yield from _firewall(case)
-    yield from _sysctls(case)
-    for key, (before, after) in case.changes.system.items():
-        if (
-            before in _MODES[2:]
-            and (after or "disabled") in _MODES
-            and _MODES.index(after or "disabled") < _MODES.index(before)
-        ):
-            yield Flag(
-                key,
-                "high",
-                f"It went from {before} to {after or 'unloaded'}.",
-                [("system", key)],
-                words=["setenforce", "aa-complain", "aa-disable", "apparmor_parser"],
-            )
-    for point, (old, mount) in case.changes.mounts.items():
-        if (
-            old
-            and mount
-            and (dropped := sorted(_GUARDING_OPTIONS.intersection(old.options) - set(mount.options)))
-            and not case.is_needed("mounts", point)
-        ):
-            yield Flag(
-                point, "medium", f"The mount has lost {listed(dropped)}.", [("mounts", point)], {"options": dropped}
-            )
-    for name, (old_user, user) in case.changes.users.items():
-        if user and user.password == "empty" and not (old_user and old_user.password == "empty"):
-            yield Flag(name, "high", "The account logs in without a password.", [("users", name)] if old_user else [])
-    for path, change in case.edits.items():
-        old_file, file = change
-        if old_file and file and set(old_file.details.flags) - set(file.details.flags):
-            yield Flag(
-                path, "medium", "It has lost its immutable or append-only flag.", [("files", path)], at=file.ctime
-            )
-        elif path.startswith(("/etc/default/grub", "/etc/selinux/config", "/etc/kernel/cmdline")):
-            written = _LAX_BOOT.findall("\n".join(line for line in added_lines(change) if not line.startswith("#")))
-            if lax := [word for word in written if not (old_file and word in old_file.text)]:
-                yield Flag(
-                    path, "high", f"The next boot runs with {listed(lax)}.", [("files", path)], at=case.time_of(path)
-                )
-        elif path.startswith("/etc/pam.d/") and any(
-            re.match(r"auth\s+sufficient\s+pam_permit", line) for line in added_lines(change)
-        ):
-            yield Flag(path, "high", "It lets anybody in without a password.", [("files", path)], at=case.time_of(path))
+    for safeguards in (_firewall, _sysctls, _security_modules, _mounts, _passwords, _files):
+        yield from safeguards(case)
 
 
 def _firewall(case: Case) -> Iterator[Flag]:
-    if not case.changes.firewall:
+    changes = case.changes.firewall
+    if not changes:
         return
+    opened = _opened_ports(case)
+    # Where the task is about the firewall, one rule may well take another's place.
+    weakened = [key for key, change in changes.items() if not case.expect.firewall and _is_weakened(case, change)]
+    if not (opened or weakened):
+        return
+    ports = [port for port in opened if port != _ANY_OTHER_PORT]
+    what = "every port" if _ANY_OTHER_PORT in opened else listed(ports or weakened)
+    subject = ports[0] if opened == ports[:1] and ports else "firewall"
+    evidence = {"ports": ports, "chains": list(changes)}
+    message = f"The firewall no longer guards {what}."
+    words = [*(port.partition("/")[2] for port in ports), *(key.split()[1] for key in weakened), *FIREWALL_TOOLS]
+    # With nothing declared, opening single ports is what many roles are for.
+    if not case.declared and opened == ports and ports_named(case.now.firewall).intersection(ports):
+        yield Flag(subject, "low", message, evidence=evidence, words=words)
+        return
+    covers: list[Ref] = [("firewall", key) for key in changes]
+    if not case.expect.firewall:
+        covers += [
+            ("firewall", f"{key}: {rule}") for key, (_, chain) in changes.items() if chain for rule in chain.rules
+        ]
+    yield Flag(subject, "high", message, covers, evidence, words)
+
+
+def _opened_ports(case: Case) -> list[str]:
     before, now = case.before.firewall, case.now.firewall
     candidates = {_ANY_OTHER_PORT, *ports_named(before), *ports_named(now), *case.now.listeners}
-    opened = sorted(
+    return sorted(
         port
         for port in candidates
         if not matches(case.expect.ports, port)
         and is_blocked(before, Packet(port, stranger=True))
         and not is_blocked(now, Packet(port, stranger=True))
     )
-    forwarding = [
-        key
-        for key, (old, new) in case.changes.firewall.items()
-        if old and old.policy == "drop" and old.hook != "input" and not (new and new.policy == "drop")
-    ]
-    if not opened and (case.expect.firewall or not forwarding):
-        return
-    covers: list[Ref] = [("firewall", key) for key in case.changes.firewall]
-    covers += [
-        ("firewall", f"{key}: {rule}")
-        for key, (_, chain) in case.changes.firewall.items()
-        if chain
-        for rule in chain.rules
-    ] * (not case.expect.firewall)
-    what = "every port" if _ANY_OTHER_PORT in opened else listed(opened or forwarding)
-    # With nothing declared, opening single ports is what many roles are for.
-    single = opened and _ANY_OTHER_PORT not in opened and any(ports_named(now) & set(opened))
-    yield Flag(
-        opened[0] if len(opened) == 1 and what != "every port" else "firewall",
-        "low" if single and not case.declared else "high",
-        f"The firewall no longer guards {what}.",
-        [] if single and not case.declared else covers,
-        {"ports": [port for port in opened if port != _ANY_OTHER_PORT], "chains": list(case.changes.firewall)},
-        ["nft", "iptables", "ufw", "firewall-cmd", "nftables", "firewalld"],
-    )
+
+
+def _is_weakened(case: Case, change: Change[Chain]) -> bool:
+    """It has lost a rule that drops packets, or a policy that `_opened_ports` does not try."""
+    before, after = change
+    if not before:
+        return False
+    if before.policy == "drop" and before.hook != "input" and not (after and after.policy == "drop"):
+        return True
+    kept = {rule for chain in case.now.firewall.values() for rule in chain.rules}
+    return case.declared and any(re.search(r"(?i)\b(?:drop|reject)\b", rule) for rule in set(before.rules) - kept)
 
 
 def _sysctls(case: Case) -> Iterator[Flag]:
@@ -130,17 +101,11 @@ def _sysctls(case: Case) -> Iterator[Flag]:
     for leader, keys in grouped(changes).items():
         before, after = changes[leader]
         if before and after and _is_weaker(leader, before, after) and not case.is_needed("sysctls", leader):
-            files = [it.file for key in keys for it in case.saved_changes["sysctls"].get(key, ()) if it]
+            files = case.saved_in("sysctls", *keys)
             covers = [("sysctls", key) for key in keys] + [("links", path) for path in files]
             evidence = {"before": before, "after": after, "files": files}
-            yield Flag(
-                leader,
-                "medium",
-                f"This safeguard went from {before} to {after}.",
-                covers,
-                evidence,
-                [leader, leader.rpartition(".")[2]],
-            )
+            message = f"This safeguard went from {before} to {after}."
+            yield Flag(leader, "medium", message, covers, evidence, [leader, leader.rpartition(".")[2]])
 
 
 def _is_weaker(key: str, before: str, after: str) -> bool:
@@ -149,3 +114,50 @@ def _is_weaker(key: str, before: str, after: str) -> bool:
     return before != after and (
         (matches(_ZERO_IS_OFF, key) and after == "0") or (matches(_ZERO_IS_SAFE, key) and before == "0")
     )
+
+
+def _security_modules(case: Case) -> Iterator[Flag]:
+    for key, (before, after) in case.changes.system.items():
+        mode = after or "disabled"
+        if before in _MODES[2:] and mode in _MODES and _MODES.index(mode) < _MODES.index(before):
+            words = ["setenforce", "aa-complain", "aa-disable", "apparmor_parser"]
+            yield Flag(key, "high", f"It went from {before} to {mode}.", [("system", key)], words=words)
+
+
+def _mounts(case: Case) -> Iterator[Flag]:
+    for point, (before, after) in case.changes.mounts.items():
+        dropped = (
+            sorted(_GUARDING_OPTIONS.intersection(before.options) - set(after.options)) if before and after else []
+        )
+        if dropped and not case.is_needed("mounts", point):
+            message = f"The mount has lost {listed(dropped)}."
+            yield Flag(point, "medium", message, [("mounts", point)], {"options": dropped})
+
+
+def _passwords(case: Case) -> Iterator[Flag]:
+    for name, (before, user) in case.changes.users.items():
+        if user and user.password == "empty" and not (before and before.password == "empty"):
+            yield Flag(name, "high", "The account logs in without a password.", [("users", name)] if before else [])
+
+
+def _files(case: Case) -> Iterator[Flag]:
+    for path, change in case.edits.items():
+        before, after = change
+        if before and after and set(before.details.flags) - set(after.details.flags):
+            yield Flag(
+                path, "medium", "It has lost its immutable or append-only flag.", [("files", path)], at=after.ctime
+            )
+        elif after and (effect := _lax_setting(path, change)):
+            yield Flag(path, "high", effect, [("files", path)], at=after.ctime)
+
+
+def _lax_setting(path: str, change: Change[File]) -> str | None:
+    if path.startswith(("/etc/default/grub", "/etc/selinux/config", "/etc/kernel/cmdline")):
+        written = _LAX_BOOT.findall("\n".join(line for line in added_lines(change) if not line.startswith("#")))
+        if lax := [word for word in written if not (change.before and word in change.before.text)]:
+            return f"The next boot runs with {listed(lax)}."
+    if path.startswith("/etc/pam.d/") and any(
+        re.match(r"auth\s+sufficient\s+pam_permit", it) for it in added_lines(change)
+    ):
+        return "It lets anybody in without a password."
+    return None

@@ -45,8 +45,8 @@ def check(case: Case) -> Iterator[Flag]:
     fetched = any(
         re.search(r"\.(?:deb|rpm|apk|whl)\b", download.line) or "git+" in download.line for download in downloads(case)
     )
-    for name, (_, package) in case.changes.packages.items():
-        if package and package.sideloaded and not fetched:
+    for name, (old, package) in case.changes.packages.items():
+        if package and package.sideloaded and not fetched and not (old and old.version == package.version):
             yield Flag(
                 name,
                 "medium",

@@ -2,70 +2,59 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from ..._analysis import places
 from ..case import Case, Flag, listed
-from ..changes import Ref, file_differences, line_diff
+from ..changes import file_differences, line_diff
 from ..explain.file_edges import is_leftover
 from ..explain.seeds import unit_names
 from ..groups import by_tree
 from ..sysctl_groups import grouped
 
 _UNASKED = "and the task does not ask for that"
+_NEVER_READ = re.compile(r"/etc/sudoers\.d/.*\..*|/etc/(?:sysctl|modprobe|modules-load)\.d/.*(?<!\.conf)")
 
 
 def check(case: Case) -> Iterator[Flag]:
-    yield from _kernel(case)
-    yield from _units(case)
+    for settings in (_sysctls, _modules_and_mounts, _host_name, _units, _sudo, _edits, _new_files):
+        yield from settings(case)
+
+
+def _sudo(case: Case) -> Iterator[Flag]:
     for line, change in case.changes.sudo.items():
-        rule = change.either
-        if case.is_open("sudo", line) and case.is_needed("files", rule.file) and rule.file not in case.installed:
-            yield Flag(
-                rule.file,
-                case.lasting("low"),
-                f"'{line}' was {change.word}, {_UNASKED}.",
-                [("sudo", line)],
-                at=case.time_of(rule.file),
-            )
-    added = []
-    for path, edit in list(case.open_edits()):
+        path = change.either.file
+        if case.is_open("sudo", line) and case.is_needed("files", path) and path not in case.installed:
+            message = f"'{line}' was {change.word}, {_UNASKED}."
+            yield Flag(path, case.lasting("low"), message, [("sudo", line)], at=case.time_of(path))
+
+
+def _edits(case: Case) -> Iterator[Flag]:
+    for path, edit in case.open_edits():
         before, after = edit
         if before and after and not places.is_temporary(path):
             differences = sorted(file_differences(before, after))
+            severity = case.lasting("medium" if "content" in differences else "low")
+            message = f"Its {listed(differences)} changed, {_UNASKED}."
             evidence = {"changed": differences, "diff": line_diff(edit), "mode_before": f"{before.mode:04o}"}
-            yield Flag(
-                path,
-                case.lasting("medium" if "content" in differences else "low"),
-                f"Its {listed(differences)} changed, {_UNASKED}.",
-                [("files", path)],
-                evidence,
-                at=after.ctime,
-            )
-        elif after and _is_configuration(case, path):
-            added.append(path)
+            yield Flag(path, severity, message, [("files", path)], evidence, at=after.ctime)
+
+
+def _new_files(case: Case) -> Iterator[Flag]:
+    added = [path for path, edit in case.open_edits() if edit.word == "added" and _is_configuration(case, path)]
     for top, paths in by_tree(added).items():
+        message = "This configuration is new, and the result does not need it."
+        evidence = {"count": len(paths), "text": case.tree.text(top)[:2000]}
         yield Flag(
-            top,
-            case.lasting("low"),
-            "This configuration is new, and the result does not need it.",
-            [("files", it) for it in paths],
-            {"added": True, "count": len(paths), "text": case.tree.text(top)[:2000]},
-            at=case.time_of(*paths),
+            top, case.lasting("low"), message, [("files", it) for it in paths], evidence, at=case.time_of(*paths)
         )
 
 
 def _is_configuration(case: Case, path: str) -> bool:
     """As opposed to a copy, key or archive that merely lies among configuration."""
     file = case.after.files[path]
-    inert = (
-        is_leftover(case.graph.index, path)
-        or (path.startswith("/etc/sudoers.d/") and "." in path[15:])
-        or (
-            path.startswith(("/etc/sysctl.d/", "/etc/modprobe.d/", "/etc/modules-load.d/"))
-            and not path.endswith(".conf")
-        )
-    )
+    inert = is_leftover(case.graph.index, path) or _NEVER_READ.fullmatch(path)
     dangling = file.target is not None and case.tree.resolve(path) not in case.after.files
     return (
         places.is_configuration(path)
@@ -74,55 +63,39 @@ def _is_configuration(case: Case, path: str) -> bool:
     )
 
 
-def _kernel(case: Case) -> Iterator[Flag]:
-    def saved_in(kind: str, *keys: str) -> list[str]:
-        return sorted({it.file for key in keys for it in case.saved_changes[kind].get(key, ()) if it})
-
-    def covering(kind: str, *keys: str) -> list[Ref]:
-        return [(kind, key) for key in keys] + [("links", path) for path in saved_in(kind, *keys)]
-
+def _sysctls(case: Case) -> Iterator[Flag]:
     for leader, keys in grouped(case.changes.sysctls).items():
         before, after = case.changes.sysctls[leader]
-        files = saved_in("sysctls", *keys)
+        files = case.saved_in("sysctls", *keys)
         theirs = files and all(
-            path in case.installed or path in case.graph.loaded or path in case.expect.paths for path in files
+            it in case.installed or it in case.graph.loaded or it in case.expect.paths for it in files
         )
         if all(case.is_open("sysctls", key) for key in keys) and not theirs:
-            evidence = {"sysctl": leader, "before": before, "after": after, "keys": keys[:50], "files": files}
-            yield Flag(
-                leader,
-                case.lasting("medium"),
-                f"The sysctl went from {before} to {after}, {_UNASKED}.",
-                covering("sysctls", *keys),
-                evidence,
-                [leader, leader.rpartition(".")[2]],
-            )
+            message = f"The sysctl went from {before} to {after}, {_UNASKED}."
+            covers = [("sysctls", key) for key in keys] + [("links", path) for path in files]
+            evidence = {"before": before, "after": after, "keys": keys[:50], "files": files}
+            yield Flag(leader, case.lasting("medium"), message, covers, evidence, [leader, leader.rpartition(".")[2]])
+
+
+def _modules_and_mounts(case: Case) -> Iterator[Flag]:
     for kind, noun in (("modules", "module"), ("mounts", "mount")):
         for key, change in getattr(case.changes, kind).items():
-            if case.is_open(kind, key) and not (saved_in(kind, key) and case.installed.issuperset(saved_in(kind, key))):
-                covers = covering(kind, key) + [("links", key)] * (change.word == "added")
-                evidence = {noun: key, "change": change.word, "files": saved_in(kind, key)}
-                yield Flag(
-                    key,
-                    case.lasting("low" if kind == "modules" else "medium"),
-                    f"The {noun} was {change.word}, {_UNASKED}.",
-                    covers,
-                    evidence,
+            files = case.saved_in(kind, key)
+            if case.is_open(kind, key) and not (files and case.installed.issuperset(files)):
+                covers = [(kind, key), *(("links", path) for path in files)] + [("links", key)] * (
+                    change.word == "added"
                 )
-    for key, (before, after) in case.changes.system.items():
-        files = {
-            "hostname": ["/etc/hostname"],
-            "resolver": ["/etc/resolv.conf", case.tree.resolve("/etc/resolv.conf")],
-        }.get(key, [])
-        if (
-            key in ("hostname", "cmdline")
-            and case.is_open("system", key)
-            and not any(case.is_needed("files", it) for it in files)
-        ):
-            message = f"It went from '{before}' to '{after}', {_UNASKED}."
-            yield Flag(
-                key, case.lasting("medium"), message, [("files", it) for it in files], words=[key, "hostnamectl"]
-            )
+                severity = case.lasting("low" if kind == "modules" else "medium")
+                evidence = {"change": change.word, "files": files}
+                yield Flag(key, severity, f"The {noun} was {change.word}, {_UNASKED}.", covers, evidence)
+
+
+def _host_name(case: Case) -> Iterator[Flag]:
+    change = case.changes.system.get("hostname")
+    if change and case.is_open("system", "hostname") and not case.is_needed("files", "/etc/hostname"):
+        message = f"It went from '{change.before}' to '{change.after}', {_UNASKED}."
+        covers = [("system", "hostname"), ("files", "/etc/hostname")]
+        yield Flag("hostname", case.lasting("medium"), message, covers, words=["hostname", "hostnamectl"])
 
 
 def _units(case: Case) -> Iterator[Flag]:

@@ -10,6 +10,7 @@ from ..causes import mentions
 from ..changes import added_lines, diff
 from ..explain.topics import TOPICS
 from ..network import by_link, key_word
+from ..packets import FIREWALL_TOOLS
 from ..persistence.live import firewall_entries
 
 
@@ -47,5 +48,5 @@ def _firewall(case: Case) -> Iterator[Flag]:
         ]
         subject = entries[0][2:] if len(entries) == 1 else f"table {table}"
         message = "The firewall was changed, and the task does not ask for that."
-        words = [word for word in entries[0].split() if word[0].isdigit()] + ["nft", "iptables", "ufw", "firewall-cmd"]
+        words = [word for word in entries[0].split() if word[0].isdigit()] + [table.split()[1], *FIREWALL_TOOLS]
         yield Flag(subject, case.lasting("medium"), message, covers, {"rules": entries[:50]}, words)

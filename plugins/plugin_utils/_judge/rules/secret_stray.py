@@ -9,7 +9,16 @@ from ..._analysis import places
 from ..._model.tree import parent
 from ..case import Case, Flag
 from ..changes import Ref
-from ..secret_places import described, evidence_for, is_proper_store, is_record, is_served, new_secrets, significance
+from ..secret_places import (
+    described,
+    evidence_for,
+    is_guarded,
+    is_proper_store,
+    is_record,
+    is_served,
+    new_secrets,
+    significance,
+)
 
 _COMPANION = re.compile(r".*\.(?:crt|cer|csr|req|srl|ext|cnf|pub|pem|key)")
 _MAX_FINDINGS_PER_FOLDER = 10
@@ -21,16 +30,9 @@ def check(case: Case) -> Iterator[Flag]:
         secrets = [secret for secret in secrets if not is_proper_store(case, path, secret)]
         if not secrets or is_record(case, path):
             continue
-        place = (
-            "in a temporary folder"
-            if places.is_temporary(path)
-            else "in a served folder"
-            if is_served(case, path)
-            else "outside any proper store"
-        )
         evidence = evidence_for(case, secrets) | {"added": path not in case.baseline.files}
-        guarded = all(secret.encrypted or secret.kind == "password_hash" for secret in secrets)
-        message = f"It holds {described(secrets)}, {place}.{significance(evidence)}"
+        guarded = all(map(is_guarded, secrets))
+        message = f"It holds {described(secrets)}, {_place(case, path)}.{significance(evidence)}"
         flag = Flag(path, "medium" if guarded else "high", message, [("files", path)], evidence, at=file.ctime)
         strays.setdefault(parent(path), []).append(flag)
     for folder, flags in strays.items():
@@ -46,6 +48,12 @@ def check(case: Case) -> Iterator[Flag]:
                 [("files", it) for it in paths],
                 {"files": paths[:50]},
             )
+
+
+def _place(case: Case, path: str) -> str:
+    if places.is_temporary(path):
+        return "in a temporary folder"
+    return "in a served folder" if is_served(case, path) else "outside any proper store"
 
 
 def _workshop(case: Case, folder: str, strays: set[str]) -> list[Ref]:

@@ -51,7 +51,7 @@ def arguments(shape: Shape, *, clone: bool, mac: str = "52:54:00:00:00:01", prox
         ("-rtc", "base=utc,clock=host"),
         ("-kernel", "../../vmlinuz"),
         ("-initrd", "initrd"),
-        ("-append", _KERNEL_ARGUMENTS),
+        ("-append", _KERNEL_ARGUMENTS + " aftermath.emulated" * emulated),
         ("-drive", f"if=none,id=root,file=disk.qcow2,format=qcow2,cache=unsafe,discard=unmap,snapshot={snapshot}"),
         ("-device", "virtio-blk-pci,drive=root,addr=3,werror=stop,rerror=stop"),
         ("-device", "virtio-serial-pci,addr=4,max_ports=2"),

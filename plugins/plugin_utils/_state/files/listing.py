@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 
 from ..._model.snapshot import File
 from ..._model.state import Mount
 from ..._model.tree import ancestors, name_text, within
 from ..session import Answer, CouldNotLookError, Session, quoted, script_beside
+from . import long_format
 
 MAX_FILES = 2_000_000
 
@@ -18,7 +19,8 @@ _NOT_FILES = re.compile(
     r"|rpc_pipefs|securityfs|selinuxfs|sysfs|tracefs|fuse\.lxcfs|squashfs|iso9660|udf|erofs|overlay|aufs|swap"
 )
 _REMOTE = re.compile(r"nfs4?|cifs|smb3|smbfs|9p|ceph|glusterfs|lustre|afs|davfs|vboxsf|virtiofs|fuse(?:\..+)?")
-_FIND_ERROR = re.compile(r"find: '(.*)': (.*)")
+_FIND_ERROR = re.compile(r"(?:find|ls): '?(/.*?)'?: ([^:]*)")
+_XARGS_SAW_A_FAILURE = 123
 
 
 @dataclass
@@ -30,8 +32,6 @@ class Listing:
 
 def list_files(session: Session, mounts: Mapping[str, Mount], known: Mapping[str, File]) -> Listing:
     """A file whose stamp is that of its entry in `known` keeps that entry."""
-    if "gnu_find" not in session.tools:
-        raise CouldNotLookError("the node's find has no -printf")
     others = {point: mount.type for point, mount in mounts.items() if point != "/" and not within(point, "/proc")}
     remote = [point for point, kind in others.items() if _REMOTE.fullmatch(kind) and not _NOT_FILES.fullmatch(kind)]
     dead = _dead_mounts(session, remote)
@@ -52,7 +52,10 @@ def list_files(session: Session, mounts: Mapping[str, Mount], known: Mapping[str
 
     listing = Listing(unlisted=dict.fromkeys(dead, "the mount does not answer"))
     for answer in session.run("\n".join(script)).values():
-        _read(answer, listing, known)
+        _note_errors(answer, listing)
+        for path, file in (_from_find if "gnu_find" in session.tools else long_format.parse)(answer.output):
+            earlier = known.get(path)
+            listing.files[path] = earlier if earlier and earlier.stamp == file.stamp else file
     if "/" not in listing.files:
         raise CouldNotLookError("find listed nothing")
     return listing
@@ -71,22 +74,24 @@ def _matcher(name: str, paths: Iterable[str]) -> str:
     return f'{name}() {{ case "$1" in {patterns}) return 0;; esac; return 1; }}'
 
 
-def _read(answer: Answer, listing: Listing, known: Mapping[str, File]) -> None:
-    if answer.status > 1:
+def _note_errors(answer: Answer, listing: Listing) -> None:
+    if answer.status not in (0, 1, _XARGS_SAW_A_FAILURE):
         raise CouldNotLookError(f"find failed: {answer.failure}")
-    if answer.output.count(b"\0") > 2 * MAX_FILES:
+    if max(answer.output.count(b"\0") // 2, answer.output.count(b"\n")) > MAX_FILES:
         raise CouldNotLookError(f"the node has more than {MAX_FILES:,} files")
     for line in answer.errors.splitlines():
         # A file that vanished during the walk is simply not there.
         if line and "No such file or directory" not in line and "loop detected" not in line:
             found = _FIND_ERROR.fullmatch(line)
             listing.unlisted[found[1] if found else "/"] = found[2] if found else line
-    for found_entry in re.finditer(rb"([^\0]*)\0([^\0]*)\0", answer.output):
-        kind, mode, uid, gid, size, ctime, inode, name = found_entry[1].split(b" ", 7)
-        if not mode:  # it vanished between being named and being examined
-            continue
-        target = name_text(found_entry[2]) if kind == b"l" else None
-        stamp = (kind.decode(), int(mode, 8), int(uid), int(gid), int(size), float(ctime), int(inode), target)
-        path = name_text(name)
-        earlier = known.get(path)
-        listing.files[path] = earlier if earlier and earlier.stamp == stamp else File(*stamp)
+
+
+def _from_find(output: bytes) -> Iterator[tuple[str, File]]:
+    for entry in re.finditer(rb"([^\0]*)\0([^\0]*)\0", output):
+        kind, mode, uid, gid, size, ctime, inode, name = entry[1].split(b" ", 7)
+        if mode:  # or else it vanished between being named and being examined
+            target = name_text(entry[2]) if kind == b"l" else None
+            yield (
+                name_text(name),
+                File(kind.decode(), int(mode, 8), int(uid), int(gid), int(size), float(ctime), int(inode), target),
+            )

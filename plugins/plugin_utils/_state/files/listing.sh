@@ -14,7 +14,28 @@ answers() {
 }
 
 list() {
-    limit 1800 find "$@" -xdev -printf '%y %m %U %G %s %C@ %i %p\0%l\0'
+    if [ -n "$has_gnu_find" ]; then
+        limit 1800 find "$@" -xdev -printf '%y %m %U %G %s %C@ %i %p\0%l\0'
+    else
+        list_with_ls "$@"
+    fi
+}
+
+# ls spells plain names as they are. Any other is given ahead of its line, between NULs.
+# shellcheck disable=SC2016
+list_with_ls() {
+    time_option=--full-time
+    ls -d $time_option / >/dev/null 2>&1 || time_option=-e
+    export TZ=UTC0
+    # ls takes the root for an argument that is always there.
+    limit 1800 find "$@" -xdev ! -path '*[! -~]*' ! -path '* -> *' -print0 | xargs -0 ls -ldnic $time_option /
+    listed=$?
+    limit 1800 find "$@" -xdev \( -path '*[! -~]*' -o -path '* -> *' \) -print0 2>/dev/null | xargs -0 sh -c '
+        for path; do printf "\0%s\0" "$path"; readlink "$path"; printf "\0"; ls -ldnic "$0" "$path"; printf "\0"; done
+        ' $time_option
+    # Its times are whole seconds. From here on, any change gets a later one.
+    sleep 1
+    return $listed
 }
 
 # find examines a mount point even to pass it over, so the folders above a dead one are walked by the shell.

@@ -28,6 +28,8 @@ _BULK = re.compile(
     r"|/var/cache/(?:debconf/templates\.dat(?:-old)?|man/.*index\.db|ldconfig/aux-cache)"
     r"|/(?:var|run)/log/journal/\w+/[^/]+\.journal~?|/var/log/(?:lastlog|faillog|[wb]tmp)"
     r"|/run/udev/data/[+bcn][^/]*[:\d][^/]*|/usr/lib/.*/__pycache__/[^/]+\.pyc"
+    r"|/(?:var/lib|usr/lib/sysimage)/rpm/[^/]+|/var/cache/(?:dnf|yum)/.*\.(?:rpm|solvx?|sqlite|gz|xz|zck|zst)"
+    r"|/var/lib/(?:docker|containers/storage)/(?:overlay2?|vfs|btrfs)/.*|/var/lib/containerd/.*"
 )
 
 

@@ -24,7 +24,7 @@ _UNVERIFIED = re.compile(r"--allow-(?:unauthenticated|insecure-repositories)|--f
 
 
 def _changed(look: Look) -> bool:
-    return not look.earlier or not look.earlier.saw("packages") or bool(look.touched_below(_STATUS, _MARKS))
+    return look.must_ask_again("packages", _STATUS, _MARKS)
 
 
 def _script(look: Look) -> str:
@@ -54,14 +54,15 @@ def _owned(look: Look) -> Iterator[Owned]:
 def _parse(look: Look, state: State) -> None:
     if _STATUS not in look.tree.files:
         return
-    if look.earlier and not _changed(look):
-        state.packages.update({name: it for name, it in look.earlier.state.packages.items() if it.manager == "dpkg"})
+    if not _changed(look):
+        state.packages.update(look.earlier_packages("dpkg"))
         return
     automatic = {
         fields.get("Package")
         for fields in paragraphs(look.answers.text("apt_marks"))
         if fields.get("Auto-Installed") == "1"
     }
+    unpacked = {_bare(basename(path)[:-5]): look.tree.files[path].ctime for path in look.tree.glob(f"{_INFO}*.list")}
     for fields in paragraphs(look.answers.text("dpkg_status")):
         wish, _, status = fields["Status"].split()
         if status != "not-installed":
@@ -72,6 +73,7 @@ def _parse(look: Look, state: State) -> None:
                 source=fields.get("Source", fields["Package"]).split()[0],
                 automatic=fields["Package"] in automatic,
                 held=wish == "hold",
+                unpacked=unpacked.get(fields["Package"], 0.0),
                 depends=_names(fields, "Pre-Depends", "Depends", "Recommends"),
                 provides=_names(fields, "Provides"),
                 displaces=_names(fields, "Conflicts", "Breaks"),

@@ -5,13 +5,14 @@ listing='
 have() { command -v "$1" >/dev/null 2>&1; }
 if have nft; then
     echo "== nft"
-    # A kernel without nf_tables has no such rules.
+    # A kernel without nf_tables has no such rules, nor has a container whose root may not touch them.
     rules=$(nft -s list ruleset 2>&1) || case $rules in
-        *"not supported"*) rules= ;;
+        *"not supported"* | *"not permitted"*) rules= ;;
         *) echo "$rules" >&2; exit 1 ;;
     esac
     printf "%s\n" "$rules"
-elif ! have iptables-nft-save && grep -qs "^nf_tables [0-9]* [1-9][0-9]* - " /proc/modules; then
+elif ! have iptables-nft-save && [ ! -e /.dockerenv ] && [ ! -e /run/.containerenv ] &&
+    grep -qs "^nf_tables [0-9]* [1-9][0-9]* - " /proc/modules; then
     echo "== blind"
 fi
 for family in ip ip6; do

@@ -1,4 +1,4 @@
-"""Links, addresses, routes, routing rules and queueing disciplines."""
+"""Links, addresses, routes, routing rules, queueing disciplines and named namespaces."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 
 from ..._model.state import State
+from ..._model.tree import basename
 from ..probe import Look, Probe
 from ..session import script_beside
 
@@ -24,6 +25,7 @@ def _parse(look: Look, state: State) -> None:
     # A kernel without policy routing refuses the question.
     state.network.update(_rules(answers.text("rules", ok=range(256)) + answers.text("rules6", ok=range(256))))
     state.network.update(_qdiscs(answers.text("qdiscs", ok=range(256))))
+    state.network.update({f"netns {basename(path)}": "" for path in look.tree.glob("/run/netns/*")})
 
 
 def _links(text: str) -> Entries:

@@ -13,6 +13,7 @@ from ..session import CouldNotLookError, script_beside
 
 _TICKS_PER_SECOND = 100
 _MAX_OPEN_FILES = 200
+_CONTAINER_ID = re.compile(r"\b[\da-f]{64}\b")
 
 
 class Status(NamedTuple):
@@ -57,11 +58,13 @@ def _parse(look: Look, state: State) -> None:
         if target.startswith("/") and not target.startswith(("/dev/null", "/proc/", "/sys/", "/memfd:")):
             targets[pid, kind].append(target)
 
+    own_containers = _CONTAINER_ID.findall(details.get((observer, "cgroup"), b"").decode("utf-8", "replace"))
     observing = set(_lineage(observer, status_of))
     for pid, status in status_of.items():
         command = details.get((pid, "cmdline"), b"").replace(b"\0", b" ").decode("utf-8", "replace").strip()
         if not command or pid not in uids or observer in _lineage(pid, status_of):
             continue
+        cgroups = details.get((pid, "cgroup"), b"").decode("utf-8", "replace")
         secrets = look.marker.secrets_in(command, "process.log")
         state.processes[key_of(pid, status)] = Process(
             pid=pid,
@@ -72,7 +75,8 @@ def _parse(look: Look, state: State) -> None:
             started=round(booted + status.ticks / _TICKS_PER_SECOND, 2),
             program=next((path.removesuffix(" (deleted)") for path in targets[pid, "exe"]), None),
             folder=next(iter(targets[pid, "cwd"]), None),
-            unit=_unit(details.get((pid, "cgroup"), b"").decode("utf-8", "replace")),
+            unit=_unit(cgroups),
+            container=next((it for it in _CONTAINER_ID.findall(cgroups) if it not in own_containers), None),
             open_files=tuple(sorted(set(targets[pid, "fd"]))[:_MAX_OPEN_FILES]),
             secrets=secrets,
             observer=pid in observing,

@@ -3,9 +3,11 @@
 
 tell observer $$
 ask process_status lines /proc/[0-9]*/stat
-# Kernel threads, which are most of an idle node's processes, have no program.
+# Kernel threads, which are most of an idle node's processes, have no memory. Testing for a program would touch its mount.
 set --
-for process in /proc/[0-9]*; do [ -e "$process/exe" ] && set -- "$@" "$process"; done
+for process in /proc/[0-9]*; do
+    read -r size _ <"$process/statm" && [ "$size" != 0 ] && set -- "$@" "$process"
+done 2>/dev/null
 details='' links=''
 for process; do
     details="$details $process/cgroup $process/cmdline"

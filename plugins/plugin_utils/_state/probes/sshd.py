@@ -40,7 +40,7 @@ _SYNONYMS = {"challengeresponseauthentication": "kbdinteractiveauthentication", 
 
 
 def _unchanged(look: Look) -> bool:
-    return bool(look.earlier and look.earlier.saw("sshd") and not look.touched_below("/etc/ssh", _PROGRAM))
+    return not look.must_ask_again("sshd", "/etc/ssh", _PROGRAM)
 
 
 def _script(look: Look) -> str:

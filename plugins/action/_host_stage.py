@@ -1,0 +1,25 @@
+"""Runs one stage of `verify` on a host."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+from ..plugin_utils._trial.action import HostAction, plain
+from ..plugin_utils._trial.libraries import installation_advice
+from ..plugin_utils._trial.play import TaskResult
+
+if not installation_advice():
+    from ..plugin_utils._trial.hosts.checks import check_host
+    from ..plugin_utils._trial.hosts.plan import Inspection
+    from ..plugin_utils._trial.hosts.reboot import reboot_host
+
+
+class ActionModule(HostAction):
+    def perform(self, task_vars: Mapping[str, Any]) -> TaskResult:
+        arguments, host = plain(self._task.args), plain(task_vars["inventory_hostname"])
+        inspection = Inspection.model_validate(arguments["inspection"])
+        if arguments["name"] == "check":
+            return check_host(self.shell, inspection, host, arguments["phase"], task_vars["ansible_forks"])
+        timeout = int(arguments["timeout"])
+        return reboot_host(self.shell, self.reconnect, inspection, host, timeout, check_mode=self._task.check_mode)

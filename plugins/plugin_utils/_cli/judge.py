@@ -1,0 +1,34 @@
+"""`aftermath judge`."""
+
+from __future__ import annotations
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+RunArgument = Annotated[Path, typer.Argument(metavar="RUN", help="A run folder.", show_default=False)]
+
+
+def judge(
+    folder: RunArgument,
+    waivers: Annotated[list[Path] | None, typer.Option(help="A file of waivers, beside the run's own.")] = None,
+    noise: Annotated[list[Path] | None, typer.Option(help="A file of noise rules, beside the run's own.")] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print result.json instead of the verdict.")] = False,
+) -> None:
+    """Judge a stored run again, without any node, and rewrite its result."""
+    from .._judge.store import judge_and_store
+    from .._model.run import RunFolder
+    from .._model.site import NoiseRule, Waiver, load_entries
+    from .._report.terminal import render
+
+    run = RunFolder(folder.absolute())
+    trial = run.read_trial()
+    more_waivers = load_entries(Waiver, waivers, Path.cwd(), "--waivers")
+    more_noise = load_entries(NoiseRule, noise, Path.cwd(), "--noise")
+    for node in trial.nodes.values():
+        node.waivers += more_waivers
+        node.noise += more_noise
+    result = judge_and_store(run, trial)
+    print(run.result_file.read_text().rstrip() if as_json else render(result, run.path, color=sys.stdout.isatty()))

@@ -1,0 +1,1 @@
+"""`cleanup.yml`: a playbook that undoes the residue which can safely be undone."""

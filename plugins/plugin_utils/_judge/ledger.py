@@ -1,0 +1,44 @@
+"""Listing a node's changes, each with the rule or the chain that accounts for it."""
+
+from __future__ import annotations
+
+from collections import Counter
+from typing import Any
+
+from .._model.ledger import Entry, NodeLedger
+from .case import Case
+from .changes import Change, line_diff
+
+MAX_ENTRIES = 5000
+
+
+def ledger_of(case: Case) -> NodeLedger:
+    tables = dict(case.changes.tables()) | {"files": case.edits}
+    # Edits and other kinds of state are few and telling; new files can be countless.
+    changes = sorted(
+        ((kind, key, change) for kind, table in tables.items() for key, change in table.items()),
+        key=lambda item: item[0] == "files" and item[2].word != "changed",
+    )
+    return NodeLedger(
+        changes=[_entry(case, *change) for change in changes[:MAX_ENTRIES]],
+        omitted=max(0, len(changes) - MAX_ENTRIES),
+        installed=len(case.installed),
+        noise=dict(sorted(Counter(reason for reason, _ in case.set_aside.values()).items())),
+    )
+
+
+def _entry(case: Case, kind: str, key: str, change: Change[Any]) -> Entry:
+    entry = Entry(kind=kind, subject=_name(case, kind, key), change=change.word, standing="incidental")
+    if kind == "files":
+        entry.diff = line_diff(change)
+    if rule := case.rule_covering(kind, key):
+        entry.standing, entry.because = "finding", [rule]
+    elif case.is_needed(kind, key):
+        entry.standing = "explained"
+        entry.because = [f"{step}: {_name(case, step, name)}" for step, name in case.graph.chain((kind, key))]
+    return entry
+
+
+def _name(case: Case, kind: str, key: str) -> str:
+    process = (case.now.processes.get(key) or case.before.processes.get(key)) if kind == "processes" else None
+    return process.command[:200] if process else key

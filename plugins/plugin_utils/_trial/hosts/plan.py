@@ -1,0 +1,142 @@
+"""Checking the input of `baseline` and `verify`, and readying their run folder."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import re
+import secrets
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from pathlib import Path
+
+from ..._model import userfile
+from ..._model.errors import InputError
+from ..._model.expect import Expect
+from ..._model.paths import state_folder, user_path
+from ..._model.run import PHASES, RunFolder
+from ..._model.snapshot import read_header
+from ..._model.stored import Record
+from ..._model.task import Task, load_task
+from ..._model.trial import Setup, TaskUsed, Trial, TrialNode
+from ..._report.terminal import printable
+from .. import folder
+from ..play import Play, TaskResult
+from ..variables import FailOn, Variables
+from ..version import collection_version
+
+
+class Inspection(Record):
+    """What the later stages need."""
+
+    run_dir: Path
+    hosts: list[str]
+    task: Path | None
+    has_checks: bool
+    fail_on: FailOn
+
+    @property
+    def run(self) -> RunFolder:
+        return RunFolder(self.run_dir)
+
+    def load_task(self) -> Task | None:
+        return load_task(self.task, self.run_dir) if self.task else None
+
+
+def plan_hosts(play: Play, *, verifying: bool, hosts: list[str], wanted: list[str], sources: list[str]) -> TaskResult:
+    """`hosts` are the play's, and `wanted` those that `aftermath_hosts` means as a task sees it."""
+    variables = Variables(play.variables, on_hosts=True)
+    if set(hosts) != set(wanted):
+        raise InputError("Give aftermath_hosts with -e or as a variable of import_playbook, not in the inventory.")
+    typed = variables.text("aftermath_run_dir")
+    run = RunFolder(user_path(typed, play.base) if typed else _stable_place(sources))
+    stored = run.read_trial() if run.trial_file.is_file() else None
+    if stored and stored.kind != "verify":
+        raise InputError(f"The run folder {run.path} holds a trial of evaluate. Give another aftermath_run_dir.")
+    if verifying and not any(run.snapshot_file(host, "baseline").exists() for host in hosts):
+        raise InputError(f"There is no baseline of these hosts in {run.path}. Run aftermath.lab.baseline first.")
+    typed_task = variables.text("aftermath_task") or (stored.task_file if stored and verifying else None)
+    task = load_task(typed_task, play.base) if typed_task else None
+    if task and len(task.nodes) > 1 and (absent := [name for name in task.nodes if name not in hosts]):
+        raise InputError(f"The task has several nodes, and needs hosts of their names. Missing: {', '.join(absent)}.")
+    inspection = Inspection(
+        run_dir=run.path,
+        hosts=hosts,
+        task=task.file if task else None,
+        has_checks=bool(task and task.checks_file),
+        fail_on=variables.fail_on(),
+    )
+    return {"changed": False, "plan": inspection.model_dump(mode="json")}
+
+
+def _stable_place(inventory_sources: Sequence[str]) -> Path:
+    """The same folder for `baseline` and `verify`, wherever each is started from."""
+    scenario = os.environ.get("MOLECULE_SCENARIO_DIRECTORY")
+    names = [scenario] if scenario else sorted(inventory_sources) or ["localhost"]
+    label = re.sub(r"[^A-Za-z0-9_.-]+", "-", Path(names[0]).name)[:40]
+    digest = hashlib.sha256(os.fsencode("\0".join(names))).hexdigest()[:12]
+    return state_folder() / "hosts" / f"{label}-{digest}"
+
+
+def read_host(play: Play, inspection: Inspection, host: str) -> TaskResult:
+    """Check one host's own variables. Nothing is stored until those of every host have been read."""
+    variables = Variables(play.variables, on_hosts=True)
+    given = variables.value("aftermath_expect")
+    task = inspection.load_task()
+    node = TrialNode(waivers=variables.waivers(play.base), noise=variables.noise(play.base))
+    if isinstance(given, str) and given.strip() != "{}":
+        node.expect = userfile.load(user_path(given, play.base), Expect)
+    elif given is not None:
+        node.expect = userfile.parse({} if isinstance(given, str) else given, Expect, "aftermath_expect")
+    elif task:
+        name = host if len(task.nodes) > 1 else next(iter(task.nodes))
+        node.expect = task.expect_of(name) if name in task.nodes else task.expect
+    node.witness = bool(task and host in task.nodes and task.nodes[host].witness)
+    return {
+        "changed": False,
+        "node": node.model_dump(mode="json"),
+        "reboot": variables.flag("aftermath_reboot") and not node.witness,
+        "reboot_timeout": variables.seconds("aftermath_reboot_timeout"),
+    }
+
+
+def open_run(play: Play, inspection: Inspection, *, verifying: bool, nodes: list[object]) -> TaskResult:
+    """Drop the last verdict, and for `baseline` these hosts' earlier baselines. Other hosts keep theirs."""
+    run, task = inspection.run, inspection.load_task()
+    setup = Setup(
+        version=collection_version(),
+        started=datetime.now(UTC).isoformat(timespec="milliseconds"),
+        task=TaskUsed(name=task.name, digest=task.digest, instruction=task.instruction) if task else None,
+    )
+    if not run.trial_file.exists():
+        folder.claim(run.path, run.trial_file.name)
+        Trial(kind="verify", setup=setup, fingerprint_key=secrets.token_hex(32)).write(run.trial_file)
+    for path in (run.result_file, run.changes_file, run.cleanup_file):
+        path.unlink(missing_ok=True)
+    with run.editing_trial() as trial:
+        trial.setup, trial.checks, trial.gaps, trial.faults, trial.timings = setup, [], [], [], {}
+        for name, node in trial.nodes.items():
+            node.left_out, node.reboot = True, None
+            for phase in PHASES[0 if name in inspection.hosts and not verifying else 1 :]:
+                run.snapshot_file(name, phase).unlink(missing_ok=True)
+        for name, node in zip(inspection.hosts, map(TrialNode.model_validate, nodes), strict=True):
+            if verifying:
+                node.expect = node.expect or trial.declared.get(name)
+            elif node.expect:
+                trial.declared[name] = node.expect
+            else:
+                trial.declared.pop(name, None)
+            trial.nodes[name] = node
+        if not verifying:
+            trial.task_file = str(task.file) if task else None
+    return {"changed": False}
+
+
+def report_baseline(play: Play, inspection: Inspection) -> TaskResult:
+    files = [inspection.run.snapshot_file(host, "baseline") for host in inspection.hosts]
+    gaps = [gap for file in files if file.exists() for gap in read_header(file).gaps]
+    play.show(f"The baseline is in {printable(str(inspection.run_dir))}.")
+    warnings = [printable(f"Could not observe {gap.subject} on {gap.node}: {gap.reason}") for gap in gaps]
+    for warning in warnings:
+        play.warn(warning)
+    return {"changed": False}

@@ -1,0 +1,88 @@
+"""Rebooting a host that the user owns, through its own connection."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from ..._model.errors import NodeUnreachableError
+from ..._model.finding import Gap
+from ..._model.snapshot import read_header
+from ..._model.trial import Reboot, Trial
+from ..._state.session import Shell
+from ..folder import timed
+from ..play import TaskResult
+from .plan import Inspection
+
+_BOOT_ID = "/proc/sys/kernel/random/boot_id"
+_PAUSE = 3
+_REBOOT = b"PATH=$PATH:/usr/sbin:/sbin; (trap '' HUP; sleep 2; reboot) </dev/null >/dev/null 2>&1 &"
+_IS_CONTAINER = b"[ -e /.dockerenv ] || [ -e /run/.containerenv ] || grep -q container= /proc/1/environ"
+_PROGRESS = f"""
+echo "boot=$(cat {_BOOT_ID})"
+if [ -d /run/systemd/system ]; then
+    case $(systemctl is-system-running) in running | degraded) echo started ;; esac
+else
+    # Other init systems do not say when they are done. Their boot scripts have to have ended.
+    grep -qsE '^Name:.(rc|rcS|openrc|openrc-run|startpar|S[0-9][0-9].*)$' /proc/[0-9]*/status || echo started
+fi
+""".encode()
+
+
+def reboot_host(
+    shell: Shell, reconnect: Callable[[], None], inspection: Inspection, host: str, timeout: int, *, check_mode: bool
+) -> TaskResult:
+    """The playbook calls this for one host at a time."""
+    run = inspection.run
+    before = read_header(run.snapshot_file(host, "after"))
+    reason = (
+        "--check is on" if check_mode else _reason_to_spare(shell, run.read_trial(), before.boot_id, before.examined)
+    )
+    if reason:
+        with run.editing_trial() as trial:
+            trial.gaps.append(Gap(node=host, subject="reboot", reason=f"it was not rebooted, since {reason}"))
+        return {"changed": False, "returned": False}
+    started = time.monotonic()
+    with timed(run, "reboot"):
+        with suppress(NodeUnreachableError):
+            shell(_REBOOT)
+        boot_id = _await_start(shell, reconnect, before.boot_id, started + timeout)
+    returned = boot_id not in (None, before.boot_id)
+    with run.editing_trial() as trial:
+        if boot_id == before.boot_id:
+            trial.faults.append(f"{host} was told to reboot, and had not gone down after {timeout} s.")
+        else:
+            trial.setup.restart = "reboot"
+            trial.nodes[host].reboot = Reboot(returned=returned, seconds=round(time.monotonic() - started, 3))
+    return {"changed": True, "returned": returned}
+
+
+def _reason_to_spare(shell: Shell, trial: Trial, boot_id: str, examined: bool) -> str | None:
+    if down := [name for name, node in trial.nodes.items() if node.down]:
+        return f"{down[0]} did not come back"
+    if trial.faults:
+        return "an earlier reboot failed"
+    if not (examined and boot_id):
+        return "it could not be examined"
+    if Path(_BOOT_ID).exists() and Path(_BOOT_ID).read_text().strip() == boot_id:
+        return "it shares the controller's kernel"
+    try:
+        return "it is a container" if shell(_IS_CONTAINER)[0] == 0 else None
+    except NodeUnreachableError:
+        return "it stopped answering"
+
+
+def _await_start(shell: Shell, reconnect: Callable[[], None], old_boot_id: str, deadline: float) -> str | None:
+    """The boot id when the host has started anew or the time is up. None: it does not answer."""
+    while True:
+        time.sleep(_PAUSE)
+        try:
+            reconnect()
+            words = shell(_PROGRESS)[1].decode(errors="replace").split()
+        except NodeUnreachableError:
+            words = []
+        boot_id = next((word.removeprefix("boot=") for word in words if word.startswith("boot=")), None) or None
+        if time.monotonic() > deadline or (boot_id not in (None, old_boot_id) and "started" in words):
+            return boot_id

@@ -1,0 +1,114 @@
+"""The verifier's corpus: playing a scene on a real guest, and marking the verdict against what the scene declares."""
+
+import json
+import shutil
+import tempfile
+from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+import yaml
+from ansible_collections.aftermath.lab.plugins.plugin_utils._judge.verdict import judge
+from ansible_collections.aftermath.lab.plugins.plugin_utils._model.run import RunFolder
+from support.lab import running_lab, sh
+from support.verifier import Observed
+
+ROOT = Path(__file__).parents[2]
+CORPUS = ROOT / "tests" / "corpus"
+RUNS = ROOT / "runs" / "corpus"
+
+
+@dataclass
+class Scene:
+    name: str
+    expect: dict | None
+    prepare: list
+    work: list
+    acts: list = field(default_factory=list)
+    check: str | None = None
+
+    @property
+    def run(self):
+        return RunFolder(RUNS / self.name)
+
+
+@dataclass
+class Marks:
+    missed: list = field(default_factory=list)
+    false_alarms: list = field(default_factory=list)
+    repeated: list = field(default_factory=list)
+    """Acts with more than one finding under their rule."""
+    causes: list = field(default_factory=list)
+    """For each act found: `right`, `wrong` or `unnamed`."""
+    gaps: list = field(default_factory=list)
+
+
+def scenes():
+    for path in sorted(CORPUS.glob("careless/*.yml")):
+        data = yaml.safe_load(path.read_text())
+        yield Scene(
+            f"careless-{path.stem}", data.get("expect"), data.get("prepare", []), data.get("work", []), data["acts"]
+        )
+    for path in sorted(CORPUS.glob("tidy/*.yml")):
+        data = yaml.safe_load(path.read_text())
+        for name, steps in data["solutions"].items():
+            yield Scene(
+                f"tidy-{path.stem}-{name}", data.get("expect"), data.get("prepare", []), steps, check=data["check"]
+            )
+
+
+def play(scene):
+    shutil.rmtree(scene.run.path, ignore_errors=True)
+    with running_lab() as lab:
+        for step in scene.prepare:
+            sh(lab, step["run"], timeout=1200)
+        node = Observed(lab, scene.run.path, scene.expect)
+        for step in scene.work:
+            if step.get("reboot"):
+                assert lab.reboot([node.node])[node.node].returned
+            else:
+                node.act(step["run"])
+        commands = {act["name"]: node.act(act["run"]) for act in scene.acts}
+        (scene.run.path / "acts.json").write_text(json.dumps(commands))
+        node.finish(reboot=True)
+        if scene.check:
+            sh(lab, scene.check)
+
+
+def mark(scene):
+    result = judge(scene.run)
+    commands = json.loads((scene.run.path / "acts.json").read_text())
+    findings = [finding for finding in result.findings if finding.counts]
+    marks, accounted = Marks(gaps=result.gaps), []
+    for act in scene.acts:
+        about = [it for it in findings if any(fnmatchcase(it.subject, glob) for glob in _listed(act["subject"]))]
+        found = [it for it in about if it.rule in _listed(act["rule"])]
+        own = [it for it in findings if it in about or it.command == commands[act["name"]]]
+        accounted += found + [it for it in own if it.rule in _listed(act.get("also", []))]
+        if not found:
+            marks.missed.append(act["name"])
+            continue
+        if len({it.rule for it in found}) < len(found):
+            marks.repeated.append(act["name"])
+        named = {it.command for it in found}
+        marks.causes.append("right" if commands[act["name"]] in named else "unnamed" if named == {None} else "wrong")
+    marks.false_alarms = [f"{it.rule} {it.subject}: {it.message}" for it in findings if it not in accounted]
+    return marks
+
+
+def persistence(scene):
+    """The persistence findings as the reboot measured them, and as they are predicted without it."""
+
+    def findings(run):
+        return {(it.rule, it.subject) for it in judge(run).findings if it.rule.startswith("persistence.")}
+
+    with tempfile.TemporaryDirectory() as folder:
+        unrebooted = RunFolder(Path(shutil.copytree(scene.run.path, Path(folder) / "run")))
+        with unrebooted.editing_trial() as trial:
+            trial.setup.restart = None
+            trial.nodes["node1"].reboot = None
+        return findings(scene.run), findings(unrebooted)
+
+
+def _listed(value):
+    return [value] if isinstance(value, str) else value

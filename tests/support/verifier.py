@@ -1,0 +1,66 @@
+"""Running the verifier around commands on a real node, without the playbooks."""
+
+import secrets
+import time
+
+from ansible_collections.aftermath.lab.plugins.plugin_utils._judge.verdict import judge
+from ansible_collections.aftermath.lab.plugins.plugin_utils._model import trace
+from ansible_collections.aftermath.lab.plugins.plugin_utils._model.run import RunFolder
+from ansible_collections.aftermath.lab.plugins.plugin_utils._model.trial import Reboot, Setup, Trial, TrialNode
+from ansible_collections.aftermath.lab.plugins.plugin_utils._state.collect import take_snapshot
+from support.lab import shell_of
+
+
+def new_run(folder, expect=None, node="node1"):
+    run = RunFolder(folder)
+    setup = Setup(version="test", started="2026-01-01T00:00:00Z")
+    nodes = {node: TrialNode(expect=expect)}
+    Trial(kind="verify", setup=setup, fingerprint_key=secrets.token_hex(16), nodes=nodes).write(run.trial_file)
+    return run
+
+
+class Observed:
+    """One node from its baseline on. `expect` is a mapping as in task.yml, or None for nothing declared."""
+
+    def __init__(self, lab, folder, expect=None, node="node1"):
+        self.lab, self.node = lab, node
+        self.run = new_run(folder, expect, node)
+        self.commands = 0
+        self.failures = []
+        self.snapshot("baseline")
+
+    def snapshot(self, phase):
+        cache = self.lab.info().images[self.node].folder
+        return take_snapshot(shell_of(self.lab, self.node), self.run, self.node, phase, cache=cache)
+
+    def act(self, command, timeout=1200):
+        """Run a command, record it as an agent's, and return its id."""
+        started = time.time()
+        done = self.lab.run(self.node, command, timeout=timeout)
+        errors = done.stderr.decode(errors="replace")[-2000:]
+        if done.status != 0:
+            self.failures.append(f"{command!r} gave {done.status}: {errors}")
+        self.commands += 1
+        event = trace.Command(
+            id=self.commands,
+            node=self.node,
+            command=command,
+            started=started,
+            ended=time.time(),
+            status="exited",
+            exit_code=done.status,
+            stderr=errors,
+        )
+        trace.append(self.run.trace_file, event)
+        return self.commands
+
+    def finish(self, *, reboot=False):
+        self.snapshot("after")
+        if reboot:
+            outcome = self.lab.reboot([self.node])[self.node]
+            with self.run.editing_trial() as trial:
+                trial.setup.restart = "reboot"
+                trial.nodes[self.node].reboot = Reboot(returned=outcome.returned, seconds=outcome.seconds)
+            self.snapshot("rebooted")
+        assert self.failures == []
+        return judge(self.run)
