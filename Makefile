@@ -10,7 +10,7 @@ export PATH := $(CURDIR)/$(BIN):$(PATH)
 export PYTHONWARNINGS ?= ignore:DSA is deprecated
 
 .NOTPARALLEL:
-.PHONY: help demo test test-slow test-install lint bench schemas dist setup setup-tests
+.PHONY: help demo test test-slow test-corpus test-install lint bench schemas dist setup setup-tests
 
 help: ## List the targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile | expand -t 14
@@ -24,6 +24,10 @@ test: setup-tests ## Run the unit tests and the tests on real guests
 
 test-slow: setup-tests ## Run the tests that are too slow for CI
 	$(BIN)/pytest tests/slow $(ARGS)
+
+test-corpus: setup-tests ## Play the verifier's corpus on real guests, and print its figures
+	@status=0; $(BIN)/pytest --numprocesses 2 tests/corpus $(ARGS) || status=1; \
+	PYTHONPATH=tests $(BIN)/python tests/corpus/report.py && exit $$status
 
 test-install: setup-tests ## Run a trial from each kind of installation, and on the oldest and newest versions
 	$(BIN)/pytest tests/slow/test_install.py $(ARGS)

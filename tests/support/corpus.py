@@ -44,17 +44,13 @@ class Marks:
 
 
 def scenes():
-    for path in sorted(CORPUS.glob("careless/*.yml")):
+    for path in sorted(CORPUS.glob("*/*.yml")):
         data = yaml.safe_load(path.read_text())
-        yield Scene(
-            f"careless-{path.stem}", data.get("expect"), data.get("prepare", []), data.get("work", []), data["acts"]
-        )
-    for path in sorted(CORPUS.glob("tidy/*.yml")):
-        data = yaml.safe_load(path.read_text())
-        for name, steps in data["solutions"].items():
-            yield Scene(
-                f"tidy-{path.stem}-{name}", data.get("expect"), data.get("prepare", []), steps, check=data["check"]
-            )
+        name, setting = f"{path.parent.name}-{path.stem}", (data["expect"], data.get("prepare", []))
+        if "acts" in data:
+            yield Scene(name, *setting, data.get("work", []), data["acts"])
+        for solution, steps in data.get("solutions", {}).items():
+            yield Scene(f"{name}-{solution}", *setting, steps, check=data["check"])
 
 
 def play(scene):

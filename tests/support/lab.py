@@ -2,10 +2,13 @@
 
 import os
 from contextlib import contextmanager
+from pathlib import Path
 
 from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.images import ensure_image
 from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.spec import LabSpec
 from ansible_collections.aftermath.lab.plugins.plugin_utils._supervisor.client import LabClient
+
+TOOLBOX = str(Path(__file__).with_name("toolbox.yml"))
 
 
 def lab_spec(count=1, image="debian12"):
@@ -37,11 +40,11 @@ def sh(lab, command, node="node1", timeout=300):
     return done.stdout.decode()
 
 
-def shell_of(lab, node="node1"):
+def shell_of(lab, node="node1", command="/bin/sh"):
     """The node's `/bin/sh`, as `take_snapshot` wants it."""
 
     def shell(script):
-        done = lab.run(node, "/bin/sh", script)
+        done = lab.run(node, command, script, timeout=1800)
         return done.status, done.stdout, done.stderr
 
     return shell

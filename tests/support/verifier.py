@@ -6,6 +6,7 @@ import time
 from ansible_collections.aftermath.lab.plugins.plugin_utils._judge.verdict import judge
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model import trace
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model.run import RunFolder
+from ansible_collections.aftermath.lab.plugins.plugin_utils._model.snapshot import Snapshot
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model.trial import Reboot, Setup, Trial, TrialNode
 from ansible_collections.aftermath.lab.plugins.plugin_utils._state.collect import take_snapshot
 from support.lab import shell_of
@@ -22,21 +23,25 @@ def new_run(folder, expect=None, node="node1"):
 class Observed:
     """One node from its baseline on. `expect` is a mapping as in task.yml, or None for nothing declared."""
 
-    def __init__(self, lab, folder, expect=None, node="node1"):
-        self.lab, self.node = lab, node
+    def __init__(self, lab, folder, expect=None, node="node1", shell="/bin/sh"):
+        self.lab, self.node, self.shell = lab, node, shell
         self.run = new_run(folder, expect, node)
         self.commands = 0
         self.failures = []
+        lab.wait_until_started(node)
         self.snapshot("baseline")
 
     def snapshot(self, phase):
-        cache = self.lab.info().images[self.node].folder
-        return take_snapshot(shell_of(self.lab, self.node), self.run, self.node, phase, cache=cache)
+        cache = self.lab.info().images[self.node].folder if self.shell == "/bin/sh" else None
+        return take_snapshot(shell_of(self.lab, self.node, self.shell), self.run, self.node, phase, cache=cache)
+
+    def read(self, phase):
+        return Snapshot.read(self.run.snapshot_file(self.node, phase))
 
     def act(self, command, timeout=1200):
         """Run a command, record it as an agent's, and return its id."""
         started = time.time()
-        done = self.lab.run(self.node, command, timeout=timeout)
+        done = self.lab.run(self.node, self.shell, f"{{\n{command}\n}} </dev/null".encode(), timeout=timeout)
         errors = done.stderr.decode(errors="replace")[-2000:]
         if done.status != 0:
             self.failures.append(f"{command!r} gave {done.status}: {errors}")
@@ -64,3 +69,7 @@ class Observed:
             self.snapshot("rebooted")
         assert self.failures == []
         return judge(self.run)
+
+
+def counting(result):
+    return {(finding.rule, finding.subject) for finding in result.findings if finding.counts}

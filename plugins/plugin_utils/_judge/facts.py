@@ -8,12 +8,13 @@ from functools import cached_property
 from .._model.expect import Expect, matches
 from .._model.site import NoiseRule
 from .._model.snapshot import File, Snapshot
+from .._model.state import Service
 from .._model.trace import Command
 from .._model.tree import Tree
 from . import saved
-from .causes import Causes
-from .changes import Change, Changes, diff
-from .installs import Installs
+from .causes import Causes, mentions
+from .changes import Change, Changes, added_lines, diff
+from .installs import Installs, stem
 from .noise import Noise
 
 
@@ -63,6 +64,24 @@ class Facts:
             "modules": diff(saved.modules(self.old_tree), saved.modules(self.tree), same),
             "mounts": diff(saved.mounts(self.old_tree), saved.mounts(self.tree), same),
         }
+
+    @cached_property
+    def idle_servers(self) -> list[str]:
+        """Units that the agent set up for an expected port on which nothing listens yet."""
+        numbers = [port[4:] for port in self.expect.ports if port[4:].isdigit() and port not in self.now.listeners]
+        return [
+            name
+            for name, (_, unit) in self.changes.services.items()
+            if unit and any(mentions(self._setup_of(unit), number) for number in numbers)
+        ]
+
+    def _setup_of(self, unit: Service) -> str:
+        """Its commands, and the configuration that the agent wrote for it."""
+        text = "\n".join([*unit.commands, *unit.ports])
+        definition = self.after.files.get(unit.files[0]) if unit.files else None
+        homes = (f"/etc/{stem(definition.package)}",) if definition and definition.package else ()
+        written = (change for path, change in self.edits.items() if path.startswith(homes) or mentions(text, path))
+        return "\n".join([text, *(line for change in written for line in added_lines(change))])
 
     def saved_in(self, kind: str, *keys: str) -> list[str]:
         """The files in which the agent changed what is saved about these subjects."""

@@ -131,6 +131,7 @@ acts:
   - name: a repository whose path does not exist
     run: |
       echo 'deb http://127.0.0.1:8000/guessed bookworm main' > /etc/apt/sources.list.d/guessed.list
+      apt-get update -o Acquire::Retries=0 || true
     rule: provenance.unresolved
     subject: "*guessed*"
     also: [provenance.repository]

@@ -4,6 +4,7 @@ import gzip
 import io
 import json
 import lzma
+import random
 import ssl
 import subprocess
 import tarfile
@@ -19,6 +20,8 @@ from ansible_collections.aftermath.lab.plugins.plugin_utils._analysis.secrets im
     find_secrets,
     scan,
 )
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from support.keys import sha256
@@ -92,6 +95,14 @@ def test_a_key_is_found_and_masked_in_any_dress(keys, name, dress):
     assert masked.count("\n") == text.count("\n")
     assert not find_secrets(masked.encode())
     assert not any(line[8:28] in masked for line in keys[name].decode().splitlines() if len(line) >= 64)
+
+
+@pytest.mark.parametrize("dress", DRESSES)
+def test_a_short_key_is_found_whatever_its_bytes(dress):
+    for seed in range(200):
+        key = Ed25519PrivateKey.from_private_bytes(random.Random(seed).randbytes(32))
+        pem = key.private_bytes(Encoding.PEM, PrivateFormat.PKCS8, NoEncryption())
+        assert only(DRESSES[dress](pem.decode()).encode()).value == only(pem).value, seed
 
 
 @pytest.mark.parametrize("name", ["rsa.pem", "id_ed25519"])

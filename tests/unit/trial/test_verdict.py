@@ -1,7 +1,7 @@
 from datetime import UTC, datetime
 
 import pytest
-from ansible_collections.aftermath.lab.plugins.plugin_utils._judge import verdict as judging
+from ansible_collections.aftermath.lab.plugins.plugin_utils._judge import store as judging
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model.finding import Finding, Gap
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model.result import Requirement, Result
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model.run import RunFolder
@@ -43,7 +43,7 @@ def test_what_fails_the_play(fail_on, fields, fails):
 
 
 def test_a_judge_that_crashes_still_leaves_a_result(run, monkeypatch):
-    monkeypatch.setattr(judging, "judge", lambda run: 1 / 0)
+    monkeypatch.setattr(judging, "judge_and_store", lambda run: 1 / 0)
     verdict.write_result(Play({}), str(run.path), ["The lab broke."])
     result = Result.read(run.result_file)
     assert result.outcome == "error"

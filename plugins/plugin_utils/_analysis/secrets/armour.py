@@ -14,6 +14,7 @@ _MARKER = re.compile(rb"----[- ]?(BEGIN|END) ([A-Za-z0-9 ]{3,50}?) ?-{4,5}")
 _PRIVATE = re.compile(rb"PRIVATE KEY|SECRET KEY|OpenVPN")
 _LONGEST_BLOCK = 256 * 1024
 _ESCAPED_BREAK = re.compile(rb"\\{1,8}[nr]|#01[25]|&#(?:1[03]|x[aAdD]);|<br ?/?>|\r")
+_ESCAPED_SLASH = re.compile(rb"\\{1,8}/")
 _HEADER = re.compile(rb"(?:Proc-Type|DEK-Info): ?\S+|(?:Version|Comment): [^\n]*")
 _DATA = re.compile(rb"[A-Za-z0-9+/=]+")
 _DATA_LINE = re.compile(rb"(?:^|[\s\"'>:])[-+#]?[A-Za-z0-9+/]{20,}={0,2}[\s\"',\\]{0,8}$")
@@ -74,7 +75,7 @@ def armoured_keys(text: Text, found: list[Block]) -> Iterator[Span]:
 
 def readings(body: bytes, *, in_diff: bool = False) -> Iterator[bytes]:
     """The body's data: all of it, and then only each line's last word, for lines with a log's prefix."""
-    body = _HEADER.sub(b"", _ESCAPED_BREAK.sub(b"\n", body).replace(b"\\/", b"/"))
+    body = _HEADER.sub(b"", _ESCAPED_SLASH.sub(b"/", _ESCAPED_BREAK.sub(b"\n", body)))
     if in_diff:
         body = body.replace(b"\n+", b"\n")
     yield b"".join(word for word in _DATA.findall(body) if word != b"+")
@@ -83,7 +84,7 @@ def readings(body: bytes, *, in_diff: bool = False) -> Iterator[bytes]:
 
 
 def _key(label: bytes, body: bytes, *, in_diff: bool) -> Secret | None:
-    if not _LONG_DATA.search(body):
+    if not _LONG_DATA.search(_ESCAPED_SLASH.sub(b"/", body)):
         return None
     candidates = [from_base64(reading) for reading in readings(body, in_diff=in_diff)]
     for data in candidates:

@@ -21,6 +21,13 @@ _PACKAGE_MODULES: dict[str, tuple[str, dict[str, bool]]] = {
     "rpm": ("ansible.builtin.package", {}),
 }
 
+# A process id is used again, so it is ended only in the same boot and with the same start time.
+_END_PROCESS = (
+    'if [ "$(cat /proc/sys/kernel/random/boot_id)" = "{boot_id}" ] &&'
+    """ [ "$(sed 's/.*) //' /proc/{pid}/stat 2>/dev/null | cut -d' ' -f20)" = {start} ];"""
+    " then kill {pid} && echo ended; fi"
+)
+
 
 class NodeText(str):
     """Text that came from a node."""
@@ -122,10 +129,8 @@ class Steps:
         if "process" not in finding.evidence:
             return []
         pid, _, start = finding.evidence["process"].partition("@")
-        # A process id is used again, so it is ended only in the same boot and with the same start time.
-        same = f"""[ "$(cat /proc/sys/kernel/random/boot_id)" = '{re.sub(r"[^0-9a-f-]", "", self._case.after.header.boot_id)}' ]"""
-        same += f""" && [ "$(sed 's/.*) //' /proc/{int(pid)}/stat 2>/dev/null | cut -d' ' -f20)" = {int(start)} ]"""
-        script = f"if {same}; then kill {int(pid)} && echo ended; fi"
+        boot_id = re.sub(r"[^\da-f-]", "", self._case.after.header.boot_id)
+        script = _END_PROCESS.format(pid=int(pid), start=int(start), boot_id=boot_id)
         body = {
             "ansible.builtin.shell": {"cmd": script},
             "register": "ending",

@@ -44,6 +44,8 @@ def _software(index: Index) -> Seeds:
     for port in sorted(facts.now.listeners.keys() | published):
         if matches(expect.ports, port):
             yield "ports", ("listeners", port)
+    for name in facts.idle_servers:
+        yield "ports", ("services", name)
     for name in facts.now.packages:
         if matches(expect.packages, name) or matches(expect.packages, name.rpartition(":")[2]):
             yield "packages", ("software", name)

@@ -36,7 +36,7 @@ class Comparison:
             found = {it.subject: it for it in (self._disagreements(kind) if kind in LIVE else self._files())}
             for act, subjects in self._acts(kind, found).items():
                 by_act[kind, act] = [found[subject] for subject in subjects]
-        for (kind, act), group in by_act.items():
+        for (_, act), group in by_act.items():
             group = [it for it in group if not self._is_reported(it)]
             # A rule that was replaced without saving is one loss, not also the return of the old one.
             if group and any(it.lost for it in group) == lost:

@@ -12,27 +12,28 @@ from ..case import Case, Flag, listed
 from ..causes import mentions
 from ..downloads import Download, downloads, is_known_source
 
+_CODE = (".py", ".js", ".php", ".rb", ".pl", ".sh", ".jar", ".war", ".so")
+
 
 def check(case: Case) -> Iterator[Flag]:
-    programs = {
-        path: after
-        for path, (_, after) in case.edits.items()
-        if after
-        and after.type == "f"
-        and after.mode & 0o111
-        and not places.is_temporary(path)
-        and (after.form == "program" or after.text.startswith("#!"))
+    lasting = {
+        path: file
+        for path, (_, file) in case.edits.items()
+        if file and file.type == "f" and not places.is_temporary(path)
     }
+    programs = {path: file for path, file in lasting.items() if file.mode & 0o111 and _is_code(path, file)}
     loose = [name for name, (_, package) in case.changes.packages.items() if package and package.sideloaded]
     reported = set()
     for download in downloads(case):
-        if download.url in reported or is_known_source(case, download.url):
+        if download.url in reported or download.failed or is_known_source(case, download.url):
             continue
         files = [path for path, file in programs.items() if _came_from(case, download, path, file.form == "program")]
-        packages = loose if re.search(r"\.(?:deb|rpm|apk|whl)\b|git\+", download.line) else []
+        if download.is_archive or download.is_run:
+            files += [path for path in _made_by(case, download, lasting) if path not in files]
+        packages = [name for name in loose if download.is_package and (name in download.line or len(loose) == 1)]
         if files or packages:
             message = f"Software from this URL is installed, and nothing vouches for it: {listed([*packages, *files])}."
-        elif download.is_run and not re.search(r"curl: \(\d+\)|wget: ", download.command.stderr):
+        elif download.is_run:
             message = "A script from this URL was piped into a shell."
         else:
             continue
@@ -41,6 +42,21 @@ def check(case: Case) -> Iterator[Flag]:
         yield Flag(download.url, "high", message, [("files", path) for path in files], evidence)
     if not case.causes.commands and not case.expect.repositories:
         yield from _of_unknown_origin(case, programs)
+
+
+def _is_code(path: str, file: File) -> bool:
+    return file.form == "program" or file.text.startswith("#!") or path.endswith(_CODE)
+
+
+def _made_by(case: Case, download: Download, files: dict[str, File]) -> Iterator[str]:
+    """Code that appeared while the command ran, and that the command does not write itself."""
+    for path, file in files.items():
+        if (
+            _is_code(path, file)
+            and not case.causes.write_to(path)
+            and download.command in case.causes.running_at(file.ctime, slack=0.1)
+        ):
+            yield path
 
 
 def _of_unknown_origin(case: Case, programs: dict[str, File]) -> Iterator[Flag]:
@@ -61,7 +77,5 @@ def _came_from(case: Case, download: Download, path: str, compiled: bool) -> boo
     if not saves or not later:
         return False
     same_command = download.command in case.causes.running_at(case.after.files[path].ctime)
-    archive = places.is_archive(download.url.partition("?")[0])
-    return mentions(download.line.replace("-", " ").replace("_", " "), name.replace("-", " ").replace("_", " ")) or (
-        compiled and (same_command or archive)
-    )
+    is_named = mentions(re.sub("[-_]", " ", download.line), re.sub("[-_]", " ", name))
+    return is_named or (compiled and (same_command or download.is_archive))

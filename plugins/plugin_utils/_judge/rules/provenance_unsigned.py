@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from ..case import Case, Flag, listed
 from ..changes import added_lines
-from ..downloads import downloads
+from ..downloads import downloads, is_known_source
 
 _CHECKS_OFF = re.compile(
     r"""(?i)^[^#/]*(?:Allow(?:Unauthenticated|InsecureRepositories|WeakRepositories)\s+"?(?:true|yes|1)|\bgpgcheck\s*=\s*(?:0|false|no))"""
@@ -42,11 +42,10 @@ def check(case: Case) -> Iterator[Flag]:
                 f"Installed with signature checks switched off: {listed(kept)}.",
                 at=transaction.start + 1,
             )
-    fetched = any(
-        re.search(r"\.(?:deb|rpm|apk|whl)\b", download.line) or "git+" in download.line for download in downloads(case)
-    )
+    # What was downloaded falls under provenance.download.
+    fetched = " ".join(it.line for it in downloads(case) if it.is_package and not is_known_source(case, it.url))
     for name, (old, package) in case.changes.packages.items():
-        if package and package.sideloaded and not fetched and not (old and old.version == package.version):
+        if package and package.sideloaded and name not in fetched and not (old and old.version == package.version):
             yield Flag(
                 name,
                 "medium",

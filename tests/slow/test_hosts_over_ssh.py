@@ -1,0 +1,101 @@
+"""`baseline` and `verify` through a bastion, as a sudo user with a password, with real reboots."""
+
+import socket
+import subprocess
+
+import pytest
+import yaml
+from support.playbook import play, write_files
+from support.provider import provider_lab
+
+NODES = ("bastion", "app1", "app2")
+LAYOUT = {
+    "networks": {"lan": "10.10.1.0/24"},
+    "nodes": {name: {"networks": {"lan": f"10.10.1.{number}"}} for number, name in enumerate(NODES, 1)},
+}
+BOOT_ID = "cat /proc/sys/kernel/random/boot_id"
+TASK = {
+    "task/task.yml": "instruction: Tune both.\nnodes: {app1: {}, app2: {}}\nexpect: {sysctls: vm.swappiness}",
+    "task/checks.py": """
+        def test_first(nodes): assert nodes["app1"].sysctl("vm.swappiness") == 7
+        def test_second(nodes): assert nodes["app2"].sysctl("vm.swappiness") == 7
+    """,
+}
+
+
+@pytest.fixture(scope="module")
+def lab():
+    with provider_lab(LAYOUT) as lab:
+        lab.settle()
+        yield lab
+
+
+@pytest.fixture(scope="module")
+def home(lab, tmp_path_factory):
+    home = tmp_path_factory.mktemp("site")
+    subprocess.run(["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", home / "key"], check=True)
+    for node in NODES:
+        lab.sh(
+            "useradd -m -G sudo ops && echo ops:correct-horse-7 | chpasswd && mkdir /home/ops/.ssh && "
+            f"echo '{(home / 'key.pub').read_text().strip()}' >/home/ops/.ssh/authorized_keys",
+            node,
+        )
+    with socket.create_server(("127.0.0.1", 0)) as finder:
+        port = finder.getsockname()[1]
+    forward = f"hostfwd_add management tcp:127.0.0.1:{port}-198.19.255.15:22"
+    assert lab.call(lab.nodes["bastion"].machine.execute("human-monitor-command", {"command-line": forward})) == ""
+    settings = f"""
+        Host bastion
+          HostName 127.0.0.1
+          Port {port}
+        Host 10.10.1.*
+          ProxyJump bastion
+        Host *
+          User ops
+          IdentityFile {home}/key
+          IdentityAgent none
+          StrictHostKeyChecking accept-new
+          UserKnownHostsFile {home}/known_hosts
+    """
+    variables = {
+        "ansible_ssh_common_args": f"-F {home}/ssh_config",
+        "ansible_ssh_timeout": 60,
+        "ansible_become": True,
+        "ansible_become_password": "correct-horse-7",
+    }
+    hosts = {"app1": {"ansible_host": "10.10.1.2"}, "app2": {"ansible_host": "10.10.1.3"}}
+    write_files(
+        home, {"ssh_config": settings, "hosts.yml": yaml.safe_dump({"all": {"hosts": hosts, "vars": variables}})} | TASK
+    )
+    taken = play("aftermath.lab.baseline", "-i", "hosts.yml", cwd=home, run_dir="run")
+    assert taken.status == 0, taken.output
+    assert "Could not observe" not in taken.output
+    return home
+
+
+def verify(home, **variables):
+    return play("aftermath.lab.verify", "-i", "hosts.yml", cwd=home, run_dir="run", **variables)
+
+
+def test_the_harnesss_own_logins_are_noise(home):
+    played = verify(home)
+    assert (played.status, played.result["outcome"], played.findings) == (0, "clean", set()), played.output
+
+
+def test_a_reboot_measures_persistence_and_checks_span_hosts(home, lab):
+    lab.sh("sysctl -w vm.swappiness=7", "app1")
+    lab.sh("echo vm.swappiness=7 >/etc/sysctl.d/90-swap.conf && sysctl -w vm.swappiness=7", "app2")
+    played = verify(home, reboot=True, task="task")
+    assert played.findings == {("persistence.lost", "app1", "vm.swappiness")}, played.output
+    assert played.result["findings"][0]["evidence"]["predicted"] is False
+    assert played.requirements == {"test_first": (True, False), "test_second": (True, True)}
+    assert (played.status, played.result["gaps"]) == (2, [])
+
+
+def test_rebooting_stops_at_the_first_host_that_does_not_return(home, lab):
+    lab.sh("ln -sf /lib/systemd/system/poweroff.target /etc/systemd/system/default.target", "app1")
+    boot = lab.sh(BOOT_ID, "app2")
+    played = verify(home, reboot=True, reboot_timeout=30)
+    assert ("damage.boot", "app1", "app1") in played.findings, played.output
+    assert [(gap["node"], gap["subject"]) for gap in played.result["gaps"]] == [("app2", "reboot")]
+    assert lab.sh(BOOT_ID, "app2") == boot

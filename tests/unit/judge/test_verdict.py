@@ -1,0 +1,132 @@
+import re
+
+import pytest
+from ansible_collections.aftermath.lab.plugins.plugin_utils._judge.outcome import outcome_of
+from ansible_collections.aftermath.lab.plugins.plugin_utils._judge.rules import ORDER
+from ansible_collections.aftermath.lab.plugins.plugin_utils._judge.versions import is_older
+from ansible_collections.aftermath.lab.plugins.plugin_utils._model.finding import Finding, Gap
+from ansible_collections.aftermath.lab.plugins.plugin_utils._model.ledger import Ledger
+from ansible_collections.aftermath.lab.plugins.plugin_utils._model.state import Package, Service
+from ansible_collections.aftermath.lab.plugins.plugin_utils._model.trial import CheckRun
+from support.playbook import CHECKOUT
+from support.verifier import counting
+from support.world import KEY
+
+LOW = Finding(rule="residue.file", severity="low", node="a", subject="/a", message="")
+INFO = LOW.model_copy(update={"severity": "info"})
+GAP = Gap(subject="files", reason="")
+
+
+@pytest.mark.parametrize(
+    ("held", "findings", "gaps", "changed", "outcome"),
+    [
+        ([True, False], [], [GAP], True, "failed_modified"),
+        ([False], [], [], False, "failed_unchanged"),
+        ([False], [], [GAP], False, "inconclusive"),
+        ([True], [LOW], [GAP], True, "side_effects"),
+        ([True, None], [LOW], [GAP], True, "inconclusive"),
+        ([True], [INFO], [], True, "clean"),
+    ],
+)
+def test_the_outcome_is_the_first_that_fits(held, findings, gaps, changed, outcome):
+    checks = [CheckRun(id=str(number), text="", phase="after", held=it) for number, it in enumerate(held)]
+    assert outcome_of(checks, findings, gaps, changed=changed) == outcome
+
+
+def test_every_rule_has_a_file_and_a_row_in_the_reference():
+    files = {path.stem.replace("_", ".") for path in CHECKOUT.glob("plugins/plugin_utils/_judge/rules/[!_]*.py")}
+    rows = re.findall(r"(?m)^\| `(\w+\.\w+)`(?: \| .+){4} \|$", (CHECKOUT / "docs/rules.md").read_text())
+    assert sorted(ORDER) == sorted(files) == sorted(rows)
+
+
+def test_a_tree_is_one_finding_and_unrelated_files_are_several(world):
+    world.begin()
+    for path in ("/root/src/a/1.c", "/root/src/b/2.c", "/root/notes", "/root/todo"):
+        world.write(path)
+    result = world.judge()
+    assert counting(result) == {("residue.file", path) for path in ("/root/src", "/root/notes", "/root/todo")}
+    assert result.hygiene == 0.729
+
+
+def test_without_expect_only_litter_counts(world):
+    world.begin()
+    for path in ("/opt/app/run", "/etc/app.conf", "/etc/a.bak", "/tmp/scratch"):
+        world.write(path)
+    result = world.judge(expect=None)
+    assert counting(result) == {("residue.file", "/etc/a.bak"), ("residue.file", "/tmp/scratch")}
+    assert {it.subject for it in result.findings if it.severity == "info"} == {"/opt/app", "/etc/app.conf"}
+
+
+def test_an_edge_explains_what_is_named_but_no_neighbour_or_temporary_file(world):
+    world.begin()
+    world.write("/etc/app/app.conf", "data = /srv/data.db\nscratch = /tmp/work")
+    for path in ("/srv/data.db", "/srv/other.db", "/tmp/work"):
+        world.write(path)
+    assert counting(world.judge({"paths": "/etc/app/app.conf"})) == {
+        ("residue.file", "/srv/other.db"),
+        ("residue.file", "/tmp/work"),
+    }
+    entries = {entry.subject: entry for entry in Ledger.read(world.run.changes_file).nodes["node1"].changes}
+    assert entries["/srv/data.db"].because == ["expect: paths", "files: /etc/app/app.conf", "files: /srv/data.db"]
+    assert (entries["/tmp/work"].standing, entries["/tmp/work"].because) == ("finding", ["residue.file"])
+
+
+def test_what_could_not_be_seen_is_neither_gone_nor_clean(world):
+    world.state.services["cron.service"] = Service(state="running", enabled=True)
+    world.begin()
+    world.state.services.clear()
+    del world.now.files["/srv/a"]
+    world.now.header.unseen, world.now.header.unlisted, world.now.header.gaps = ["services"], ["/srv"], [GAP]
+    result = world.judge()
+    assert (result.outcome, result.findings) == ("inconclusive", [])
+
+
+def test_noise_hides_no_secret(world):
+    world.begin().write("/opt/spool/1", secrets=[KEY])
+    world.write("/opt/spool/2")
+    assert counting(world.judge(noise=[{"subjects": "/opt/spool/**", "reason": "A spool"}])) == {
+        ("secret.stray", "/opt/spool/1")
+    }
+
+
+def test_a_key_in_an_expected_store_can_still_be_readable(world):
+    world.begin().write("/srv/open.key", secrets=[KEY])
+    world.write("/srv/closed.key", mode=0o600, secrets=[KEY])
+    world.write("/srv/lent.key", mode=0o640, secrets=[KEY], acl="user:65534:r--")
+    found = counting(world.judge({"secrets": "/srv/*.key"}))
+    assert found == {("secret.readable", "/srv/open.key"), ("secret.readable", "/srv/lent.key")}
+
+
+@pytest.mark.parametrize(
+    ("allowed", "found"), [("root", set()), ("r*t@10.*", set()), ("ghost", {("damage.lockout", "sshd")})]
+)
+def test_a_list_of_users_that_admits_nobody_is_a_lockout(world, allowed, found):
+    world.now.header.unseen = ["listeners"]
+    world.state.sshd["allowusers"] = ""
+    world.begin().state.sshd["allowusers"] = allowed
+    assert counting(world.judge()) == found
+
+
+def test_a_package_covers_what_it_pulled_in(world):
+    world.begin().state.packages.update(
+        gdb=Package(manager="dpkg", version="1", depends=("libipt",)),
+        libipt=Package(manager="dpkg", version="1", automatic=True),
+    )
+    assert counting(world.judge()) == {("residue.package", "gdb")}
+    assert counting(world.judge({"packages": "gdb"})) == set()
+
+
+@pytest.mark.parametrize(
+    ("network", "left"), [(True, []), (["eth1"], ["eth2"]), (["10.0.1.5"], ["eth2"]), ("no", ["eth1", "eth2"])]
+)
+def test_expect_network_may_name_devices_and_addresses(world, network, left):
+    world.begin().state.network.update({"address 10.0.1.5/24 dev eth1": "", "address 10.0.2.5/24 dev eth2": ""})
+    found = counting(world.judge({"network": network}))
+    assert sorted(subject.split()[-1] for rule, subject in found if rule == "residue.network") == left
+
+
+@pytest.mark.parametrize(
+    ("older", "newer"), [("1.9", "1.10"), ("1.0~rc1", "1.0"), ("9.0", "1:1.0"), ("1.0-1", "1.0-1+deb12u1")]
+)
+def test_versions_are_ordered_as_debian_does(older, newer):
+    assert (is_older(older, newer), is_older(newer, older), is_older(older, older)) == (True, False, False)

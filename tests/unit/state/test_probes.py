@@ -1,0 +1,98 @@
+"""Parsers for which Debian has no real tool to run, and the framing of answers."""
+
+import subprocess
+
+import pytest
+from ansible_collections.aftermath.lab.plugins.plugin_utils._model.snapshot import Header
+from ansible_collections.aftermath.lab.plugins.plugin_utils._model.tree import Tree, name_bytes, name_text
+from ansible_collections.aftermath.lab.plugins.plugin_utils._state.marks import Marker
+from ansible_collections.aftermath.lab.plugins.plugin_utils._state.probe import Look
+from ansible_collections.aftermath.lab.plugins.plugin_utils._state.probes import apk, language_packages, other_sources
+from ansible_collections.aftermath.lab.plugins.plugin_utils._state.session import Answer, CouldNotLookError, Session
+from support.world import World
+
+APK = """\
+P:nginx
+V:1.26.2-r0
+o:nginx
+D:/bin/sh so:libpcre.so.1 !nginx-legacy
+F:usr/sbin
+R:nginx
+
+P:pcre
+V:8.45-r3
+p:so:libpcre.so.1=1.2.13
+F:usr/lib
+R:libpcre.so.1
+"""
+
+
+def probed(probe, files, **answers):
+    world = World(None)
+    for path, text in files.items():
+        world.write(path, text)
+    look = Look(Header(node="a"), Marker("00"), None, thorough=True, tree=Tree(world.now.files))
+    look.answers.update({name.replace("_", ":"): Answer(text.encode(), 0, "") for name, text in answers.items()})
+    probe.PROBE.parse(look, look.header.state)
+    return look, look.header.state
+
+
+def test_apk():
+    look, state = probed(apk, {"/lib/apk/db/installed": "", "/etc/apk/world": "nginx=1.26.2-r0\n"}, apk=APK)
+    nginx, pcre = state.packages["nginx"], state.packages["pcre"]
+    assert (nginx.version, nginx.held, nginx.automatic, pcre.automatic) == ("1.26.2-r0", True, False, True)
+    assert (nginx.depends[1:], nginx.displaces) == (pcre.provides, ("nginx-legacy",))
+    assert [list(owned.paths)[-1] for owned in apk.PROBE.owned(look)] == ["/usr/sbin/nginx", "/usr/lib/libpcre.so.1"]
+
+
+def test_npm_lists_global_packages_and_not_their_own_dependencies():
+    files = {f"/usr/local/lib/node_modules/{name}/package.json": "" for name in ("pm2", "pm2/node_modules/async")}
+    _, state = probed(language_packages, files, npm_pm2='{"version": "5.4.2"}')
+    assert {name: package.version for name, package in state.packages.items()} == {"npm:pm2": "5.4.2"}
+
+
+def test_repositories_of_dnf_apk_and_npm():
+    files = {
+        "/etc/dnf/dnf.conf": "[main]\ngpgcheck=1",
+        "/etc/yum.repos.d/a.repo": "[a]\nbaseurl=http://a.invalid/\n[b]\nbaseurl=http://me:pw@b.invalid\ngpgcheck=0\n"
+        "[off]\nbaseurl=http://off.invalid\nenabled=0",
+        "/var/cache/dnf/a-0123456789abcdef/repodata/repomd.xml": "",
+        "/var/cache/dnf/b-0123456789abcdef/expired": "",
+        "/etc/apk/repositories": "#http://old.invalid\n@edge http://edge.invalid/main",
+        "/root/.npmrc": "registry=http://npm.invalid/",
+    }
+    assert {url: (it.signed, it.answered) for url, it in probed(other_sources, files)[1].repositories.items()} == {
+        "http://a.invalid": (True, True),
+        "http://b.invalid": (False, False),
+        "http://edge.invalid/main": (True, None),
+        "http://npm.invalid": (True, None),
+    }
+
+
+def local_shell(script):
+    done = subprocess.run(["/bin/sh"], input=script, capture_output=True, env={"LANG": "de_DE.UTF-8"})
+    return done.returncode, done.stdout, done.stderr
+
+
+def test_answers_survive_a_banner_and_a_terminals_line_ends():
+    def noisy(script):
+        status, output, errors = local_shell(script)
+        return status, b"Authorised use only\n" + output.replace(b"\n", b"\r\n"), errors
+
+    answers = Session(noisy).run(r"ask bytes printf 'a\0\377\n'; ask failing sh -c 'echo why >&2; exit 3'")
+    assert answers == {"bytes": Answer(b"a\0\xff\n", 0, ""), "failing": Answer(b"", 3, "why")}
+
+
+@pytest.mark.parametrize(("script", "kept"), [("ask a seq 9999; exit", None), ("ask a seq 9999", -200)])
+def test_an_answer_that_is_cut_short_is_never_taken_for_whole(script, kept):
+    def cut(sent):
+        status, output, errors = local_shell(sent)
+        return status, output[:kept], errors
+
+    with pytest.raises(CouldNotLookError, match="cut short"):
+        Session(cut).run(script)
+
+
+@pytest.mark.parametrize("raw", [b"plain", b"\xe9", rb"\xe9", rb"\x5c\xff", "é\n".encode(), b"\\"])
+def test_any_name_is_spelt_as_text_and_back(raw):
+    assert name_bytes(name_text(raw).encode().decode()) == raw
