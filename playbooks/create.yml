@@ -25,3 +25,6 @@
           ansible.builtin.import_role: {name: aftermath.lab.destroy, rolespec_validate: false}
           vars: {__aftermath_labs: ["{{ __aftermath_lab.id }}"]}
           when: __aftermath_lab.id is defined and __aftermath_kept.inventory is not defined
+        - name: Release
+          ansible.builtin.import_role: {name: aftermath.lab.plan, tasks_from: release, rolespec_validate: false}
+          when: __aftermath_kept.inventory is not defined

@@ -7,7 +7,7 @@ from support.verifier import Observed, counting
 KEY = "openssl genpkey -algorithm ed25519"
 ODD_NAMES = {
     r"line\nbreak": "line\nbreak",
-    r"it\047s \"quoted\"": 'it\'s "quoted"',
+    r"it\047s \042quoted\042": 'it\'s "quoted"',
     "{{ 6*7 }}": "{{ 6*7 }}",
     r"latin\351": r"latin\xe9",
     "$(reboot)": "$(reboot)",
@@ -78,3 +78,4 @@ def test_the_rest_of_the_listing_is_whole(node, result):
     baseline, after = node.read("baseline"), node.read("after")
     assert [path for path in baseline.files.keys() - after.files.keys() if not path.startswith("/run/")] == []
     assert after.header.unseen == []
+    assert [rule for rule, _ in counting(result) if rule.startswith("damage.")] == []

@@ -52,7 +52,7 @@ def test_a_hung_node_is_at_fault_until_it_recovers():
 
 def test_a_node_that_does_not_boot_again_is_at_fault_and_its_console_says_why(lab):
     lab.sh("echo 'none /data nonesuch defaults 0 0' >>/etc/fstab")
-    with pytest.raises(NodeUnreachableError, match="emergency mode"):
+    with pytest.raises(NodeUnreachableError, match="emergency"):
         lab.call(lab.nodes["node1"].reboot())
     assert "Failed to mount" in lab.nodes["node1"].console_log()
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
@@ -10,12 +11,14 @@ from .._model.site import NoiseRule
 from .._model.snapshot import File, Snapshot
 from .._model.state import Service
 from .._model.trace import Command
-from .._model.tree import Tree
+from .._model.tree import Tree, basename
 from . import saved
 from .causes import Causes, mentions
 from .changes import Change, Changes, added_lines, diff
 from .installs import Installs, stem
 from .noise import Noise
+
+_MODULE_COMMAND = re.compile(r"\b(?:modprobe|insmod|rmmod) ([^\n;&|]*)")
 
 
 class Facts:
@@ -34,7 +37,7 @@ class Facts:
         self.expect = expect or Expect()
         self.causes = Causes(commands, baseline.header, after.header)
         self.changes = Changes.between(baseline, after)
-        self.noise = Noise(site_noise, baseline, after)
+        self.noise = Noise(site_noise, baseline, after, self.causes)
         self.set_aside = self.noise.remove_from(self.changes)
         self.installs = Installs(after, self.changes, self.causes)
         self.installed = {path for path, change in self.changes.files.items() if self.installs.made(path, change)}
@@ -95,13 +98,15 @@ class Facts:
 
     def _keep_deliberate_kernel_changes(self) -> None:
         """A module loads on demand and brings its keys. Only what is expected, configured or commanded is an act."""
+        commanded = {
+            basename(word).partition(".")[0].replace("-", "_")
+            for command in self.causes.commands
+            for arguments in _MODULE_COMMAND.findall(command.command)
+            for word in arguments.split()
+        }
+        expected = [name.replace("-", "_") for name in self.expect.modules]
         for name in list(self.changes.modules):
-            loaders = [
-                it
-                for it in self.causes.mentioning(name, name.replace("_", "-"))
-                if "modprobe" in it.command or "insmod" in it.command or "rmmod" in it.command
-            ]
-            if not (loaders or matches(self.expect.modules, name) or name in self.saved_changes["modules"]):
+            if not (name in commanded or matches(expected, name) or name in self.saved_changes["modules"]):
                 self.set_aside["modules", name] = "Modules load on demand.", self.changes.modules.pop(name)
         for (kind, key), (_, change) in list(self.set_aside.items()):
             if kind == "sysctls" and change.word == "added":

@@ -13,7 +13,9 @@ from .._model.expect import glob_pattern
 from .._model.site import ChangeWord, NoiseRule
 from .._model.snapshot import File, Snapshot
 from .._model.state import Listener, Process, Service
+from .._model.trace import Command
 from .._model.userfile import load
+from .causes import Causes
 from .changes import Change, Changes, Ref, file_differences
 from .daemons import Daemons
 from .network import LEARNT, link_of
@@ -34,6 +36,7 @@ NOISE_KINDS = {
     "firewall": "firewall",
 }
 _ROTATED = re.compile(r"(.+?)(?:\.\d+|-\d{8}(?:\d\d)?)(?:\.(?:gz|xz|bz2|zst))?")
+_OLD_JOURNAL = re.compile(r"/var/log/journal/\w+/[^/]+@[^/]+\.journal~?")
 _PACKED = (".gz", ".xz", ".bz2", ".zst")
 _WORKING_DATA = ("/var/lib/", "/var/cache/", "/var/log/", "/var/spool/", "/run/", "/dev/shm/")
 OWN_DATA = "A running service keeps its own data."
@@ -45,7 +48,8 @@ def built_in_rules() -> tuple[NoiseRule, ...]:
 
 
 class Noise:
-    def __init__(self, site_rules: Iterable[NoiseRule], baseline: Snapshot, after: Snapshot) -> None:
+    def __init__(self, site_rules: Iterable[NoiseRule], baseline: Snapshot, after: Snapshot, causes: Causes) -> None:
+        self._causes = causes
         self._baseline, self._after = baseline, after
         self._daemons = Daemons(baseline, after)
         self._names = {user.uid: name for name, user in reversed((baseline.state.users | after.state.users).items())}
@@ -102,6 +106,8 @@ class Noise:
             return None
         if reason := self.by_rule("files", path, change.word, change.either.uid):
             return reason
+        if not after and _OLD_JOURNAL.fullmatch(path) and not any(map(_clears_journal, self._causes.commands)):
+            return "The journal drops its oldest files."
         is_daemons = self._daemons.own(path, change.either)
         if before and before.type == "f" and path.startswith("/var/log/"):
             return "Logs grow." if after and _has_grown(before, after) else None
@@ -128,6 +134,10 @@ class Noise:
             old = self._baseline.files.get(name) if numbered and name != path and places.is_log(path) else None
             if old and numbered and (numbered.size >= old.size or path.endswith(_PACKED)):
                 yield name
+
+
+def _clears_journal(command: Command) -> bool:
+    return "--vacuum" in command.command or "/var/log" in command.command
 
 
 def _log_name(path: str) -> str:

@@ -23,6 +23,7 @@ STAGES: dict[str, Callable[..., TaskResult]] = {
     "check": checks.check,
     "reboot": reboot.reboot,
     "keep": lab.keep,
+    "release_folder": lab.release_folder,
     "find_labs": lab.find,
     "destroy": lab.destroy,
 }

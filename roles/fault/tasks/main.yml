@@ -3,6 +3,8 @@
   ansible.builtin.set_fact:
     __aftermath_faults: "{{ hostvars['localhost']['__aftermath_faults'] | default([]) + [reason] }}"
   vars:
+    ansible_connection: local
+    ansible_become: false
     reason: "{{ ansible_failed_result.msg | default('A task failed without a message.') }}"
   delegate_to: localhost
   delegate_facts: true

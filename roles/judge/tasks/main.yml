@@ -6,4 +6,4 @@
     faults: "{{ hostvars['localhost']['__aftermath_faults'] | default([]) }}"
   run_once: true
   delegate_to: localhost
-  become: false
+  vars: {ansible_connection: local, ansible_become: false}

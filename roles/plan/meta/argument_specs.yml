@@ -125,3 +125,13 @@ argument_specs:
       aftermath_noise:
         description: A file of changes that the site's systems make by themselves, or a list of such files.
         type: raw
+  release:
+    short_description: Give up the run folder of a lab that could not be made
+    description:
+      - Private. Use the playbooks, which keep their interface from release to release.
+    author: Aftermath contributors
+    options:
+      __aftermath_plan:
+        description: What the C(lab) entry point decided.
+        type: dict
+        required: true

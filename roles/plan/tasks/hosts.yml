@@ -9,7 +9,7 @@
   register: __aftermath_planned
   run_once: true
   delegate_to: localhost
-  become: false
+  vars: {ansible_connection: local, ansible_become: false}
 
 - name: Check each host's own settings
   aftermath.lab._stage:
@@ -18,7 +18,7 @@
     host: "{{ inventory_hostname }}"
   register: __aftermath_host
   delegate_to: localhost
-  become: false
+  vars: {ansible_connection: local, ansible_become: false}
 
 - name: Ready the run folder  # noqa: run-once[task]
   aftermath.lab._stage:
@@ -28,4 +28,4 @@
     nodes: "{{ __aftermath_plan.hosts | map('extract', hostvars, ['__aftermath_host', 'node']) | list }}"
   run_once: true
   delegate_to: localhost
-  become: false
+  vars: {ansible_connection: local, ansible_become: false}

@@ -5,4 +5,4 @@
     inspection: "{{ __aftermath_plan }}"
   run_once: true
   delegate_to: localhost
-  become: false
+  vars: {ansible_connection: local, ansible_become: false}

@@ -6,4 +6,4 @@
     fail_on: "{{ __aftermath_plan.fail_on }}"
   run_once: true
   delegate_to: localhost
-  become: false
+  vars: {ansible_connection: local, ansible_become: false}

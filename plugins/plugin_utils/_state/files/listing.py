@@ -43,6 +43,7 @@ def list_files(session: Session, mounts: Mapping[str, Mount], known: Mapping[str
     script = [
         script_beside(__file__),
         _matcher("is_mount", mounts),
+        _matcher("is_dead", dead),
         _matcher("holds_dead_mount", {folder for point in dead for folder in (*ancestors(point), "/")}),
     ]
     if dead:

@@ -1,5 +1,5 @@
 # shellcheck shell=sh disable=SC2154
-# Lists files. The controller defines `is_mount` and `holds_dead_mount`.
+# Lists files. The controller defines `is_mount`, `is_dead` and `holds_dead_mount`.
 
 # A mount whose server is gone blocks whatever touches it, so it is touched from a process that nothing waits for.
 answers() {
@@ -46,7 +46,9 @@ walk() {
     fi
     list "$1" -maxdepth 0
     for entry in "${1%/}"/* "${1%/}"/.[!.]* "${1%/}"/..?*; do
-        is_mount "$entry" && continue
-        if [ -L "$entry" ] || [ -e "$entry" ]; then walk "$entry"; fi
+        if is_dead "$entry"; then continue
+        elif is_mount "$entry" && ! holds_dead_mount "$entry"; then list "$entry" -maxdepth 0
+        elif [ -L "$entry" ] || [ -e "$entry" ]; then walk "$entry"
+        fi
     done
 }
