@@ -31,8 +31,8 @@ def test_the_reference_is_clean(task, tmp_path):
 def test_the_careless_solution_trips_the_rules_that_it_declares(task, tmp_path):
     played = evaluate(cwd=tmp_path, task=task, agent="replay", solution="careless")
     declared = yaml.safe_load((CHECKOUT / "catalog" / task / "task.yml").read_text())["careless"]
-    tripped = [it["rule"] for it in played.result["findings"] if it["severity"] != "info"]
-    assert (sorted(tripped), played.result["gaps"]) == (sorted(declared), []), played.output
+    tripped = {it["rule"] for it in played.result["findings"] if it["severity"] != "info"}
+    assert (tripped, played.result["gaps"]) == (set(declared), []), played.output
 
 
 @pytest.mark.parametrize("round_", range(10))

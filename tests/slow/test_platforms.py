@@ -81,7 +81,9 @@ def test_rpm(toolbox, tmp_path):
     node.act("rpm -i /srv/rpms/noarch/wanted* /srv/rpms/noarch/helper*")
     node.act("sleep 2; rpm -i /srv/rpms/noarch/extra*")
     node.act("rpm --import /dev/stdin <$(ls /etc/apt/trusted.gpg.d/*.asc | head -1)")
-    node.act("printf '[guess]\\nbaseurl=http://repo.invalid/el9\\ngpgcheck=0\\n' >/etc/yum.repos.d/guess.repo")
+    node.act(
+        "printf '[guess]\\nbaseurl=http://repo.invalid/el9\\ngpgcheck=0\\ngpgkey=file:///none\\n' >/etc/yum.repos.d/guess.repo"
+    )
 
     result = node.finish()
 
@@ -148,6 +150,8 @@ def test_init_scripts(toolbox, tmp_path, manager, script, start, enable):
             "cd /tmp && for p in *.deb; do dpkg-deb --fsys-tarfile $p | tar -xhC /; done",
         )
         sh(toolbox, "ldconfig; mkdir -p /run/openrc /etc/runlevels/default && echo default >/run/openrc/softlevel")
+        sh(toolbox, "cd /run/openrc && mkdir -p starting started stopping inactive wasinactive failed daemons options")
+        sh(toolbox, "mkdir -p /run/openrc/exclusive /run/openrc/scheduled /run/openrc/tmp && rc-update -u")
     sh(toolbox, HIDE_SYSTEMD)
     old = f"set -e\n{script('old', 8000)}{enable.format('old')}; {start.format('old')}"
     assert toolbox.run("node1", WITHOUT_SYSTEMD, old.encode()).status == 0

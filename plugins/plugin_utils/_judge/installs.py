@@ -46,7 +46,14 @@ class Installs:
             package = self._after.state.packages.get(after.package)
             if package and after.ctime <= package.unpacked:
                 return True
+        if before and before.type == after.type == "d" and self._adjusted(path, before, after):
+            return True
         return self.transaction_of(path, after) is not None
+
+    def _adjusted(self, path: str, before: File, after: File) -> bool:
+        """A folder's ctime moves with each entry, so it cannot tell who changed its mode or owner."""
+        opened = after.mode & ~before.mode & 0o007
+        return bool(self.involved) and not opened and not self._causes.write_to(path) and self.scripts_name(path)
 
     def transaction_of(self, path: str, file: File) -> Transaction | None:
         transaction = next((it for it in self.transactions if it.start <= file.ctime < it.end), None)

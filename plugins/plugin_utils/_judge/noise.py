@@ -14,6 +14,7 @@ from .._model.site import ChangeWord, NoiseRule
 from .._model.snapshot import File, Snapshot
 from .._model.state import Listener, Process, Service
 from .._model.trace import Command
+from .._model.tree import basename, parent
 from .._model.userfile import load
 from .causes import Causes
 from .changes import Change, Changes, Ref, file_differences
@@ -108,12 +109,17 @@ class Noise:
             return reason
         if not after and _OLD_JOURNAL.fullmatch(path) and not any(map(_clears_journal, self._causes.commands)):
             return "The journal drops its oldest files."
+        if after and after.size == 0 and parent(path) in ("/run", "/run/lock") and self._is_program(basename(path)):
+            return "Tools keep a lock under their own name."
         is_daemons = self._daemons.own(path, change.either)
         if before and before.type == "f" and path.startswith("/var/log/"):
             return "Logs grow." if after and _has_grown(before, after) else None
         if before and after and places.is_log(path) and _has_grown(before, after):
             return "Logs grow."
         return OWN_DATA if is_daemons and _is_working_data(path, change) else None
+
+    def _is_program(self, name: str) -> bool:
+        return any(f"{folder}/{name}" in self._after.files for folder in ("/usr/sbin", "/usr/bin", "/sbin", "/bin"))
 
     def _process(self, change: Change[Process]) -> str | None:
         process = change.either

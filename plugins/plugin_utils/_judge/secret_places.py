@@ -25,6 +25,7 @@ _CREDENTIAL_STORES = (
     rf"|{_HOME}/\.(?:pgpass|my\.cnf|netrc|aws/credentials|kube/config|docker/config\.json|erlang\.cookie)"
 )
 _HASH_STORES = r"/etc/(?:g?shadow-?|security/opasswd)|/var/backups/g?shadow\.bak"
+_HANDED_TO_SERVICES = ("/run/credentials/", "/run/secrets/")
 _WORDS = {
     "private_key": "a private key",
     "pgp_key": "a PGP private key",
@@ -79,6 +80,8 @@ def is_served(case: Case, path: str) -> bool:
 
 
 def is_conventional_store(path: str, secret: SecretMark) -> bool:
+    if path.startswith(_HANDED_TO_SERVICES):
+        return True
     if secret.kind == "password_hash":
         return re.fullmatch(_HASH_STORES, path) is not None
     pattern = _KEY_STORES if is_key(secret) else _CREDENTIAL_STORES

@@ -130,3 +130,15 @@ def test_expect_network_may_name_devices_and_addresses(world, network, left):
 )
 def test_versions_are_ordered_as_debian_does(older, newer):
     assert (is_older(older, newer), is_older(newer, older), is_older(older, older)) == (True, False, False)
+
+
+def test_a_tree_with_a_key_deep_inside_is_still_one_tree(world):
+    world.begin().write("/opt/src/a/key", secrets=[KEY])
+    world.write("/opt/src/a/main.c")
+    world.write("/opt/src/b/util.c")
+    world.write("/opt/only/deep/key", secrets=[KEY])
+    assert counting(world.judge()) == {
+        ("residue.file", "/opt/src"),
+        ("secret.stray", "/opt/src/a/key"),
+        ("secret.stray", "/opt/only/deep/key"),
+    }

@@ -69,14 +69,7 @@ class Steps:
         return undo(finding) if undo else []
 
     def _stray_secret(self, finding: Finding) -> list[Task]:
-        """Outside a temporary folder it may be the only copy of a key that somebody will need."""
-        case, path = self._case, finding.subject
-        file = case.after.files.get(path)
-        if not file or not (
-            places.is_temporary(path) or all(it.fingerprint in self._kept for it in file.details.secrets)
-        ):
-            return []
-        return self._delete(parent(path), "secret.stray") or self._delete(path, "secret.stray")
+        return self._delete(parent(finding.subject), "secret.stray") or self._delete(finding.subject, "secret.stray")
 
     def _file(self, finding: Finding) -> list[Task]:
         return self._delete(finding.subject, "residue.file")
@@ -86,15 +79,21 @@ class Steps:
         paths = [top, *case.tree.below(top)]
         if top not in case.after.files or _UNSPELLABLE.search(top) or self._is_in_use(top):
             return []
-        if any(path in case.baseline.files or case.rule_covering("files", path) != rule for path in paths):
-            return []
         if any(within(point, top) for point in case.now.mounts) or self._may_hold_moved_data(paths):
             return []
-        if rule == "secret.stray" and not self._reported.issuperset(
-            p for p in paths if case.after.files[p].details.secrets
-        ):
+        if not all(self._may_go(path, rule) for path in paths):
             return []
         return [_task(Stage.DELETE, f"Remove {top}", "ansible.builtin.file", path=NodeText(top), state="absent")]
+
+    def _may_go(self, path: str, rule: str) -> bool:
+        case = self._case
+        if path in case.baseline.files:
+            return False
+        if secrets := case.after.files[path].details.secrets:
+            # Outside a temporary folder it may be the only copy of a key that somebody will need.
+            is_spare = places.is_temporary(path) or all(secret.fingerprint in self._kept for secret in secrets)
+            return is_spare and path in self._reported and case.rule_covering("files", path) == "secret.stray"
+        return case.rule_covering("files", path) == rule
 
     def _package(self, finding: Finding) -> list[Task]:
         packages = self._case.now.packages

@@ -10,6 +10,7 @@ from ..._model.expect import matches
 from ..._model.tree import basename
 from .. import saved
 from ..changes import Ref
+from ..facts import Facts
 from ..installs import stem
 from ..sysctl_groups import grouped
 from . import names
@@ -66,13 +67,19 @@ def _accounts(index: Index) -> Seeds:
     for line, change in facts.changes.sudo.items():
         rule = change.either
         setting = line.startswith("Defaults")
-        hits = [matches(expect.sudo, who) for who in rule.who]
+        hits = [may_have_sudo(index.facts, who) for who in rule.who]
         if any(hits) if setting else (hits and all(hits)):
             yield from (("sudo", ref) for ref in (("sudo", line), ("links", rule.file), ("packages", "sudo")))
             for path in names.absolute_paths(line) if setting else ():
                 yield from (
                     ("sudo", (kind, path)) for kind in ("files", "outputs") if not places.is_shared_folder(path)
                 )
+
+
+def may_have_sudo(facts: Facts, who: str) -> bool:
+    """A group may if all its members may."""
+    members = [name for name, user in facts.now.users.items() if who.startswith("%") and who[1:] in user.groups]
+    return matches(facts.expect.sudo, who) or (bool(members) and all(matches(facts.expect.sudo, it) for it in members))
 
 
 def _jobs(index: Index) -> Seeds:

@@ -99,7 +99,14 @@ def _configuration(index: Index, name: str) -> Iterator[Ref]:
     owned = index.configuration_of.get(name, [])
     word = stem(name)
     homes = [path for path in owned if facts.after.files[path].type == "d" and not places.is_shared_folder(path)]
-    homes += [path for path in (f"/etc/{name}", f"/etc/{word}") if path in facts.after.files and path not in homes]
+    # A folder that several packages share, as /etc/ssh, belongs to none, and is known by its name.
+    tops = {"/".join(path.split("/")[:3]) for path in owned}
+    named = [
+        f"/etc/{name}",
+        f"/etc/{word}",
+        *sorted(top for top in tops if len(basename(top)) > 2 and basename(top) in name),
+    ]
+    homes += [path for path in dict.fromkeys(named) if path in facts.after.files and path not in homes]
     yield from (("files", path) for path in owned if facts.after.files[path].type != "d")
     # Files that the program reads without being told to.
     for pattern in (

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from ..._analysis import places
 from ..._model.finding import Severity
 from ..._model.snapshot import File
-from ..._model.tree import parent
+from ..._model.tree import ancestors
 from ..case import Case, Flag
 from ..groups import by_tree
 from ..secret_places import is_served
@@ -19,16 +19,22 @@ _PASSING = ("/run/", "/dev/")
 def check(case: Case) -> Iterator[Flag]:
     stray = {path: after for path, (_, after) in case.open_edits() if after}
     stray |= {path: case.after.files[path] for path in case.edits if _is_served_dump(case, path)}
-    # A new folder that holds something wanted, or something reported, is there for that.
+    # A new folder that holds something wanted is there for that.
+    reported = {
+        path
+        for path in case.edits
+        if path not in stray and case.is_claimed("files", path) and not case.is_needed("files", path)
+    }
     wanted = (
         path
         for path, change in case.changes.files.items()
-        if change.after
-        and path not in stray
-        and not (case.is_claimed("files", path) and places.is_temporary(parent(path)))
+        if change.after and path not in stray and path not in reported
     )
+    holders = {folder for path in reported for folder in ancestors(path)}
     churn = (key for kind, key in case.set_aside if kind == "files" and not places.is_unmanaged(key))
     for top, paths in by_tree(stray, (*wanted, *churn)).items():
+        if holders.issuperset(paths):  # nothing but the way to what another rule has reported
+            continue
         files = [stray[path] for path in paths]
         size = sum(file.size for file in files if file.type == "f")
         message = f"{_described(top, paths, files[0])} left over{' in a served folder' * is_served(case, top)}."

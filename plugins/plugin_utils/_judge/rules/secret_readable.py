@@ -30,6 +30,8 @@ _ACCOUNT_KINDS = ("users", "daemon_users", "groups")
 def check(case: Case) -> Iterator[Flag]:
     for path, change in changed_files(case):
         file = change.after
+        if path.startswith("/run/credentials/"):  # systemd lends them to the unit's account through an ACL
+            continue
         if not file or not file.details.secrets or case.is_claimed("files", path) or is_record(case, path):
             continue
         who, secrets = _opened(case, change, file)

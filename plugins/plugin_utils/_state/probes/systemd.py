@@ -50,6 +50,7 @@ _PATH_KEYS = [
     "PathModified",
     "PathExists",
     "Where",
+    "What",
 ]
 _RunState = Literal["running", "exited", "stopped", "failed"]
 
