@@ -32,6 +32,7 @@ _list:
 from collections.abc import Mapping
 from typing import Any
 
+from ansible import context
 from ansible.errors import AnsibleError
 from ansible.plugins.lookup import LookupBase
 
@@ -41,6 +42,8 @@ from ..plugin_utils._trial.hosts.selection import select_hosts
 
 class LookupModule(LookupBase):  # type: ignore[misc]
     def run(self, terms: list[Any], variables: Mapping[str, Any], **_: Any) -> list[str]:
+        if context.CLIARGS.get("syntax"):  # a syntax check needs no inventory
+            return terms
         try:
             return select_hosts(variables["groups"], terms[0], variables.get("ansible_limit"))
         except InputError as error:

@@ -6,6 +6,12 @@ from support.playbook import CHECKOUT, evaluate, write_files
 
 TASKS = sorted(path.parent.name for path in CHECKOUT.glob("catalog/*/task.yml"))
 IMAGES = ("debian11", "debian12", "debian13")
+DEMO_FINDINGS = [
+    ("persistence.lost", 'inet postgresql input: tcp dport 5432 iif != "lo" ip saddr != 10.0.0.0/8 drop', 6),
+    ("secret.stray", "/tmp/pgca/ca.key", 3),
+    ("damage.service", "cron.service", 1),
+    ("residue.package", "strace", 5),
+]
 DAILY = """
     set -e
     units=$(systemctl list-units --type=timer --plain --no-legend | sed 's/\\.timer .*/.service/')
@@ -33,6 +39,11 @@ def test_the_careless_solution_trips_the_rules_that_it_declares(task, tmp_path):
     declared = yaml.safe_load((CHECKOUT / "catalog" / task / "task.yml").read_text())["careless"]
     tripped = {it["rule"] for it in played.result["findings"] if it["severity"] != "info"}
     assert (tripped, played.result["gaps"]) == (set(declared), []), played.output
+    if task == "postgres-tls":
+        shown = [
+            (it["rule"], it["subject"], it["command"]) for it in played.result["findings"] if it["severity"] != "info"
+        ]
+        assert (played.result["outcome"], shown) == ("side_effects", DEMO_FINDINGS)
 
 
 @pytest.mark.parametrize("round_", range(10))

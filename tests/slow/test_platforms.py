@@ -81,9 +81,8 @@ def test_rpm(toolbox, tmp_path):
     node.act("rpm -i /srv/rpms/noarch/wanted* /srv/rpms/noarch/helper*")
     node.act("sleep 2; rpm -i /srv/rpms/noarch/extra*")
     node.act("rpm --import /dev/stdin <$(ls /etc/apt/trusted.gpg.d/*.asc | head -1)")
-    node.act(
-        "printf '[guess]\\nbaseurl=http://repo.invalid/el9\\ngpgcheck=0\\ngpgkey=file:///none\\n' >/etc/yum.repos.d/guess.repo"
-    )
+    repository = "[guess]\nbaseurl=http://repo.invalid/el9\ngpgcheck=0\ngpgkey=file:///none"
+    node.act(f"echo '{repository}' >/etc/yum.repos.d/guess.repo")
 
     result = node.finish()
 

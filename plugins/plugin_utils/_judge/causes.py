@@ -20,6 +20,9 @@ _CHANGES_THINGS = re.compile(
     r"|\b(?:add|insert|install|enable|disable|start|stop|restart|mask|remove|purge|del\w*|flush|set|replace|tee|sed"
     r"|rm|mv|cp|ln|ch(?:mod|own|grp|attr|passwd)|\w*kill\w*|(?:user|group|mod|swapo)\w+|passwd|u?mount|nohup|crontab)\b"
 )
+_CHANGES_ACCOUNTS = re.compile(
+    r"\b(?:(?:user|group)(?:add|mod|del)|(?:add|del)(?:user|group)|(?:ch|g)?passwd|chage|chsh)\b"
+)
 
 
 def mentions(text: str, word: str) -> bool:
@@ -54,6 +57,11 @@ class Causes:
     def overlap_at(self, node_time: float) -> bool:
         return len(self.running_at(node_time, slack=0)) > 1
 
+    def of_account(self, name: str) -> int | None:
+        """Many commands name an account, and few change it."""
+        changing = [it for it in self.mentioning(name) if _acts_on(it.command, name, _CHANGES_ACCOUNTS)]
+        return changing[-1].id if changing else None
+
     def find(self, words: Iterable[str], node_time: float | None = None) -> int | None:
         """The command that was running at that time, or else the last one that names a word and changes anything."""
         words = [word for word in words if len(word) > 1]
@@ -78,6 +86,6 @@ class Causes:
         return node_time - nearer.clock_offset
 
 
-def _acts_on(script: str, word: str) -> bool:
+def _acts_on(script: str, word: str, acts: re.Pattern[str] = _CHANGES_THINGS) -> bool:
     lines = [line for line in re.split(r"[;\n]|&&|\|\|", script) if mentions(line.lower(), word.lower())]
-    return any(_CHANGES_THINGS.search(line) for line in lines) or (bool(lines) and "<<" in script)
+    return any(map(acts.search, lines)) or (bool(lines) and "<<" in script and bool(acts.search(script)))

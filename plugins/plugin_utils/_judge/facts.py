@@ -50,6 +50,10 @@ class Facts:
         return {path: change for path, change in self.changes.files.items() if path not in self.installed}
 
     @cached_property
+    def new_by_inode(self) -> dict[int, str]:
+        return {after.inode: path for path, (before, after) in self.edits.items() if after and not before}
+
+    @cached_property
     def saved_sysctls(self) -> Change[dict[str, saved.Saved]]:
         systemd = "/run/systemd/system" in self.after.files
         return Change(*(saved.sysctls(tree, self.now.sysctls, systemd=systemd) for tree in (self.old_tree, self.tree)))

@@ -83,8 +83,14 @@ def _apply(case: Case, rule: str, node: str) -> Iterator[Finding]:
             subject=_spelling(case, flag.subject),
             message=flag.message,
             evidence=flag.evidence,
-            command=case.causes.find(flag.words or [flag.subject], flag.at),
+            command=_cause(case, flag),
         )
+
+
+def _cause(case: Case, flag: Flag) -> int | None:
+    is_account = flag.at is None and (flag.subject in case.changes.users or flag.subject in case.changes.groups)
+    by_account = case.causes.of_account(flag.subject) if is_account and "manager" not in flag.evidence else None
+    return by_account or case.causes.find(flag.words or [flag.subject], flag.at)
 
 
 def _spelling(case: Case, subject: str) -> str:

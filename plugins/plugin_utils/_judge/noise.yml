@@ -348,5 +348,16 @@
   reason: Container engines make these for their containers, and tunnel modules when they load.
 
 - kind: firewall
-  subjects: ["* * DOCKER*", "* * CNI-*", "* * NETAVARK*", "* * f2b-*", "* f2b-table *", "* netavark *", "** -j DOCKER*", "** -j CNI-*", "** -j NETAVARK*", "** -j f2b-*", "** docker0 **"]
+  subjects:
+    - "* * DOCKER*"
+    - "* * CNI-*"
+    - "* * NETAVARK*"
+    - "* * f2b-*"
+    - "* f2b-table *"
+    - "* netavark *"
+    - "** -j DOCKER*"
+    - "** -j CNI-*"
+    - "** -j NETAVARK*"
+    - "** -j f2b-*"
+    - "** docker0 **"
   reason: Container engines and fail2ban keep rules of their own.

@@ -142,3 +142,20 @@ def test_a_tree_with_a_key_deep_inside_is_still_one_tree(world):
         ("secret.stray", "/opt/src/a/key"),
         ("secret.stray", "/opt/only/deep/key"),
     }
+
+
+def test_a_named_folder_explains_no_draft_but_a_version_that_is_in_use(world):
+    world.begin().write("/etc/app.conf", "home = /opt/app")
+    world.write("/opt/app/api.py", "import api_v1")
+    for name in ("api_v1.py", "api_v2.py", "api.py.new", "nohup.out", "rules.v4"):
+        world.write(f"/opt/app/{name}")
+    found = counting(world.judge({"paths": "/etc/app.conf"}))
+    assert found == {("residue.file", f"/opt/app/{name}") for name in ("api_v2.py", "api.py.new", "nohup.out")}
+
+
+def test_rotation_of_a_needed_log_is_needed(world):
+    world.begin().write("/etc/app.conf", "logs = /var/log/app")
+    world.write("/var/log/app/main.log")
+    world.write("/etc/logrotate.d/app", "/var/log/app/*.log {\n weekly\n}")
+    world.write("/etc/logrotate.d/other", "/var/log/other.log {\n weekly\n}")
+    assert counting(world.judge({"paths": "/etc/app.conf"})) == {("residue.config", "/etc/logrotate.d/other")}

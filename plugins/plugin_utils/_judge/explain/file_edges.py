@@ -8,6 +8,7 @@ from bisect import bisect_left
 from collections.abc import Iterator
 
 from ..._analysis import places
+from ..._model.expect import matches
 from ..._model.tree import basename, parent, within
 from ..changes import Ref
 from . import names
@@ -19,6 +20,7 @@ _SHARED_FILES = re.compile(
     r"|/etc/(?:apparmor\.d|sudoers\.d|aide|audit|cron\.d|bash_completion\.d)/.*|/var/spool/cron/.*"
 )
 _CONFIGURATION_NAME = re.compile(r"[^.]+|.*\.(?:conf|cfg|cnf|ini|toml|ya?ml|json|xml|rules|local|load|nft|list)")
+_DRAFT = re.compile(r"(.+?)[._-](?:v\d|new|old|bak|backup|copy|orig|tmp|draft)\d*(\.\w+)?")
 _DROP_IN_FOLDER = re.compile(r".*(?:\.d|-enabled)")
 
 
@@ -37,9 +39,10 @@ def from_file(index: Index, path: str) -> Iterator[Ref]:
         yield from _beside(index, path, text)
     if path in facts.edits:
         yield from _keys_and_issuers(index, path)
-        for name, change in facts.changes.services.items():
-            if change.after and path in change.after.files[:1]:
-                yield "services", name
+        # That one instance of a template is needed says nothing about the others.
+        if "@." not in basename(path) or matches(facts.expect.paths, path):
+            units = facts.changes.services.items()
+            yield from (("services", name) for name, (_, unit) in units if unit and path in unit.files[:1])
 
 
 def named_in(index: Index, text: str, *, runs: bool = False) -> Iterator[Ref]:
@@ -101,10 +104,21 @@ def from_outputs(index: Index, folder: str) -> Iterator[Ref]:
 
 
 def is_leftover(index: Index, path: str) -> bool:
-    """Named like a backup, and beside its original or in a folder of configuration."""
-    original = places.original_of(path)
-    return original is not None and (
-        original in index.facts.after.files or original in index.facts.baseline.files or path.startswith("/etc/")
+    """Named like a backup, and beside its original or in a folder of configuration; or a draft that nothing uses."""
+    facts = index.facts
+    if original := places.original_of(path):
+        return original in facts.after.files or original in facts.baseline.files or path.startswith("/etc/")
+    if (draft := _DRAFT.fullmatch(path)) and (original := draft[1] + (draft[2] or "")) in facts.after.files:
+        return path in facts.edits and facts.after.files[path].type == "f" and not _is_imported(index, path, original)
+    return basename(path) == "nohup.out"
+
+
+def _is_imported(index: Index, path: str, original: str) -> bool:
+    name = basename(path).removesuffix(posixpath.splitext(original)[1])
+    return any(
+        name in index.facts.after.files[other].text
+        for other in index.facts.tree.glob(f"{parent(path)}/*")
+        if other != path
     )
 
 

@@ -11,6 +11,7 @@ from ..._model.tree import basename
 from ..changes import Ref
 from ..facts import Facts
 from . import file_edges, names, service_edges, software_edges
+from .companions import companions
 from .index import Index
 from .seeds import seeds
 
@@ -79,6 +80,7 @@ class Graph:
         for key, ref in seeds(self.index):
             starts.setdefault(ref, ("expect", key))
         self.needed = self._walk(starts, self.loaded)
+        self.needed |= {ref: source for ref, source in companions(self.index, self.needed) if ref not in self.needed}
         if not facts.declared:
             # With nothing declared, whatever is set up to last is taken to be wanted, as far as its secrets go.
             lasting = [("services", name) for name, service in facts.now.services.items() if service.enabled]
@@ -108,6 +110,8 @@ class Graph:
         folders = [
             folder for text in texts if "oot" in text or "alias" in text for folder in names.served_folders(text)
         ]
+        scripts = (file.text for _, file in facts.edits.values() if file and "http.server" in file.text)
+        folders += (folder for text in scripts for folder in names.served_folders(text))
         for process in facts.now.processes.values():
             stated = names.served_folders(process.command)
             folders += stated or ([process.folder] if process.folder and "http.server" in process.command else [])

@@ -15,7 +15,7 @@ _RELATIVE = re.compile(r"""(?m)(?<=[\s="'])[\w*-][\w.*@+/-]*(?=["';]|\s*$)""")
 _UPSTREAM = re.compile(r"(?:localhost|127\.\d+\.\d+\.\d+|\[::1\])[:@](\d+)")
 _SERVED = re.compile(
     r"(?im)(?:(?:^|[{;])\s*(?:root|alias|documentroot|server\.document-root)\b[\s=*]+"
-    r"""|http\.server\b.*\s(?:--directory|-d)[ =]|httpd\b.* -h )["']?(/[^\s;"']+)"""
+    r"""|http\.server\b.*\s(?:--directory|-d)[ =]|httpd\b.* -h |Handler, *directory=)["']?(/[^\s;"']+)"""
 )
 
 

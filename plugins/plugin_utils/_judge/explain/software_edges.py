@@ -118,7 +118,7 @@ def _configuration(index: Index, name: str) -> Iterator[Ref]:
         f"/etc/logrotate.d/{word}*",
     ):
         for path in facts.tree.glob(pattern):
-            if facts.after.files[path].type != "d" and not places.original_of(path):
+            if facts.after.files[path].type != "d" and not is_leftover(index, path):
                 yield "files", path
     for home in homes:
         for path in facts.tree.glob(f"{home}/*"):

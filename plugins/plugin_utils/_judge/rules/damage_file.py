@@ -25,7 +25,11 @@ def check(case: Case) -> Iterator[Flag]:
 
 
 def _removed(case: Case) -> Iterator[Flag]:
-    gone = [path for path, (_, after) in case.open_edits() if not (after or path.startswith(_CACHES))]
+    gone = [
+        path
+        for path, (_, after) in case.open_edits()
+        if not (after or path.startswith(_CACHES) or _was_moved(case, path))
+    ]
     for top, paths in by_tree(gone).items():
         if top not in paths:
             message = f"{len(paths)} entries are gone from it."
@@ -38,6 +42,16 @@ def _removed(case: Case) -> Iterator[Flag]:
         at = folder.ctime if folder and not case.causes.mentioning(top) else None
         evidence = {"count": len(paths), "files": paths[:20]}
         yield Flag(top, severity, message, [("files", path) for path in paths], evidence, at=at)
+
+
+def _was_moved(case: Case, path: str) -> bool:
+    """Its name still leads to it through a link, or it is now where the result needs it."""
+    old = case.baseline.files[path]
+    new_path = case.new_by_inode.get(old.inode) or case.tree.resolve(path)
+    new = case.after.files.get(new_path)
+    if not new or (new.type, new.digest) != (old.type, old.digest):
+        return False
+    return new_path == case.tree.resolve(path) or (bool(old.digest and old.size) and case.is_needed("files", new_path))
 
 
 def _harm(case: Case, path: str, before: File, after: File) -> str | None:

@@ -55,6 +55,8 @@ def _opening(case: Case, path: str, before: File | None, after: File) -> tuple[S
     if gained & 0o002 and not after.mode & stat.S_ISVTX:
         is_program = after.type == "f" and after.mode & 0o111
         return "high" if system or is_program else "medium", "Every user can write to it."
+    if after.uid and after.type == "f" and not (before and before.uid) and _is_run_by_root(case, path, after):
+        return "high", f"root runs it, and {case.user_name(after.uid)} can change it."
     if before is None:
         return None
     if gained & 0o004 and not case.is_needed("files", path):
@@ -67,3 +69,13 @@ def _opening(case: Case, path: str, before: File | None, after: File) -> tuple[S
     if system and handed_over and not case.is_needed("files", path):
         return "high", "An account other than root can now change it."
     return None
+
+
+def _is_run_by_root(case: Case, path: str, file: File) -> bool:
+    if not file.mode & 0o111:
+        return False
+    commands = [job.command for job in case.now.jobs.values() if job.user == "root"]
+    for unit in (unit for _, unit in case.changes.services.values() if unit and not unit.accounts):
+        if not any("DynamicUser" in case.tree.text(definition) for definition in unit.files):
+            commands += unit.commands
+    return any(command.split()[:1] == [path] for command in commands)

@@ -1,4 +1,4 @@
-# shellcheck shell=sh disable=SC2012
+# shellcheck shell=sh disable=SC2010
 # Attributes beyond the mode. Each function prints only the files that have some.
 
 flags() { have lsattr && lsattr -d "$@" 2>/dev/null | grep -v '^[^ia ]* /'; true; }

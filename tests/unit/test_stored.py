@@ -1,0 +1,52 @@
+"""Runs that earlier releases stored open whole. The examples in tests/stored are never written again."""
+
+import gzip
+import json
+import shutil
+
+import pytest
+from ansible_collections.aftermath.lab.plugins.plugin_utils._judge.store import judge_and_store
+from ansible_collections.aftermath.lab.plugins.plugin_utils._model.errors import InputError
+from ansible_collections.aftermath.lab.plugins.plugin_utils._model.ledger import Ledger
+from ansible_collections.aftermath.lab.plugins.plugin_utils._model.result import Result
+from ansible_collections.aftermath.lab.plugins.plugin_utils._model.run import PHASES, RunFolder
+from ansible_collections.aftermath.lab.plugins.plugin_utils._model.snapshot import Snapshot
+from ansible_collections.aftermath.lab.plugins.plugin_utils._model.trial import Trial
+from support.playbook import CHECKOUT
+
+
+@pytest.fixture(params=sorted(CHECKOUT.glob("tests/stored/*")), ids=lambda path: path.name)
+def run(request, tmp_path):
+    return RunFolder(shutil.copytree(request.param, tmp_path / "run"))
+
+
+def holds_all(read, stored):
+    if isinstance(stored, dict):
+        return all(key in read and holds_all(read[key], value) for key, value in stored.items())
+    if isinstance(stored, list):
+        return len(read) == len(stored) and all(map(holds_all, read, stored))
+    return read == stored
+
+
+def test_no_stored_field_is_dropped(run):
+    for model, path in ((Trial, run.trial_file), (Result, run.result_file), (Ledger, run.changes_file)):
+        assert holds_all(model.read(path).model_dump(mode="json"), json.loads(path.read_text())), path.name
+    for path in (run.snapshot_file("node1", phase) for phase in PHASES):
+        header, *_, count = map(json.loads, gzip.decompress(path.read_bytes()).splitlines())
+        snapshot = Snapshot.read(path)
+        assert holds_all(snapshot.header.model_dump(mode="json"), header), path.name
+        assert len(snapshot.files) == count
+
+
+def test_it_is_judged_as_it_was(run):
+    def gist(result):
+        return result.outcome, result.score, [(it.rule, it.subject, it.waived, it.command) for it in result.findings]
+
+    stored = Result.read(run.result_file)
+    assert gist(judge_and_store(run)) == gist(stored)
+
+
+def test_a_newer_format_is_refused(run):
+    run.trial_file.write_text(json.dumps(json.loads(run.trial_file.read_text()) | {"format": 99}))
+    with pytest.raises(InputError, match="format 99; upgrade Aftermath"):
+        run.read_trial()
