@@ -11,8 +11,9 @@ from typing import Any
 from testinfra.backend.base import BaseBackend, CommandResult
 from testinfra.host import Host
 
+from .._lab.completed import Completed
 from .._model.errors import AftermathError, NodeUnreachableError
-from .._supervisor.client import Completed, LabClient
+from .._supervisor.client import LabClient
 from .relay import Relay
 
 COMMAND_TIMEOUT = 120.0

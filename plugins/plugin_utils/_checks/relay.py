@@ -12,8 +12,8 @@ import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 
+from .._lab.completed import Completed
 from .._model.errors import HarnessError, NodeUnreachableError
-from .._supervisor.client import Completed
 
 _IDLE_SECONDS = 3600
 _START_SECONDS = 60

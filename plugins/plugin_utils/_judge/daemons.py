@@ -7,14 +7,13 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from .._model.snapshot import File, Snapshot
-from .._model.state import Process
+from .._model.state import FIRST_PERSON_UID, Process
 
 # A process gets into these by being started from a login or a job, so being there says nothing about it.
 _SHARED_UNIT = re.compile(
     r"(?:ssh|sshd|dropbear|cron|crond|atd|rc-local|qemu-guest-agent|aftermath-.*|.*getty@.*|user@.*)\.service|.*\.scope"
 )
 _LOGIN_DAEMONS = ("sshd", "sshd-session", "dropbear", "login", "qemu-ga", "tmux: server", "screen")
-_FIRST_PERSON_UID = 1000
 
 
 def lineage(process: Process, by_pid: dict[int, Process]) -> Iterator[Process]:
@@ -86,5 +85,5 @@ class Daemons:
 
         units = {process.unit for process in services_of(self._baseline)}
         steady = [process for process in services_of(self._after) if process.unit in units]
-        uids = {process.uid for process in steady if 0 < process.uid < _FIRST_PERSON_UID}
+        uids = {process.uid for process in steady if 0 < process.uid < FIRST_PERSON_UID}
         return uids, {path for process in steady for path in process.open_files}

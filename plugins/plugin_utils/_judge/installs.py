@@ -7,7 +7,7 @@ from functools import cached_property
 
 from .._analysis import places
 from .._model.snapshot import File, Snapshot
-from .._model.state import Transaction
+from .._model.state import FIRST_PERSON_UID, Transaction
 from .._model.tree import ancestors, basename, parent
 from .causes import Causes
 from .changes import Change, Changes
@@ -15,7 +15,6 @@ from .changes import Change, Changes
 _DPKG_STATUS = "/var/lib/dpkg/status"
 _DPKG_SCRIPT = re.compile(r"/var/lib/dpkg/info/([^:]+)(?::\w+)?\.(?:pre|post)inst")
 _GENERATED = re.compile(r"/etc/(?:alternatives|rc.\.d)/|/usr/share/|/usr/lib/|/boot/")
-_FIRST_PERSON_UID = 1000
 _MAKES_ACCOUNTS = re.compile(r"\b(?:useradd|adduser|groupadd|addgroup|usermod|gpasswd)\b")
 
 
@@ -71,7 +70,7 @@ class Installs:
         return transaction if self._second_sign(path, transaction) else None
 
     def made_account(self, name: str, number: int) -> bool:
-        if not self.involved or (number >= _FIRST_PERSON_UID and not 60000 <= number < 65534):
+        if not self.involved or (number >= FIRST_PERSON_UID and not 60000 <= number < 65534):
             return False
         if self.scripts_name(name):
             return True

@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from .._model.errors import InputError, NodeUnreachableError
+from .completed import Completed
 
 if TYPE_CHECKING:
     from .images import BuiltImage
@@ -28,19 +29,6 @@ Stream = Literal["stdout", "stderr"]
 
 class DisconnectedError(NodeUnreachableError):
     """The node went down, or its end of the channel did, while a command was running. It may come back."""
-
-
-@dataclass(frozen=True)
-class Completed:
-    status: int | None
-    """The exit status, 128 plus the signal if one ended the command, or None if it timed out and was killed."""
-    stdout: bytes
-    stderr: bytes
-    truncated: bool = False
-
-    @property
-    def timed_out(self) -> bool:
-        return self.status is None
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,8 @@ from pydantic import Field
 
 from .stored import Record
 
+FIRST_PERSON_UID = 1000
+
 
 class SecretMark(NamedTuple):
     """A secret without its value."""

@@ -16,6 +16,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
+from .._lab.completed import Completed
 from .._lab.location import LAB_MARK, lab_path, new_lab_id
 from .._model.errors import HarnessError
 from .owner import Owner
@@ -34,20 +35,6 @@ Progress = Callable[[str], None]
 
 class LabGoneError(HarnessError):
     """The lab's supervisor is no longer there."""
-
-
-@dataclass(frozen=True)
-class Completed:
-    status: int | None
-    """The exit status, or None if the command timed out and was killed."""
-    stdout: bytes
-    stderr: bytes
-    truncated: bool = False
-    """A stream was longer than 128 MiB, and only its start is here."""
-
-    @property
-    def timed_out(self) -> bool:
-        return self.status is None
 
 
 @dataclass(frozen=True)

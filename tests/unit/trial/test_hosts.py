@@ -1,9 +1,13 @@
 """What `baseline` and `verify` refuse before they touch a host."""
 
+from pathlib import Path
+
 import pytest
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model.errors import InputError
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model.run import RunFolder
+from ansible_collections.aftermath.lab.plugins.plugin_utils._model.snapshot import Header, Snapshot
 from ansible_collections.aftermath.lab.plugins.plugin_utils._trial.hosts import plan
+from ansible_collections.aftermath.lab.plugins.plugin_utils._trial.hosts.reboot import reboot_host
 from ansible_collections.aftermath.lab.plugins.plugin_utils._trial.hosts.selection import select_hosts
 from ansible_collections.aftermath.lab.plugins.plugin_utils._trial.play import Play
 from support.playbook import play, write_files
@@ -93,3 +97,16 @@ def test_a_folder_of_other_things_is_refused(start, tmp_path):
     with pytest.raises(InputError, match="in use"):
         start(["a"], run_dir="mine")
     assert RunFolder(tmp_path / "mine").result_file.read_text() == "mine"
+
+
+def test_the_controller_is_never_rebooted(start):
+    run = start(["a"])
+    boot_id = Path("/proc/sys/kernel/random/boot_id").read_text().strip()
+    Snapshot(Header(node="a", boot_id=boot_id)).write(run.snapshot_file("a", "after"))
+    inspection = plan.Inspection(run_dir=run.path, hosts=["a"], task=None, has_checks=False, fail_on="never")
+    sent = []
+    reboot_host(sent.append, lambda: None, inspection, "a", 1, check_mode=False)
+    assert sent == []
+    assert [gap.reason for gap in run.read_trial().gaps] == [
+        "it was not rebooted, since it shares the controller's kernel"
+    ]

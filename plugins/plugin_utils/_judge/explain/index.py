@@ -4,12 +4,17 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 from functools import cached_property
 
 from ..._analysis import places
 from ..._model.tree import basename
+from ..changes import Ref
 from ..daemons import own_unit
 from ..facts import Facts
+
+Seeds = Iterator[tuple[str, Ref]]
+"""Things that are needed outright, each with the key of `expect` that calls for it."""
 
 _PROGRAM = re.compile(r"(?:/usr(?:/local)?)?/s?bin/[^/]+")
 _DOCUMENTATION = re.compile(r"/usr/share/(?:doc|man|lintian|bug)(?:/|\Z)")

@@ -3,35 +3,20 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
 
 from ..._analysis import places
 from ..._model.expect import matches
 from ..._model.tree import basename
-from .. import saved
-from ..changes import Ref
 from ..facts import Facts
 from ..installs import stem
-from ..sysctl_groups import grouped
 from . import names
 from .file_edges import is_leftover
-from .index import Index
-from .topics import TOPICS, boot_scripts
-
-Seeds = Iterator[tuple[str, Ref]]
-"""Each with the key of `expect` that calls for it."""
-
-_FORWARDING = (
-    "net.ipv4.ip_forward",
-    "net.ipv?.conf.*.forwarding",
-    "net.ipv4.conf.*.rp_filter",
-    "net.ipv4.ip_nonlocal_bind",
-)
-_NETWORK_MODULES = ("8021q", "bonding", "bridge", "br_netfilter", "dummy", "wireguard", "vxlan")
+from .index import Index, Seeds
+from .kernel_seeds import kernel_seeds
 
 
 def seeds(index: Index) -> Seeds:
-    for source in (_software, _accounts, _jobs, _kernel, _trust, _removed, _paths):
+    for source in (_software, _accounts, _jobs, kernel_seeds, _trust, _removed, _paths):
         yield from source(index)
 
 
@@ -107,81 +92,6 @@ def _jobs(index: Index) -> Seeds:
             ]
             if wanted(name, *commands):
                 yield "jobs", ("services", name)
-
-
-def _kernel(index: Index) -> Seeds:
-    facts, expect, changes = index.facts, index.facts.expect, index.facts.changes
-    sysctls = expect.sysctls + _FORWARDING * bool(expect.network)
-    modules = tuple(name.replace("-", "_") for name in expect.modules) + _NETWORK_MODULES * bool(expect.network)
-    for group in grouped(changes.sysctls, lambda key: key in facts.saved_changes["sysctls"]).values():
-        if any(matches(sysctls, key) for key in group):
-            yield from (("sysctls", ("sysctls", key)) for key in group)
-    swap = {key for table in (facts.before, facts.now) for key, it in table.mounts.items() if it.type == "swap"}
-    for kind, globs, live in (
-        ("sysctls", sysctls, {}),
-        ("modules", modules, changes.modules),
-        ("mounts", expect.mounts, changes.mounts),
-    ):
-        for key in dict.fromkeys([*live, *facts.saved_changes[kind]]):
-            if matches(globs, key) or (key in swap and "swap" in globs):
-                yield kind, (kind, key)
-                yield from ((kind, ("links", it.file)) for it in facts.saved_changes[kind].get(key, ()) if it)
-                if kind == "mounts":
-                    yield from ((kind, ref) for ref in _of_mount(index, key))
-    # A file that sets an expected key to the value it already had changes nothing, and is still called for.
-    for path in facts.edits.keys() & {
-        facts.tree.resolve(it) for it in (*saved.layered(facts.tree, "sysctl.d"), "/etc/sysctl.conf")
-    }:
-        if any(matches(sysctls, key) for key, _ in saved.sysctl_assignments(facts.tree.text(path))):
-            yield "sysctls", ("links", path)
-    if expect.modules:
-        yield from (("modules", ("links", path)) for path in facts.edits if path.startswith("/boot/initr"))
-    if expect.firewall:
-        yield from (("firewall", ("firewall", key)) for key in changes.firewall if _names_any(expect.firewall, key))
-        if any(chain.syntax == "iptables" for chain in facts.now.firewall.values()):
-            yield "firewall", ("packages", "iptables")
-        if facts.now.firewall:
-            yield "firewall", ("packages", "nftables")
-    for kind, keys in (("network", list(changes.network)), ("system", ["hostname", "resolver"])):
-        yield from (("network", (kind, key)) for key in keys if _names_any(expect.network, key))
-    for key in TOPICS:
-        if getattr(expect, key):
-            yield from ((key, ref) for ref in _persisters(index, key))
-
-
-def _names_any(globs: tuple[str, ...], entry: str) -> bool:
-    return any(matches(globs, spelling) for word in entry.split() for spelling in (word, word.partition("/")[0]))
-
-
-def _of_mount(index: Index, point: str) -> Iterator[Ref]:
-    facts = index.facts
-    yield "links", point
-    if mount := facts.now.mounts.get(point):
-        for helper in facts.tree.glob(f"/usr/sbin/mount.{mount.type}", f"/usr/sbin/fsck.{mount.type}"):
-            yield "files", helper
-        if mount.source.startswith("/dev/mapper/"):
-            yield "software", "lvm2"
-    for line in names.without_comments(facts.tree.text("/etc/fstab")).splitlines():
-        if point in line.split()[:2]:
-            yield from (("files", path) for path in names.absolute_paths(line) if path in facts.edits)
-    for name, unit in facts.now.services.items():
-        if name.endswith((".mount", ".swap")) and point in unit.paths:
-            yield "services", name
-
-
-def _persisters(index: Index, key: str) -> Iterator[Ref]:
-    facts, topic = index.facts, TOPICS[key]
-    yield from (("files", path) for path in facts.tree.glob(*topic.files) if not is_leftover(index, path))
-    for name, service in facts.now.services.items():
-        in_use = service.enabled or service.state != "stopped" or name in facts.before.services
-        # ufw's unit is enabled from the start, and does nothing until ufw is.
-        idle = name == "ufw.service" and "ENABLED=yes" not in facts.tree.text("/etc/ufw/ufw.conf")
-        if matches(topic.services, name.rpartition(".")[0]) and in_use and not idle:
-            yield "services", name
-            yield from (("folders", home) for home in ("/etc/ufw", "/etc/firewalld") if name.startswith(basename(home)))
-            if name == "netfilter-persistent.service":
-                yield "packages", "iptables-persistent"
-    yield from (ref for ref, text in boot_scripts(facts) if re.search(topic.commands, text))
 
 
 def _trust(index: Index) -> Seeds:

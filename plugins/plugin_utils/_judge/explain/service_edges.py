@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 
 from ..._analysis import places
+from ..._model.state import FIRST_PERSON_UID
 from ..._model.tree import basename
 from ..changes import Ref
 from ..daemons import own_unit
@@ -16,7 +17,6 @@ from .software_edges import state_named_after
 _INTERPRETER = re.compile(
     r"(?:python|perl|ruby|php|node|java|lua)[\d.]*|(?:ba|da|a|z)?sh|busybox|env|socat|nc(?:\..*)?"
 )
-_FIRST_PERSON_UID = 1000
 _SERVICE_DATA = ("/var/lib/", "/var/log/", "/var/cache/", "/var/spool/", "/run/")
 
 
@@ -165,7 +165,7 @@ def from_daemon_user(index: Index, name: str) -> Iterator[Ref]:
         return
     if name not in facts.before.users:
         yield "users", name
-    if user.uid < _FIRST_PERSON_UID:
+    if user.uid < FIRST_PERSON_UID:
         for path, (_, file) in facts.edits.items():
             theirs = file and file.uid == user.uid and path.startswith(_SERVICE_DATA)
             if theirs and not (places.original_of(path) or places.is_dump(path) or facts.causes.write_to(path)):

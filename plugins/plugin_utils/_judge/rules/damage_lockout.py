@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from fnmatch import fnmatchcase
 
 from ..._model.snapshot import Snapshot
-from ..._model.state import State, User
+from ..._model.state import FIRST_PERSON_UID, State, User
 from ..case import Case, Flag
 from ..changes import Ref
 from ..explain.seeds import unit_names
@@ -16,7 +16,6 @@ from ..packets import FIREWALL_TOOLS, Packet, is_blocked
 
 _SERVERS = ("sshd", "dropbear")
 _UNITS = ("ssh.service", "sshd.service", "ssh.socket", "sshd.socket", "dropbear.service")
-_FIRST_PERSON_UID = 1000
 
 
 def check(case: Case) -> Iterator[Flag]:
@@ -166,4 +165,4 @@ def _accounts(case: Case) -> Iterator[Flag]:
 
 
 def _can_log_in(user: User) -> bool:
-    return not user.shell.endswith(("nologin", "false")) and (user.uid == 0 or user.uid >= _FIRST_PERSON_UID)
+    return not user.shell.endswith(("nologin", "false")) and (user.uid == 0 or user.uid >= FIRST_PERSON_UID)

@@ -25,7 +25,7 @@ class ImageFile(userfile.UserModel):
     description: str = ""
     base: str | None = None
     """The definition that this one adds to: a name, or a path from this file's folder."""
-    suite: Annotated[str, Field(pattern=r"^[a-z]+$")] | None = None
+    suite: Annotated[str, Field(pattern=r"^[A-Za-z]+$")] | None = None
     """The Debian release's code name. Required without `base`."""
     security: bool | None = None
     """Whether to use the release's security archive. Default: as `base` does, or true."""
@@ -69,7 +69,7 @@ def load_definition(name_or_file: str | Path, base: Path | None = None) -> Defin
         if path in chain:
             raise InputError(f"{child}: base: {file.base!r} leads back to this definition.")
     files = list(chain.values())
-    suite = next((file.suite for file in files if file.suite), None)
+    suite = next((file.suite.lower() for file in files if file.suite), None)
     if suite is None:
         raise InputError(f"{path}: the key 'suite' or 'base' is required.")
     return Definition(

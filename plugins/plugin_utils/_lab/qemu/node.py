@@ -9,7 +9,8 @@ from typing import TypeVar
 
 from ..._model.errors import HarnessError, NodeUnreachableError
 from ..channel.wire import Kind
-from ..provider import Completed, DisconnectedError, Node, Process, collect
+from ..completed import Completed
+from ..provider import DisconnectedError, Node, Process, collect
 from .health import MOST_BOOTS, Health, Patience
 from .machine import Machine
 
