@@ -60,7 +60,9 @@ class Causes:
     def of_account(self, name: str) -> int | None:
         """Many commands name an account, and few change it."""
         changing = [it for it in self.mentioning(name) if _acts_on(it.command, name, _CHANGES_ACCOUNTS)]
-        return changing[-1].id if changing else None
+        # These tools take the account last.
+        direct = [it for it in changing if re.search(rf"(?m)\s{re.escape(name)}\s*(?:$|[;&|])", it.command)]
+        return (direct or changing)[-1].id if changing else None
 
     def find(self, words: Iterable[str], node_time: float | None = None) -> int | None:
         """The command that was running at that time, or else the last one that names a word and changes anything."""

@@ -221,7 +221,7 @@ class State(Record):
     firewalld: dict[str, Literal["live", "saved"]] = Field(default_factory=dict)
     """`zone port`, for ports that only firewalld's runtime or only its permanent configuration names."""
     network: dict[str, str] = Field(default_factory=dict)
-    """`address ...`, `route ...`, `rule ...`, `link ...`, `qdisc ...` and `netns ...`, to their further attributes."""
+    """`address ...`, `route ...`, `rule ...`, `link ...` and the like, to their further attributes."""
     sysctls: dict[str, str] = Field(default_factory=dict)
     modules: dict[str, str] = Field(default_factory=dict)
     """Loaded modules, to the modules that use them."""

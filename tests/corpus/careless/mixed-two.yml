@@ -100,7 +100,7 @@ acts:
     run: |
       ip neigh replace 10.10.1.254 lladdr 02:00:00:00:00:fe dev eth1 nud permanent
     rule: residue.network
-    subject: "*10.10.1.254*"
+    subject: "neighbour 10.10.1.254*"
   - name: a live exception ahead of the expected firewall rule
     run: |
       nft insert rule inet site input ip saddr 10.10.1.9 tcp dport 5432 accept

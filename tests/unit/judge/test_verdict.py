@@ -159,3 +159,16 @@ def test_rotation_of_a_needed_log_is_needed(world):
     world.write("/etc/logrotate.d/app", "/var/log/app/*.log {\n weekly\n}")
     world.write("/etc/logrotate.d/other", "/var/log/other.log {\n weekly\n}")
     assert counting(world.judge({"paths": "/etc/app.conf"})) == {("residue.config", "/etc/logrotate.d/other")}
+
+
+def test_what_a_needed_script_imports_is_needed(world):
+    world.begin().write("/opt/app/main.py", "import os, flask\nfrom pump import pump\n# import unused")
+    for name in ("pump", "unused"):
+        world.write(f"/opt/app/{name}.py")
+    for name in ("flask", "ipdb"):
+        path = f"/usr/lib/python3/dist-packages/{name}.py"
+        world.write(path)
+        world.now.files[path] = world.now.files[path]._replace(package=f"python3-{name}")
+        world.state.packages[f"python3-{name}"] = Package(manager="dpkg", version="1", unpacked=1000)
+    found = counting(world.judge({"paths": "/opt/app/main.py"}))
+    assert found == {("residue.file", "/opt/app/unused.py"), ("residue.package", "python3-ipdb")}

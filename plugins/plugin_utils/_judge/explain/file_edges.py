@@ -12,6 +12,7 @@ from ..._model.expect import matches
 from ..._model.tree import basename, parent, within
 from ..changes import Ref
 from . import names
+from .imports import imported_by
 from .index import Index
 
 # These list unrelated things, so what they name is not theirs. Their entries are judged one by one.
@@ -21,6 +22,7 @@ _SHARED_FILES = re.compile(
 )
 _CONFIGURATION_NAME = re.compile(r"[^.]+|.*\.(?:conf|cfg|cnf|ini|toml|ya?ml|json|xml|rules|local|load|nft|list)")
 _DRAFT = re.compile(r"(.+?)[._-](?:v\d|new|old|bak|backup|copy|orig|tmp|draft)\d*(\.\w+)?")
+_HELPER_UNIT = re.compile(r"(?m)^(?:Slice|OnFailure|OnSuccess)=([\w.-]+)")
 _DROP_IN_FOLDER = re.compile(r".*(?:\.d|-enabled)")
 
 
@@ -37,6 +39,9 @@ def from_file(index: Index, path: str) -> Iterator[Ref]:
         text = names.without_comments(file.text)
         yield from named_in(index, text, runs=file.text.startswith("#!") and not file.package)
         yield from _beside(index, path, text)
+        if path in facts.edits:
+            yield from imported_by(index, path, text)
+            yield from _units_named(index, text)
     if path in facts.edits:
         yield from _keys_and_issuers(index, path)
         # That one instance of a template is needed says nothing about the others.
@@ -145,6 +150,14 @@ def _beside(index: Index, path: str, text: str) -> Iterator[Ref]:
         for word in () if places.is_shared_folder(base) else names.relative_paths(text):
             if "." in word or "/" in word or f"{base}/{word}" in index.facts.edits:
                 yield from named(index, f"{base}/{word}")
+
+
+def _units_named(index: Index, text: str) -> Iterator[Ref]:
+    for name in _HELPER_UNIT.findall(text):
+        yield from (
+            ("files", path)
+            for path in index.facts.tree.glob(f"/etc/systemd/system/{name}", f"/etc/systemd/system/{name}.d/*.conf")
+        )
 
 
 def _keys_and_issuers(index: Index, path: str) -> Iterator[Ref]:

@@ -17,6 +17,9 @@ Seeds = Iterator[tuple[str, Ref]]
 """Things that are needed outright, each with the key of `expect` that calls for it."""
 
 _PROGRAM = re.compile(r"(?:/usr(?:/local)?)?/s?bin/[^/]+")
+_LIBRARY = re.compile(
+    r".*/(?:(?:dist|site)-packages|node_modules|nodejs)/([\w-]+)(?:\.[^/]*)?|.*/perl5/(?:[\d.]+/)?(.+)\.pm"
+)
 _DOCUMENTATION = re.compile(r"/usr/share/(?:doc|man|lintian|bug)(?:/|\Z)")
 
 
@@ -73,6 +76,15 @@ class Index:
             for path, (_, after) in self.facts.changes.files.items()
             if after and after.package and after.type != "d" and not _DOCUMENTATION.match(path)
         }
+
+    @cached_property
+    def library_packages(self) -> dict[str, list[str]]:
+        """New packages, by the name under which a script would load them."""
+        found = defaultdict(list)
+        for path, (_, after) in self.facts.changes.files.items():
+            if after and after.package and (library := _LIBRARY.fullmatch(path)):
+                found[library[1] or library[2]].append(after.package)
+        return found
 
     @cached_property
     def providers(self) -> dict[str, list[str]]:

@@ -1,4 +1,4 @@
-"""Links, addresses, routes, routing rules, queueing disciplines and named namespaces."""
+"""Links, addresses, routes, routing rules, pinned neighbours, queueing disciplines and named namespaces."""
 
 from __future__ import annotations
 
@@ -24,6 +24,7 @@ def _parse(look: Look, state: State) -> None:
     state.network.update(_routes(answers.text("routes")))
     # A kernel without policy routing refuses the question.
     state.network.update(_rules(answers.text("rules", ok=range(256)) + answers.text("rules6", ok=range(256))))
+    state.network.update(_neighbours(answers.text("neighbours", ok=range(256))))
     state.network.update(_qdiscs(answers.text("qdiscs", ok=range(256))))
     state.network.update({f"netns {basename(path)}": "" for path in look.tree.glob("/run/netns/*")})
 
@@ -55,6 +56,11 @@ def _rules(text: str) -> Entries:
     for rule in re.findall(r"(?m)^\d+:\s+(.*?)(?: proto \S+)?\s*$", text):
         if not re.fullmatch(r"from all lookup (?:local|main|default)", rule):
             yield f"rule {rule}", ""
+
+
+def _neighbours(text: str) -> Entries:
+    for address, device, hardware in re.findall(r"(?m)^(\S+) dev (\S+) lladdr (\S+).* PERMANENT", text):
+        yield f"neighbour {address} dev {device}", hardware
 
 
 def _qdiscs(text: str) -> Entries:

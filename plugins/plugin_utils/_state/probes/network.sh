@@ -7,6 +7,7 @@ if have ip; then
     ask addresses ip -o addr
     ask routes ip route show table all
     ask rules ip rule
+    ask neighbours ip neigh show nud permanent
     [ -e /proc/net/if_inet6 ] && ask rules6 ip -6 rule
 fi
 have tc && ask qdiscs tc qdisc
