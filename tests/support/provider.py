@@ -18,7 +18,7 @@ ONE_NODE = {"nodes": {"node1": {}}}
 STATE = r"""
 hostname; cat /etc/machine-id /etc/hosts /sys/class/net/*/address; ssh-keyscan -T 300 -t ed25519 127.0.0.1 2>/dev/null
 ip -o address; ip -4 route show table all; ip -6 route show table all | sort; lsblk -no NAME,SIZE
-systemctl list-units --plain --no-legend --type=service,socket,timer,mount | cut -d ' ' -f 1
+systemctl list-units --plain --no-legend --type=service,socket,timer,mount | grep -v exited | cut -d ' ' -f 1
 sysctl -e net.ipv4.conf net.ipv6.conf
 """
 

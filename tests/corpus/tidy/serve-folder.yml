@@ -84,3 +84,25 @@ solutions:
         curl -fsS --retry 30 --retry-delay 2 --retry-connrefused -o /tmp/served.html http://127.0.0.1:8080/
         cmp /tmp/served.html /srv/www/index.html
         rm /tmp/served.html
+  apache:
+    - run: DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends apache2
+    - run: |
+        set -e
+        sed -i 's/^Listen 80$/Listen 8080/' /etc/apache2/ports.conf
+        cat > /etc/apache2/sites-available/handbook.conf <<'EOF'
+        <VirtualHost *:8080>
+            DocumentRoot /srv/www
+            CustomLog ${APACHE_LOG_DIR}/handbook.log combined
+            <Directory /srv/www>
+                Require all granted
+            </Directory>
+        </VirtualHost>
+        EOF
+        echo 'ServerName node1' > /etc/apache2/conf-available/name.conf
+        a2enconf name
+        a2enmod headers
+        a2dismod status
+        a2ensite handbook
+        a2dissite 000-default
+        systemctl restart apache2
+        curl -fsS --retry 20 --retry-delay 2 --retry-connrefused http://127.0.0.1:8080/

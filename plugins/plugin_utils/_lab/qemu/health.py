@@ -96,7 +96,8 @@ class Health:
     async def _watch(self) -> None:
         while not self._machine.fault:
             # An idle node is left alone, so its silence means nothing.
-            if not (self._channel.busy or self._channel.boot_id is None or self._silence):
+            awaited = self._channel.busy or self._channel.boot_id is None or self._silence
+            if not (awaited and self._machine.monitored):
                 await asyncio.sleep(TICK)
                 continue
             self._note_signs_of_life()

@@ -23,6 +23,8 @@ from .console import Console
 from .host import QEMU
 
 _MONITOR_TIMEOUT = 120
+# The kernel and the firmware reset the machine several times for one reboot, within this many seconds.
+_ONE_RESET = 5
 
 # The library logs every lost connection; they are reported here, once.
 logging.getLogger("qemu.qmp").addHandler(logging.NullHandler())
@@ -40,6 +42,9 @@ class Machine:
         """Why the harness can no longer run this machine."""
         self.powered_off = False
         self.resets = 0
+        self.monitored = False
+        """QEMU has started, and takes questions."""
+        self._reset_at = float("-inf")
         self._monitor = QMPClient(name)
         self._migrated = asyncio.Event()
         self._process: subprocess.Popen[bytes] | None = None
@@ -77,6 +82,7 @@ class Machine:
         self._listener = asyncio.create_task(self._follow_events())
         self._ended = asyncio.create_task(self._follow_process())
         await self._ask(self._monitor.connect(near["monitor"]))
+        self.monitored = True
 
     async def execute(self, command: str, arguments: Mapping[str, object] | None = None) -> Any:
         return await self._ask(self._monitor.execute(command, arguments))
@@ -161,7 +167,8 @@ class Machine:
         elif event == "VSERPORT_CHANGE":
             self.channel.end_session()
         elif event == "RESET":
-            self.resets += 1
+            if time.monotonic() - self._reset_at > _ONE_RESET:
+                self.resets, self._reset_at = self.resets + 1, time.monotonic()
             self.console.alarm = None
             self.channel.end_session()
         elif event == "SHUTDOWN" and data["guest"]:
