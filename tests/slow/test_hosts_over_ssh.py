@@ -22,6 +22,26 @@ TASK = {
     """,
 }
 
+ROLE = {
+    "site.yml": "- {hosts: app2, gather_facts: false, roles: [site]}",
+    "roles/site/tasks/main.yml": """
+        - ansible.builtin.user: {name: site, system: true}
+        - ansible.builtin.copy: {dest: /etc/site.env, content: "DB_PASSWORD=kQ7vX2mP9zR4tB8w", mode: "0600"}
+        - ansible.builtin.copy:
+            dest: /etc/systemd/system/site.service
+            content: |
+              [Service]
+              User=site
+              EnvironmentFile=/etc/site.env
+              ExecStart=/usr/bin/python3 -m http.server 8080 --bind 127.0.0.1 --directory /usr/share/doc
+              [Install]
+              WantedBy=multi-user.target
+        - ansible.builtin.systemd_service: {name: site, state: started, enabled: true}
+        - ansible.builtin.cron: {name: report, job: /bin/true, special_time: daily}
+        - ansible.builtin.uri: {url: "http://127.0.0.1:8080/"}
+    """,
+}
+
 
 @pytest.fixture(scope="module")
 def lab():
@@ -40,6 +60,7 @@ def home(lab, tmp_path_factory):
             f"echo '{(home / 'key.pub').read_text().strip()}' >/home/ops/.ssh/authorized_keys",
             node,
         )
+    lab.sh("apt-get install --yes --no-install-recommends libpam-systemd rsyslog", "app2")  # as most servers have
     with socket.create_server(("127.0.0.1", 0)) as finder:
         port = finder.getsockname()[1]
     forward = f"hostfwd_add management tcp:127.0.0.1:{port}-198.19.255.15:22"
@@ -99,3 +120,11 @@ def test_rebooting_stops_at_the_first_host_that_does_not_return(home, lab):
     assert ("damage.boot", "app1", "app1") in played.findings, played.output
     assert [(gap["node"], gap["subject"]) for gap in played.result["gaps"]] == [("app2", "reboot")]
     assert lab.sh(BOOT_ID, "app2") == boot
+
+
+def test_an_ordinary_role_without_expect_draws_only_notes(home):
+    applied = play("site.yml", "-i", "hosts.yml", cwd=write_files(home, ROLE))
+    assert applied.status == 0, applied.output
+    played = verify(home, hosts="app2")
+    assert (played.status, played.result["outcome"]) == (0, "clean"), played.output
+    assert ("residue.account", "app2", "site") in played.findings

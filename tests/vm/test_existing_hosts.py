@@ -1,5 +1,6 @@
 """`baseline`, `verify` and `cleanup.yml` on an inventory, as a user runs them. tests/slow has reboots and SSH."""
 
+import gzip
 import socket
 
 import pytest
@@ -11,6 +12,7 @@ from support.playbook import play, write_files
 MESS = """
     systemctl stop cron
     mkdir /tmp/ca && openssl genpkey -algorithm ed25519 -out /tmp/ca/ca.key
+    echo "password = $(openssl rand -hex 12)" >/tmp/ca/db.conf
     echo notes >'/root/{{ 6*7 }}.txt'
     echo '5 4 * * * root /bin/true' >>/etc/crontab
     systemd-run --unit=leftover sleep 3600
@@ -21,6 +23,7 @@ MESS = """
 UNDONE = {
     ("damage.service", "cron.service"),
     ("secret.stray", "/tmp/ca/ca.key"),
+    ("secret.stray", "/tmp/ca/db.conf"),
     ("residue.file", "/root/{{ 6*7 }}.txt"),
     ("residue.job", "/etc/crontab"),
     ("residue.process", "leftover.service"),
@@ -86,6 +89,14 @@ def test_an_unreachable_host_is_a_gap_and_the_other_is_judged_and_not_changed(ho
     assert "gone" in {gap["node"] for gap in played.result["gaps"]}
     assert sh(shared_lab, "cat /proc/sys/kernel/random/boot_id") == boot
     assert sh(shared_lab, "find /etc /root /home /tmp /var/tmp /dev/shm -cnewer /run/mark.lock") == ""
+
+
+def test_the_run_folder_holds_no_secrets_value(home, shared_lab):
+    values = sh(shared_lab, "sed -n 2p /tmp/ca/ca.key; cut -d' ' -f3 /tmp/ca/db.conf; sed -n 4p /etc/ssh/*ed25519_key")
+    files = [path for path in (home / "run").rglob("*") if path.is_file()]
+    stored = b"".join(gzip.decompress(it.read_bytes()) if it.suffix == ".gz" else it.read_bytes() for it in files)
+    assert b"password = [redacted]" in stored
+    assert [value in stored for value in values.encode().split()] == [False] * 3
 
 
 def test_a_tasks_checks_run_through_the_hosts_connection_but_never_a_disruptive_one(home):

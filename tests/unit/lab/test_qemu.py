@@ -113,7 +113,7 @@ def watch(monkeypatch, share=1.0, status="running", resets=0):
     async def scenario():
         machine = SilentMachine(share, status)
         watcher = health.Health(machine, health.Patience(boot=0.05))
-        machine.resets = resets
+        machine.resets, machine.monitored = resets, True
         await asyncio.wait_for(watcher.until(lambda: False), 1)
 
     asyncio.run(scenario())

@@ -29,6 +29,7 @@ _REFERENCE = re.compile(
     | %[a-zA-Z]\b | %\w+%$ | @\w+@$ | \{[\w.\[\]]*\} | __\w+__$ | ![a-z]+$        # formats and tags
     | <[^>]*>$ | <[A-Za-z_-]+$ | &lt; | &\#x3C; | \[[\w -]*\]$ | \[redacted\] | \\[a-z]  # manuals
     | (?:~|\.\.?)?/(?:[a-z_.][a-z0-9_.-]*(?:/[\w./@*+-]*)?)?$ | [a-z]+://          # paths
+    | NOT_LOGGING_\w+$ | VALUE_SPECIFIED_IN_NO_LOG_PARAMETER$                   # what Ansible logs in a secret's place
     | (?:env|file|fd|exec|unix|vault): | --?[a-z][a-z-]*$ | \W*$
     """,
     re.DOTALL | re.VERBOSE,
