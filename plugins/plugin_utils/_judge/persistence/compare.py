@@ -14,6 +14,7 @@ from ..case import Case, Flag
 from ..causes import mentions
 from ..changes import added_lines, diff
 from ..daemons import own_unit
+from ..explain.seeds import unit_names
 from ..explain.topics import TOPICS
 from ..network import by_link, key_word
 from ..sysctl_groups import grouped
@@ -50,7 +51,7 @@ class Comparison:
         checked = LIVE[kind](case.restart.checked) if case.restart else now
         next_boot = LIVE[kind](case.restart.rebooted) if case.restart else self._predictor.next_boot(kind)
         for subject, (value, later) in diff(now, next_boot).items():
-            if checked.get(subject) != value or self._is_noise(kind, subject):
+            if checked.get(subject) != value or self._is_noise(kind, subject) or self._is_packages_doing(kind, subject):
                 continue
             made_live = old.get(subject) != value and (kind == "firewall" or subject in getattr(case.changes, kind))
             if made_live or self._was_saved_anew(kind, subject):
@@ -102,6 +103,17 @@ class Comparison:
         return bool(
             noise.by_rule(kind, subject) or (kind == "firewall" and noise.by_rule(kind, subject.partition(": ")[0]))
         )
+
+    def _is_packages_doing(self, kind: str, name: str) -> bool:
+        """A helper unit that its package started without enabling it, and that nobody has asked for or touched."""
+        case = self._case
+        if kind != "services" or name in case.before.services or case.causes.mentioning(*unit_names(name)):
+            return False
+        keys = case.graph.index.processes_of.get(name, [])
+        serves = any(key in listener.processes for listener in case.now.listeners.values() for key in keys)
+        starts = [case.now.processes[key].started for key in keys]
+        by_package = starts and any(it.start <= min(starts) <= it.end for it in case.installs.transactions)
+        return bool(by_package) and not serves and not any(matches(case.expect.services, it) for it in unit_names(name))
 
     def _is_meant_to_go(self, kind: str, subject: str) -> bool:
         return kind == "modules" or self._case.may_go(subject, subject.rpartition(".")[0])

@@ -82,7 +82,7 @@ class Identity:
             "/etc/hostname": f"{self._name}\n",
             "/etc/machine-id": f"{self._machine_id}\n",
             "/etc/hosts": self._hosts(),
-            "/etc/apt/apt.conf.d/80aftermath-proxy": f'Acquire::http::Proxy "http://{PROXY}";\n',
+            "/etc/apt/apt.conf.d/80aftermath-proxy": self._apt_proxy(),
             "/var/lib/systemd/random-seed": os.urandom(32),
         }
         for interface in self.interfaces:
@@ -100,6 +100,15 @@ class Identity:
             public = key.public_key().public_bytes(Encoding.OpenSSH, PublicFormat.OpenSSH).decode()
             files[f"{path}.pub"] = f"{public} root@{self._name}\n"
         return files
+
+    def _apt_proxy(self) -> str:
+        """A repository on the node itself or on another node is reached without the proxy."""
+        nodes = self._spec.nodes
+        addresses = (str(address) for node in nodes.values() for address in node.networks.values() if address)
+        direct = (
+            f'Acquire::http::Proxy::{host} "DIRECT";\n' for host in ("localhost", "127.0.0.1", *nodes, *addresses)
+        )
+        return f'Acquire::http::Proxy "http://{PROXY}";\n' + "".join(direct)
 
     def _hosts(self) -> str:
         own = next((address for address in self._spec.nodes[self._name].networks.values() if address), "127.0.1.1")

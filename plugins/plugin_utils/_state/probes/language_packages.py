@@ -24,11 +24,16 @@ def _manifests(look: Look) -> dict[str, str]:
     found = {}
     for path in look.tree.starting_with("/usr/lib") + look.tree.starting_with("/usr/local/lib"):
         if path.endswith(("/RECORD", "/package.json")):
-            if python := _PYTHON.fullmatch(path):
+            if (python := _PYTHON.fullmatch(path)) and _is_pips(look, path):
                 found[f"pip:{_normal(python[1])}"] = path
             elif node := _NODE.fullmatch(path):
                 found[f"npm:{node[1]}"] = path
     return found
+
+
+def _is_pips(look: Look, record: str) -> bool:
+    """Distributions ship the same metadata, in a folder of their own or without naming an installer."""
+    return f"{parent(record)}/INSTALLER" in look.tree.files and not record.startswith("/usr/lib/python3/")
 
 
 def _normal(name: str) -> str:
