@@ -127,4 +127,4 @@ def test_an_ordinary_role_without_expect_draws_only_notes(home):
     assert applied.status == 0, applied.output
     played = verify(home, hosts="app2")
     assert (played.status, played.result["outcome"]) == (0, "clean"), played.output
-    assert ("residue.account", "app2", "site") in played.findings
+    assert ("residue.process", "app2", "site.service") in played.findings

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import shlex
 import sys
+from collections.abc import Sequence
 from dataclasses import dataclass
 from ipaddress import IPv4Interface
 from pathlib import Path
@@ -17,10 +18,12 @@ from .host import Accelerator
 MANAGEMENT = IPv4Interface("198.19.255.15/24")
 PROXY = "198.19.255.100:3128"
 CHANNEL_PORT = "aftermath-channel"
-# Further interfaces and disks are plugged into a clone, so that they need no template of their own.
+# Plugging a device into a clone needs no template of its own, but doubles the time of its launch. So the first network
+# of a task, which most nodes have, is in the template, and further networks and disks are plugged in.
 NIC_SLOTS = range(6, 24)
 DISK_SLOTS = range(24, 32)
 
+_TEMPLATE_MACS = ("52:54:00:00:00:01", "52:54:00:00:00:02")
 _KERNEL_ARGUMENTS = (
     "root=/dev/vda rw console=ttyS0 TERM=dumb quiet systemd.show_status=1 net.ifnames=0 "
     # Quicker under emulation, and tolerant of a controller that is too busy to keep time.
@@ -35,9 +38,13 @@ class Shape:
     memory: int
     cpus: int
     accelerator: Accelerator
+    networked: bool = False
 
 
-def arguments(shape: Shape, *, clone: bool, mac: str = "52:54:00:00:00:01", proxy: Path | None = None) -> list[str]:
+def arguments(
+    shape: Shape, *, clone: bool, macs: Sequence[str] = _TEMPLATE_MACS, proxy: Path | None = None
+) -> list[str]:
+    """For a networked clone, the caller adds the netdev `eth1`."""
     emulated = shape.accelerator == "tcg"
     # A clone maps the template's memory privately, and writes its disk to a file that QEMU unlinks at once.
     share, snapshot = ("off", "on") if clone else ("on", "off")
@@ -57,9 +64,14 @@ def arguments(shape: Shape, *, clone: bool, mac: str = "52:54:00:00:00:01", prox
         ("-device", "virtio-serial-pci,addr=4,max_ports=2"),
         ("-device", f"virtserialport,chardev=channel,id=channel,name={CHANNEL_PORT}"),
         ("-netdev", f"user,id=management,restrict=on,ipv6=off,net={MANAGEMENT.network}{_forward_to(proxy)}"),
-        ("-device", f"virtio-net-pci,netdev=management,addr=5,mac={mac},romfile="),
-        *([("-incoming", "defer")] if clone else []),
+        ("-device", f"virtio-net-pci,netdev=management,addr=5,mac={macs[0]},romfile="),
     ]
+    if shape.networked:
+        options.append(("-device", f"virtio-net-pci,netdev=eth1,addr={NIC_SLOTS[0]:x},mac={macs[1]},romfile="))
+    if clone:
+        options.append(("-incoming", "defer"))
+    elif shape.networked:
+        options.append(("-netdev", "hubport,id=eth1,hubid=0"))
     return [word for option in options for word in option]
 
 

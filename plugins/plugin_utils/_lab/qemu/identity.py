@@ -69,7 +69,8 @@ class Identity:
         for path, content in self._files().items():
             yield "file", path, str(0o600 if path.endswith(("_key", "-seed")) else 0o644), content
         # The other interfaces are plugged into the clone, with their own MAC addresses.
-        yield "mac", "eth0", bytes.fromhex(self.interfaces[0].mac.replace(":", ""))
+        for interface in self.interfaces[:2]:
+            yield "mac", interface.name, bytes.fromhex(interface.mac.replace(":", ""))
         for interface in self.interfaces:
             yield "interface", interface.name
             if interface.address:

@@ -54,7 +54,10 @@ class QemuProvider(Provider):
     async def create(self, spec: LabSpec, context: LabContext) -> Mapping[str, Node]:
         kernel = next(iter(context.images.values())).folder / "vmlinuz"
         accelerator = self._facts["accelerator"] = await asyncio.to_thread(host.accelerator, kernel)
-        kinds = {name: (node.image, Shape(node.memory, node.cpus, accelerator)) for name, node in spec.nodes.items()}
+        kinds = {
+            name: (node.image, Shape(node.memory, node.cpus, accelerator, bool(node.networks)))
+            for name, node in spec.nodes.items()
+        }
         templates = {
             (image, shape): await ensure_template(context.images[image], shape, context.progress)
             for image, shape in dict.fromkeys(kinds.values())
@@ -100,15 +103,15 @@ class QemuProvider(Provider):
         self, node: QemuNode, identity: Identity, spec: LabSpec, context: LabContext, template: Path, shape: Shape
     ) -> None:
         machine, wanted = node.machine, spec.nodes[node.name]
-        management, *interfaces = identity.interfaces
-        arguments = hardware.arguments(shape, clone=True, mac=management.mac, proxy=context.proxies.get(node.name))
+        interfaces, macs = identity.interfaces[1:], [interface.mac for interface in identity.interfaces]
+        arguments = hardware.arguments(shape, clone=True, macs=macs, proxy=context.proxies.get(node.name))
         with ExitStack() as stack:
             ports = [stack.enter_context(await self._switches[network].add_port()) for network in wanted.networks]
             for interface, port in zip(interfaces, ports, strict=True):
                 arguments += ["-netdev", f"socket,id={interface.name},fd={port.fileno()}"]
             await machine.launch(arguments, tag=_tag(context), cwd=template, scratch=context.folder, sockets=ports)
         await machine.migrate("migrate-incoming", "exec:cat state")
-        for slot, interface in zip(NIC_SLOTS, interfaces, strict=False):
+        for slot, interface in zip(NIC_SLOTS[1:], interfaces[1:], strict=False):
             nic = {"driver": "virtio-net-pci", "netdev": interface.name, "mac": interface.mac, "romfile": ""}
             await machine.execute("device_add", {**nic, "addr": f"{slot:x}"})
         for slot, size in zip(DISK_SLOTS, wanted.disks, strict=False):
