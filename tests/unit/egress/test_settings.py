@@ -11,9 +11,9 @@ from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.egress import (
 )
 from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.egress.urls import Url
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model.errors import InputError
-from support.egress import apt_get, apt_root, make_repository, new_password, web_server
+from support.egress import apt_get, apt_root, make_repository, web_server
 
-PASSWORD = new_password()
+PASSWORD = "64853c7c" * 2  # it appears in the ids of tests, which must be the same in every worker
 
 
 @pytest.fixture
