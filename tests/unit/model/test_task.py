@@ -47,7 +47,7 @@ def test_sizes_words_and_expectations(task_with):
     assert (task.reboot_together, task.agent_nodes) == (True, ["a"])
     assert (task.nodes["a"].memory, task.nodes["a"].disks) == (1024, (2, 3))
     assert (task.expect_of("a").ports, task.expect_of("a").firewall) == (("tcp/22", "tcp/80"), ("**",))
-    assert (task.expect_of("b").paths, task.expect_of("b").firewall) == (("/srv/**",), False)
+    assert (task.expect_of("b").paths, task.expect_of("b").firewall) == (("/srv/**",), ())
 
 
 @pytest.mark.parametrize(
