@@ -43,6 +43,13 @@ def test_create_leaves_no_lab_when_prepare_fails(tmp_path, state_home):
     assert list(tmp_path.glob("runs/*/*")) == []
 
 
+def test_a_role_that_one_node_cannot_find_fails_prepare(tmp_path, state_home):
+    including = "- ansible.builtin.include_role: {name: absent}\n  when: inventory_hostname == 'node1'"
+    write_files(tmp_path, TWO_NODES | {"task/prepare.yml": including})
+    played = evaluate(cwd=tmp_path, task="task", agent="nop", reboot=False)
+    assert (played.result["outcome"], "absent" in (played.result["error"] or "")) == ("error", True), played.output
+
+
 def test_a_full_disk_fails_every_host_and_still_gives_a_result(tmp_path, state_home):
     write_files(tmp_path, TWO_NODES)
     (tmp_path / "small").mkdir()

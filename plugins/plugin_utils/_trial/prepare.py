@@ -48,12 +48,14 @@ def prepare(play: Play, plan: Plan, lab: LabClient) -> TaskResult:
         return {"skipped": True, "msg": "The task has no prepare.yml."}
     scratch = lab_path(lab.id) / "prepare"  # goes away with the lab
     write_inventory(plan, lab, scratch / inventory.FILE_NAME)
+    # Ansible would read the task's real path as a template.
+    (scratch / "task").symlink_to(task.folder)
     playbook = task.prepare_file if task.prepare_is_playbook else _wrap(task.prepare_file, scratch)
     environment = {
         **{name: value for name, value in os.environ.items() if name != "AWX_ISOLATED_DATA_DIR"},
         **_SETTINGS,
         "ANSIBLE_COLLECTIONS_PATH": os.pathsep.join(play.collection_paths),
-        "ANSIBLE_ROLES_PATH": os.pathsep.join([str(task.folder / "roles"), *play.role_paths]),
+        "ANSIBLE_ROLES_PATH": os.pathsep.join([str(scratch / "task" / "roles"), *play.role_paths]),
         "ANSIBLE_LOCAL_TEMP": str(scratch / "tmp"),
         "PYTHONDONTWRITEBYTECODE": "1",
         LAB_MARK: lab.id,
@@ -67,8 +69,6 @@ def prepare(play: Play, plan: Plan, lab: LabClient) -> TaskResult:
 
 
 def _wrap(task_list: Path, scratch: Path) -> Path:
-    """The task list is reached through a link, because Ansible would read its real path as a template."""
-    (scratch / "task").symlink_to(task_list.parent)
     tasks = [{"ansible.builtin.import_tasks": f"task/{task_list.name}"}]
     playbook = scratch / "playbook.yml"
     write_atomically(playbook, json.dumps([{"hosts": inventory.GROUP, "gather_facts": False, "tasks": tasks}]))
@@ -114,4 +114,4 @@ def _message(result: str) -> str:
         fields = json.loads(result)
     except ValueError:
         return result
-    return " ".join(str(fields[key]) for key in ("msg", "stderr", "censored") if fields.get(key)) or result
+    return " ".join(str(fields[key]) for key in ("msg", "reason", "stderr", "censored") if fields.get(key)) or result
