@@ -7,7 +7,12 @@ from ansible_collections.aftermath.lab.plugins.plugin_utils._model.snapshot impo
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model.tree import Tree, name_bytes, name_text
 from ansible_collections.aftermath.lab.plugins.plugin_utils._state.marks import Marker
 from ansible_collections.aftermath.lab.plugins.plugin_utils._state.probe import Look
-from ansible_collections.aftermath.lab.plugins.plugin_utils._state.probes import apk, language_packages, other_sources
+from ansible_collections.aftermath.lab.plugins.plugin_utils._state.probes import (
+    apk,
+    language_packages,
+    network,
+    other_sources,
+)
 from ansible_collections.aftermath.lab.plugins.plugin_utils._state.session import Answer, CouldNotLookError, Session
 from support.world import World
 
@@ -67,6 +72,11 @@ def test_repositories_of_dnf_apk_and_npm():
         "http://edge.invalid/main": (True, None),
         "http://npm.invalid": (True, None),
     }
+
+
+def test_a_node_without_ip_has_an_unseen_network_and_not_an_empty_one():
+    with pytest.raises(CouldNotLookError, match="ip is not installed"):
+        probed(network, {})
 
 
 def local_shell(script):

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from ..._model.state import State
 from ..._model.tree import basename
 from ..probe import Look, Probe
-from ..session import script_beside
+from ..session import CouldNotLookError, script_beside
 
 Entries = Iterator[tuple[str, str]]
 
@@ -19,6 +19,8 @@ _VIRTUAL = (
 
 def _parse(look: Look, state: State) -> None:
     answers = look.answers
+    if "links" not in answers:
+        raise CouldNotLookError("ip is not installed")
     state.network.update(_links(answers.text("links")))
     state.network.update(_addresses(answers.text("addresses")))
     state.network.update(_routes(answers.text("routes")))
