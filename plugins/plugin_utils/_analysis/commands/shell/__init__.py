@@ -1,0 +1,1 @@
+"""From the text of a shell script to a small tree."""

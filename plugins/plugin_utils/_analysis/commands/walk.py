@@ -1,0 +1,159 @@
+"""Follow a script as a shell would, taking every branch. Each step returns what it prints, if that can be told."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from fnmatch import fnmatchcase
+
+from . import limits
+from .call import Call
+from .expansion import Expander
+from .findings import Findings
+from .programs import dispatch
+from .scope import Scope
+from .shell.parser import parse
+from .shell.tree import Block, Case, Function, Loop, Pipeline, Redirect, Simple, Statement, Unparsed
+from .text import Text, concatenated, is_known, is_own, joined
+
+
+class Walk:
+    def __init__(self, findings: Findings) -> None:
+        self.findings = findings
+        self.place: object = None
+        """The simple command that is being read."""
+        self._depth = 0
+
+    def script(self, text: str, scope: Scope, stdin: str | None) -> str | None:
+        self.findings.spend(steps=1, characters=8 * len(text) if self._depth else 0)
+        return self.nested(parse(text), scope, stdin)
+
+    def nested(self, statement: Statement, scope: Scope, stdin: str | None) -> str | None:
+        with self._deeper():
+            return self._statement(statement, scope, stdin)
+
+    def command(self, words: list[str], scope: Scope, stdin: str | None) -> str | None:
+        self.findings.spend(steps=1 + len(words) // 20)
+        with self._deeper():
+            return dispatch(Call(self, scope, words[0], words[1:], stdin))
+
+    @contextmanager
+    def _deeper(self) -> Iterator[None]:
+        if self._depth > 2 * limits.NESTING:  # a level is a command and its script
+            raise limits.LimitError("commands that are nested too deeply")
+        self._depth += 1
+        yield
+        self._depth -= 1
+
+    def _statement(self, statement: Statement, scope: Scope, stdin: str | None) -> str | None:
+        self.findings.spend(steps=1)
+        match statement:
+            case Simple():
+                return self._simple(statement, scope, stdin)
+            case Block():
+                return self._block(statement, scope, stdin)
+            case Pipeline():
+                for stage in statement.stages:
+                    stdin = self._statement(stage, scope.child(), stdin)
+                return stdin
+            case Loop():
+                return self._loop(statement, scope, stdin)
+            case Case():
+                return self._case(statement, scope, stdin)
+            case Function():
+                scope.functions[statement.name] = statement.body
+                return ""
+            case Unparsed():
+                self.findings.cannot_read("text that does not parse as shell")
+                return None
+
+    def _expander(self, scope: Scope, stdin: str | None) -> Expander:
+        return Expander(self.findings, scope, lambda body: self.nested(body, scope.child(), stdin))
+
+    def _simple(self, command: Simple, scope: Scope, stdin: str | None) -> str | None:
+        expander = self._expander(scope, stdin)
+        words = [field for word in command.words for field in expander.fields(word)]
+        declares = not words or words[0] in ("export", "local", "declare", "readonly", "typeset")
+        if command.assignments and not declares:
+            scope = scope.child()
+        for name, values in command.assignments:
+            value = joined([expander.string(value) for value in values], " ")
+            if name.endswith("+"):
+                name = name[:-1]
+                value = joined([scope.variables.get(name, ""), value], " " if len(values) > 1 else "")
+            scope.variables[name] = value
+        stdin, outputs = self._redirections(command.redirects, expander, stdin)
+        self.place = command
+        output: str | None = ""
+        if words and words[0] in scope.functions:
+            body = scope.functions.pop(words[0])  # inside itself, the name is not followed again
+            output = self.nested(body, replace(scope, arguments=words[1:]), stdin)
+            scope.functions[words[0]] = body
+        elif words:
+            output = self.command(words, scope, stdin)
+        return self._deliver(output, outputs, scope, words[0] if words else "sh")
+
+    def _block(self, block: Block, scope: Scope, stdin: str | None) -> str | None:
+        outputs: list[tuple[str, str]] = []
+        if block.redirects:
+            stdin, outputs = self._redirections(block.redirects, self._expander(scope, stdin), stdin)
+        inner = scope.child() if block.subshell else scope
+        inner.background |= block.background
+        printed = [self._statement(statement, inner, stdin) for statement in block.body]
+        if not block.background and any(text and is_own(text) for text in printed) and not outputs:
+            self.findings.prints_own_pid = True
+        return self._deliver(self._together(printed), outputs, scope, "sh")
+
+    def _loop(self, loop: Loop, scope: Scope, stdin: str | None) -> str | None:
+        expander = self._expander(scope, stdin)
+        values = [field for word in loop.values for field in expander.fields(word)]
+        if not 0 < len(values) <= limits.LOOP_VALUES:
+            values = [Text(f"${loop.variable}", known=False)]
+        was_waiting, printed = scope.waiting, []
+        scope.waiting |= loop.waits
+        for value in values:
+            scope.variables[loop.variable] = value
+            printed.append(self._statement(loop.body, scope, stdin))
+        scope.waiting = was_waiting
+        return self._together(printed)
+
+    def _case(self, case: Case, scope: Scope, stdin: str | None) -> str | None:
+        expander = self._expander(scope, stdin)
+        subject = expander.string(case.subject)
+        for words, body in case.branches:
+            patterns = [expander.string(word) for word in words]
+            if not is_known(subject) or not all(map(is_known, patterns)):
+                self._statement(body, scope, stdin)
+            elif any(fnmatchcase(subject, pattern) for pattern in patterns):
+                return self._statement(body, scope, stdin)
+        return None
+
+    def _together(self, printed: list[str | None]) -> str | None:
+        if len(printed) > 1:
+            self.findings.spend(characters=sum(len(text) for text in printed if text))
+        return concatenated(printed)
+
+    def _redirections(
+        self, redirects: list[Redirect], expander: Expander, stdin: str | None
+    ) -> tuple[str | None, list[tuple[str, str]]]:
+        outputs = []
+        for operator, word in redirects:
+            value = expander.string(word)
+            if operator == "<<":
+                stdin = value
+            elif operator == "<":
+                stdin = Call(self, expander.scope, "sh", [], stdin).content(value)
+            else:
+                outputs.append((operator, value))
+        return stdin, outputs
+
+    def _deliver(self, output: str | None, outputs: list[tuple[str, str]], scope: Scope, program: str) -> str | None:
+        for operator, name in outputs:
+            call = Call(self, scope, program, [], None)
+            if operator == "2>":
+                call.write(name, None)
+            else:
+                call.write(name, output, append=operator == ">>")
+                output = ""
+        return output
