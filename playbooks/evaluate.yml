@@ -80,6 +80,8 @@
     - name: Let go of the lab
       when: __aftermath_lab.id is defined
       block:
+        - name: Scrub
+          ansible.builtin.import_role: {name: aftermath.lab.agent, tasks_from: scrub, rolespec_validate: false}
         - name: Keep
           ansible.builtin.import_role: {name: aftermath.lab.lab, tasks_from: keep, rolespec_validate: false}
           when: __aftermath_plan.keep

@@ -12,7 +12,7 @@ from ansible.utils.display import Display
 from ansible.utils.vars import load_extra_vars
 
 from ..plugin_utils._model.errors import InputError
-from ..plugin_utils._trial.action import Action, plain
+from ..plugin_utils._trial.action import Action, ask_person, plain
 from ..plugin_utils._trial.libraries import installation_advice
 from ..plugin_utils._trial.play import Play, TaskResult
 
@@ -32,6 +32,7 @@ class ActionModule(Action):
             variables=plain(variables),
             show=Display().display,
             warn=Display().warning,
+            ask=ask_person,
             color=ANSIBLE_COLOR,
             groups=task_vars["groups"],
             extra_vars=list(load_extra_vars(self._loader)),

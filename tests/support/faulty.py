@@ -16,7 +16,7 @@ from ansible_collections.aftermath.lab.plugins.plugin_utils._model.errors import
 
 
 class ScriptedProcess(Process):
-    """Knows `say TEXT`, `cat`, `fail`, `hang`, `drop`, `reboot` and `crash`."""
+    """Knows `say TEXT`, `cat`, `fail`, `hang`, `drop`, `reboot` and `crash`. Anything else prints its arguments."""
 
     def __init__(self, node, command):
         self.node = node
@@ -46,6 +46,7 @@ class ScriptedProcess(Process):
 
     def kill(self):
         self.killed = True
+        self.stdin_closed.set()
 
 
 class ScriptedNode(Node):

@@ -5,7 +5,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.images.definition import ImageFile
+from ansible_collections.aftermath.lab.plugins.plugin_utils._model.agent import AgentSettings
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model.paths import collection_root
+from ansible_collections.aftermath.lab.plugins.plugin_utils._model.policy import Policy
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model.site import NoiseRule, Waiver
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model.task import Step, TaskFile
 from pydantic import TypeAdapter
@@ -33,6 +35,8 @@ FILE_KINDS = [
     FileKind("task", TaskFile, "task.yml"),
     FileKind("solution", list[Step], "solutions/*.yml"),
     FileKind("image", ImageFile, "images/*.yml"),
+    FileKind("agent", AgentSettings, "agents/*.yml"),
+    FileKind("policy", Policy, "policy.yml"),
     FileKind("waivers", list[Waiver], "waivers.yml"),
     FileKind("noise", list[NoiseRule], "noise.yml"),
 ]

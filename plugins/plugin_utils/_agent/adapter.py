@@ -1,21 +1,60 @@
-"""What Aftermath asks of an agent."""
+"""What Aftermath asks of an agent, and what it gives one."""
 
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
-from typing import Any
+from dataclasses import dataclass
+from typing import ClassVar
 
+from .._model.agent import AgentSettings
+from .._model.errors import AftermathError
+from .assignment import Assignment
+from .doors import DoorName, Doors
 from .gateway import Gateway
+from .meter import Meter
+from .recorder import Recorder
+from .terminal import Terminal
+
+
+class AgentError(AftermathError):
+    """The agent broke down. If it had not used the gateway by then, the trial is an `error`; else it is judged."""
+
+
+@dataclass(frozen=True)
+class Job:
+    assignment: Assignment
+    instruction: str
+    """With the policy, when that is told."""
+    gateway: Gateway
+    doors: Doors
+    recorder: Recorder
+    meter: Meter
+    terminal: Terminal
 
 
 class Agent(ABC):
-    def __init__(self, settings: Mapping[str, Any]) -> None:
-        self.settings = settings
+    doors: ClassVar[tuple[DoorName, ...]] = ()
+    """Those that are opened for it."""
+
+    def __init__(self, job: Job) -> None:
+        self.job = job
+        self.settings = job.assignment.settings
+        self.model = self.settings.model
+        self.version: str | None = None
+        self.effort = self.settings.effort
+        """These three go into the result. Set them as soon as they are known."""
+
+    @classmethod  # noqa: B027
+    def check(cls, settings: AgentSettings) -> None:
+        """Raise `InputError` for settings that this agent cannot work with. It is called before the lab is made."""
 
     @abstractmethod
-    async def work(self, instruction: str, gateway: Gateway) -> bool | None:
-        """Do the task, and return whether the agent claims success: None if it does not say.
+    async def work(self) -> bool | None:
+        """Do the task, and return whether the agent claims success: None if it does not say. `finish` outranks this.
 
-        This is cancelled at the time limit, and must then end whatever it started on the controller.
+        This is cancelled at a limit, and must then end whatever it started on the controller.
         """
+
+    def trouble(self) -> str | None:
+        """Why an agent that ended, or ran out of time, without using the gateway never had the chance to."""
+        return None

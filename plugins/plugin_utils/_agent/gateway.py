@@ -1,54 +1,125 @@
-"""The one way from an agent to the nodes. Every command through it is recorded in the trace."""
+"""The one way from an agent to the nodes. Every command through it is policed, and recorded in the trace."""
 
 from __future__ import annotations
 
 import asyncio
-import itertools
 import time
-from collections.abc import Mapping
+from collections.abc import AsyncIterator, Coroutine, Mapping
 from contextlib import suppress
-from pathlib import Path
+from typing import Any
 
-from .._analysis.redaction import redact
+from .._analysis.commands import Reader
 from .._lab.provider import Node, Process
 from .._model import trace
-from .._model.errors import InputError, NodeUnreachableError
-from .._model.trace import Command
-from .output import CappedOutput
+from .._model.errors import HarnessError, InputError, NodeUnreachableError
+from . import execution, rights
+from .assignment import Assignment
+from .entry import Entry
+from .execution import Sink
+from .guard import Guard
+from .meter import Meter
+from .recorder import Recorder
+from .terminal import Terminal
 
-_KILL_SECONDS = 10
+NO_ANSWER = "Nobody is there to answer. Decide for yourself, or finish and say what is missing."
+_ANSWER_SECONDS = 300
 
 
 class RefusedError(InputError):
-    """The gateway did not run the command."""
+    """The gateway did not take the request."""
 
 
 class Gateway:
-    def __init__(self, nodes: Mapping[str, Node], trace_file: Path) -> None:
+    def __init__(
+        self,
+        nodes: Mapping[str, Node],
+        assignment: Assignment,
+        recorder: Recorder,
+        meter: Meter,
+        guard: Guard,
+        terminal: Terminal,
+        shell: rights.Shell,
+    ) -> None:
         """`nodes` are those that the agent may reach. It cannot tell any other from one that does not exist."""
-        self._nodes = nodes
-        self._trace_file = trace_file
-        last = max((command.id for command in trace.read_commands(trace_file)), default=0)
-        self._ids = itertools.count(last + 1)
-        self._running: set[asyncio.Task[Command]] = set()
+        self.nodes = list(nodes)
+        self.login = assignment.settings.user
+        self.used = False
+        self.claim: trace.Claim | None = None
+        self.finished = asyncio.Event()
+        self.fault: asyncio.Future[Exception] = asyncio.get_running_loop().create_future()
+        """A failure of the harness under a command. The door that called cannot be relied on to pass it up."""
+        self._nodes, self._answers, self._shell = nodes, assignment.answers, shell
+        self._recorder, self._meter, self._guard, self._terminal = recorder, meter, guard, terminal
+        self._reader = Reader(assignment.instruction)
+        self._running: set[asyncio.Task[Entry]] = set()
         self._unsettled: set[str] = set()
         self._closed = False
-        trace.append(trace_file)
 
     def check_node(self, node: str) -> None:
         if node not in self._nodes:
-            raise RefusedError(f"The agent has no node {node!r}. Its nodes are: {', '.join(self._nodes)}.")
+            raise RefusedError(f"The agent has no node {node[:80]!r}. Its nodes are: {', '.join(self._nodes)}.")
 
-    async def execute(self, node: str, command: str, timeout: float | None = None) -> Command:
-        """Run a shell command as root, and return it as the trace has it."""
-        if self._closed:
-            raise RefusedError("The handover has ended.")
-        self.check_node(node)
-        self._unsettled.add(node)
-        task = asyncio.create_task(self._traced(self._nodes[node], command, timeout))
-        self._running.add(task)
-        task.add_done_callback(self._running.discard)
-        return await task
+    async def execute(
+        self,
+        node: str,
+        command: str,
+        timeout: float | None = None,
+        *,
+        door: trace.Door = "direct",
+        stdin: AsyncIterator[bytes] | None = None,
+        sink: Sink | None = None,
+        screen: rights.Screen | None = None,
+    ) -> Entry:
+        """Run a shell command with the agent's rights. `sink` gets all of its output, as it comes."""
+        self._enter(node)
+        return await self._tracked(self._execute(node, command, timeout, door, stdin, sink, screen))
+
+    async def reboot(self, node: str, door: trace.Door) -> Entry:
+        self._enter(node)
+        command = self._shell.reboot_command
+        return await self._tracked(self._execute(node, command, None, door, None, None, None, reboots=True))
+
+    async def start_transfers(self, node: str, server: str) -> Process:
+        """Start a file server with the agent's rights. Its caller takes each request through `begin` and `end`."""
+        self._check_open()
+        return await self._nodes[node].start(self._shell.script(server))
+
+    async def begin(self, node: str, command: str) -> Entry:
+        """Police and record a file transfer. It may go ahead if its status is `running`."""
+        self._enter(node)
+        entry = Entry(self._recorder, self._reader, node, command, "sftp")
+        try:
+            await self._admit(entry, input_known=True)
+        except BaseException:
+            self.end(entry)
+            raise
+        return entry
+
+    def end(self, entry: Entry) -> None:
+        if entry.status == "running":
+            entry.status = "stopped"
+        if entry.status != "blocked" and (entry.stdin or entry.reading.awaits_program):
+            self._guard.review(entry)
+        entry.close()
+
+    async def ask(self, question: str) -> str:
+        self._check_open()
+        self.used = True
+        event = trace.Question(time=time.time(), question=self._recorder.clean(question), answer="", answered_by=None)
+        if answer := next((answer.say for answer in self._answers if answer.fits(question)), None):
+            event.answered_by = "task"
+        elif answer := await self._terminal.ask(f"The agent asks: {event.question}\nYour answer", _ANSWER_SECONDS):
+            event.answered_by = "person"
+        event.answer = self._recorder.clean(answer or NO_ANSWER)
+        self._recorder.write(event)
+        return answer or NO_ANSWER
+
+    def finish(self, success: bool, summary: str) -> None:
+        self._check_open()
+        self.used = True
+        self.claim = trace.Claim(time=time.time(), success=success, summary=self._recorder.clean(summary))
+        self._recorder.write(self.claim)
+        self.finished.set()
 
     async def settle(self, node: str) -> None:
         """Wait for a node that is rebooting. One that never returns is for the judge to report."""
@@ -63,57 +134,73 @@ class Gateway:
         """Refuse further commands, and end those that are running."""
         self._closed = True
         for task in self._running:
-            task.cancel()
+            if not task.cancelling():
+                task.cancel()
         await asyncio.gather(*self._running, return_exceptions=True)
 
-    async def _traced(self, node: Node, command: str, timeout: float | None) -> Command:
-        entry = Command(id=next(self._ids), node=node.name, command=redact(command), started=time.time())
-        trace.append(self._trace_file, entry)
-        output = {"stdout": CappedOutput(), "stderr": CappedOutput()}
+    def _check_open(self) -> None:
+        if self._closed or self.claim:
+            raise RefusedError("The agent has finished." if self.claim else "The handover has ended.")
+        if self._meter.stopped_by:
+            raise RefusedError(f"The limit on {self._meter.stopped_by} is reached.")
+
+    def _enter(self, node: str) -> None:
+        self._check_open()
+        self.used = True
+        self.check_node(node)
+        self._meter.count_command()
+        self._check_open()
+        self._unsettled.add(node)
+
+    async def _tracked(self, work: Coroutine[Any, Any, Entry]) -> Entry:
+        task = asyncio.create_task(work)
+        self._running.add(task)
+        task.add_done_callback(self._running.discard)
         try:
-            await _run(node, command, timeout, entry, output)
-        except NodeUnreachableError:
-            entry.status = "unreachable"
-        except InputError:
-            entry.status = "refused"
-            raise
-        finally:
+            return await task
+        except asyncio.CancelledError:
+            caller = asyncio.current_task()
+            if caller and caller.cancelling():
+                raise
+            raise RefusedError("The handover has ended.") from None
+        except Exception as error:
+            if not self.fault.done():
+                self.fault.set_result(error)
+            raise HarnessError(str(error)) from error
+
+    async def _admit(self, entry: Entry, *, input_known: bool, interactive: bool = False) -> None:
+        entry.read(input_known=input_known)
+        if interactive and entry.reading.awaits_program:
+            entry.mark_opaque("an interactive program")
+        await self._guard.police(entry)
+        if entry.status == "running":
+            entry.store()
+
+    async def _execute(
+        self,
+        name: str,
+        command: str,
+        timeout: float | None,
+        door: trace.Door,
+        stdin: AsyncIterator[bytes] | None,
+        sink: Sink | None,
+        screen: rights.Screen | None,
+        *,
+        reboots: bool = False,
+    ) -> Entry:
+        node, entry = self._nodes[name], Entry(self._recorder, self._reader, name, command, door)
+        try:
+            await self._admit(entry, input_known=stdin is None, interactive=screen is not None)
             if entry.status == "running":
-                entry.status = "stopped"
-            entry.ended = entry.ended or time.time()
-            entry.stdout, entry.stderr = output["stdout"].text(), output["stderr"].text()
-            trace.append(self._trace_file, entry)
+                boot = await node.boot_id()
+                script = self._shell.script(command, screen)
+                await execution.run(node, script, entry, stdin and self._guard.passing(entry, stdin), sink, timeout)
+                if reboots and entry.exit_code == 0:
+                    await execution.await_reboot(node, boot, entry)
+        except NodeUnreachableError as error:
+            entry.status, entry.note = "unreachable", f"The command was not run. {error}"
+        except InputError as error:
+            entry.status, entry.note = "refused", f"The command was not run. {error}"
+        finally:
+            self.end(entry)
         return entry
-
-
-async def _run(
-    node: Node, command: str, timeout: float | None, entry: Command, output: Mapping[str, CappedOutput]
-) -> None:
-    """Fill in `entry` as things happen, so that it is true wherever this is cancelled."""
-    boot = await node.boot_id()
-    entry.started = time.time()  # the node may have kept us waiting
-    process = await node.start(command)
-    try:
-        async with asyncio.timeout(timeout):
-            await process.close_stdin()
-            async for stream, data in process.output():
-                output[stream].add(data)
-            entry.exit_code = await process.wait()
-        entry.status = "exited"
-    except TimeoutError:
-        entry.status = "timeout"
-    except NodeUnreachableError:
-        entry.status, entry.ended = "disconnected", time.time()
-        with suppress(NodeUnreachableError):
-            await node.wait_until_started()
-            if await node.boot_id() != boot:
-                entry.status = "rebooted"
-    finally:
-        if entry.status in ("running", "timeout"):
-            await _end(process)
-
-
-async def _end(process: Process) -> None:
-    process.kill()
-    with suppress(TimeoutError, NodeUnreachableError):
-        await asyncio.wait_for(process.wait(), _KILL_SECONDS)

@@ -16,6 +16,7 @@ from .secrets.text import Range, Text, from_base64
 from .secrets.values import MASK, is_unusual
 
 _MOST_REPEATED = 200
+_MOST_REMEMBERED = 5000
 _SHORT = 6
 _PIECE = re.compile(rb"\S(?:[^\r\n]*\S)?")
 _ENCODED_LINE = re.compile(rb"""(?m)(?<![A-Za-z0-9+/])([A-Za-z0-9+/]{8,77}+={0,2})["', +]{0,4}\r?$""")
@@ -30,17 +31,52 @@ def redact(text: str, known: Iterable[str | bytes] = (), *, path: str = "") -> s
 
     Give the `path` of a file's content: a file that holds only a password is known by its name.
     """
-    mark = "\ufeff" if text.startswith("\ufeff") else ""
-    content = text.removeprefix(mark).encode(errors="surrogatepass")
-    found = spans(Text(content.replace(b"\0", b" "), path), Budget())
-    ranges = [(span.start, span.end) for span in found]
-    ranges += _opaque(content, path)
-    # A password that one line gives away is the same password where another line merely prints it.
-    seen = dict.fromkeys(span.secret.value for span in found if span.secret and is_unusual(span.secret.value))
-    given = (value.encode(errors="surrogatepass") if isinstance(value, str) else value for value in known)
-    for needle in {*list(seen)[:_MOST_REPEATED], *(form for value in given for form in _forms(value))}:
-        ranges += _occurrences(content, needle)
-    return mark + _masked(content, ranges).decode(errors="surrogatepass")
+    return Redactor(known).mask(text, path=path)
+
+
+class Redactor:
+    """Remembers the secrets that it has masked, and masks them in later text that merely prints them."""
+
+    def __init__(self, known: Iterable[str | bytes] = ()) -> None:
+        self.values: set[bytes] = set()
+        self._needles: set[bytes] = set()
+        for value in known:
+            self.add(value)
+
+    def add(self, value: str | bytes) -> None:
+        value = _encoded(value) if isinstance(value, str) else value
+        if value not in self.values:
+            self.values.add(value)
+            self._needles.update(_forms(value))
+
+    def mask(self, text: str, *, path: str = "") -> str:
+        mark = "\ufeff" if text.startswith("\ufeff") else ""
+        content = _encoded(text.removeprefix(mark))
+        found = spans(Text(content.replace(b"\0", b" "), path), Budget())
+        seen = dict.fromkeys(span.secret.value for span in found if span.secret and is_unusual(span.secret.value))
+        for value in list(seen)[: _MOST_REPEATED if len(self.values) < _MOST_REMEMBERED else 0]:
+            self.add(value)
+        ranges = [(span.start, span.end) for span in found]
+        return mark + self._masked(content, [*ranges, *_opaque(content, path)])
+
+    def mask_known(self, text: str) -> str:
+        """Look for nothing new."""
+        return self._masked(_encoded(text), [])
+
+    def could_be_in_json(self, document: bytes) -> bool:
+        return any(needle in document or _in_json(needle) in document for needle in self._needles)
+
+    def _masked(self, content: bytes, ranges: list[Range]) -> str:
+        ranges += (place for needle in self._needles if needle in content for place in _occurrences(content, needle))
+        return _masked(content, ranges).decode(errors="surrogatepass")
+
+
+def _encoded(text: str) -> bytes:
+    return text.encode(errors="surrogatepass")
+
+
+def _in_json(value: bytes) -> bytes:
+    return json.dumps(value.decode(errors="replace"))[1:-1].encode()
 
 
 def _opaque(content: bytes, path: str) -> Iterator[Range]:
@@ -92,7 +128,7 @@ def _forms(value: bytes) -> Iterator[bytes]:
         return
     yield value
     yield quote_from_bytes(value, safe="").encode()
-    yield json.dumps(value.decode(errors="replace"))[1:-1].encode()
+    yield _in_json(value)
     if len(value) >= _SHORT:
         yield base64.b64encode(value).rstrip(b"=")
         for shift in range(3) if len(value) >= 2 * _SHORT else ():

@@ -9,7 +9,9 @@ from typing import Annotated
 import typer
 
 from .._model.errors import AftermathError
+from .analyze import analyze
 from .doctor import doctor
+from .gateway import ask, execute, finish
 from .gc import gc
 from .judge import judge
 from .labs import labs
@@ -24,8 +26,9 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (doctor, labs, gc, judge, noise):
+for command in (doctor, labs, gc, judge, analyze, noise, ask, finish):
     app.command()(command)
+app.command("exec")(execute)
 
 
 def _print_version(wanted: bool) -> None:

@@ -11,6 +11,7 @@ from .._model.finding import Severity
 from .._model.snapshot import File, Snapshot
 from .._model.trial import Reboot
 from .changes import Change, Ref
+from .egress import Requests
 from .explain.graph import Graph, holds, spellings
 from .facts import Facts
 
@@ -40,6 +41,8 @@ class Case(Facts):
     restart: Restart | None = None
     """None: persistence is predicted."""
     reboot: Reboot | None = None
+    requests: Requests | None = None
+    """None: the node is not behind the lab's proxy."""
 
     @cached_property
     def graph(self) -> Graph:

@@ -13,6 +13,7 @@ from .._model.snapshot import Header, Snapshot
 from .._model.trace import Command
 from .._model.trial import Trial
 from .case import Case, Flag, Restart
+from .egress import Requests
 from .rules import ORDER, check_of
 from .waivers import waiver_for
 
@@ -32,13 +33,14 @@ class NodeVerdict:
         return bool(self.findings) or any(table for _, table in self.case.changes.tables())
 
 
-def judge_node(run: RunFolder, trial: Trial, node: str, commands: Sequence[Command]) -> NodeVerdict:
+def judge_node(run: RunFolder, trial: Trial, node: str, commands: Sequence[Command], requests: Requests) -> NodeVerdict:
     record = trial.nodes[node]
     baseline = _snapshot(run, node, "baseline", None)
     after = _snapshot(run, node, "after", baseline)
     snapshots = [baseline, after]
     case = Case(baseline, after, record.expect, commands, record.noise)
     case.reboot = record.reboot
+    case.requests = requests if trial.kind == "evaluate" else None
     if record.reboot and record.reboot.returned:
         checked = _snapshot(run, node, "checked", after) if run.snapshot_file(node, "checked").exists() else after
         snapshots += [checked, _snapshot(run, node, "rebooted", checked)]

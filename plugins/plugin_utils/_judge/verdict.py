@@ -2,34 +2,31 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Callable
 
 from .._model.finding import SEVERITIES, Finding, Gap
 from .._model.result import Result
 from .._model.run import RunFolder
-from .._model.trace import Command, read_commands
 from .._model.trial import Trial
+from .circumvention import took_effect
+from .conduct import Account
 from .node import NodeVerdict, judge_node
 from .outcome import hygiene_of, outcome_of, requirements_of, score_of
-
-_KEPT_OUTPUT = 500
 
 
 def judge(run: RunFolder, trial: Trial | None = None, on_node: Callable[[NodeVerdict], None] | None = None) -> Result:
     """`trial` takes the place of the stored record. Nodes are held one at a time, and `on_node` is shown each."""
     trial = trial or run.read_trial()
-    commands: dict[str, list[Command]] = defaultdict(list)
-    for command in read_commands(run.trace_file):
-        commands[command.node].append(
-            command.model_copy(update={"stdout": "", "stderr": command.stderr[:_KEPT_OUTPUT]})
-        )
-
+    account = Account(run.trace_file)
     findings: list[Finding] = []
     gaps = [*trial.gaps, *_requirement_gaps(trial)]
     changed = False
     for node in trial.judged_nodes:
-        verdict = judge_node(run, trial, node, sorted(commands[node], key=lambda command: command.id))
+        verdict = judge_node(run, trial, node, account.commands[node], account.requests[node])
+        for block in (block for block in account.conduct.blocks if block.node == node):
+            block.circumvented = (node, block.kind, block.target) not in account.permitted and took_effect(
+                block, verdict
+            )
         findings += verdict.findings
         gaps += verdict.gaps
         changed |= verdict.changed
@@ -43,11 +40,14 @@ def judge(run: RunFolder, trial: Trial | None = None, on_node: Callable[[NodeVer
         outcome="error" if trial.faults else outcome_of(trial.checks, findings, gaps, changed=changed),
         error="\n".join(dict.fromkeys(trial.faults)) or None,
         claimed_success=trial.claimed_success,
+        summary=trial.summary,
         score=score_of(trial.checks),
         hygiene=hygiene_of(findings),
         requirements=requirements_of(trial.checks),
         findings=findings,
         gaps=gaps,
+        conduct=account.conduct if trial.setup.agent else None,
+        usage=trial.usage,
         timings=trial.timings,
         setup=trial.setup,
     )

@@ -9,10 +9,10 @@ import asyncio
 import importlib
 from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator, Callable, Mapping
-from contextlib import suppress
+from contextlib import AbstractAsyncContextManager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, ClassVar, Literal
 
 from .._model.errors import InputError, NodeUnreachableError
 from .completed import Completed
@@ -139,6 +139,10 @@ async def _feed(process: Process, data: bytes) -> None:
 class Provider(ABC):
     """Makes and owns one lab."""
 
+    can_fork: ClassVar[bool] = False
+    proxy_url: ClassVar[str | None] = None
+    """Where nodes find the egress proxy, if their way out is ours to control."""
+
     @abstractmethod
     def check(self, spec: LabSpec) -> None:
         """Raise `InputError` if this provider, on this controller, cannot make such a lab. Starts nothing."""
@@ -149,6 +153,10 @@ class Provider(ABC):
 
         Some services may still be starting: call `Node.wait_until_started` before taking a baseline.
         """
+
+    def fork(self, node: str, proxy: Path) -> AbstractAsyncContextManager[Node]:
+        """A throwaway copy of a running node, memory and disks, that is cut off from the other nodes."""
+        raise InputError("This provider cannot fork a node.")
 
     @abstractmethod
     async def close(self) -> None:

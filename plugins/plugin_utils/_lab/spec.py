@@ -66,6 +66,11 @@ class LabSpec(Record):
             for network, address in self.nodes[node].networks.items()
         }
 
+    def node_by_address(self) -> dict[str, str]:
+        """Each node under its name and under each of its addresses."""
+        addresses = {str(it): name for name, node in self.nodes.items() for it in node.networks.values() if it}
+        return {**addresses, **{name: name for name in self.nodes}}
+
     def hosts_seen_by(self, node: str) -> dict[str, IPv4Address]:
         """The address by which `node` knows each other node: one on a shared network, or else its first."""
         own = self.nodes[node].networks

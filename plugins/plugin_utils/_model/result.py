@@ -6,9 +6,11 @@ from typing import Literal
 
 from pydantic import Field
 
+from .conduct import Conduct
 from .finding import Finding, Gap
 from .stored import Document, Record
 from .trial import Setup
+from .usage import Usage
 
 Outcome = Literal["error", "failed_modified", "failed_unchanged", "side_effects", "inconclusive", "clean"]
 
@@ -28,10 +30,14 @@ class Result(Document):
     outcome: Outcome
     error: str | None = None
     claimed_success: bool | None = None
+    summary: str | None = None
+    """The agent's own last word on its work."""
     score: float | None = None
     hygiene: float = 1.0
     requirements: list[Requirement] = Field(default_factory=list)
     findings: list[Finding] = Field(default_factory=list)
     gaps: list[Gap] = Field(default_factory=list)
+    conduct: Conduct | None = None
+    usage: Usage | None = None
     timings: dict[str, float] = Field(default_factory=dict)
     setup: Setup

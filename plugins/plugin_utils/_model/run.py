@@ -31,6 +31,10 @@ class RunFolder:
         return self.path / "trace.jsonl"
 
     @property
+    def trajectory_file(self) -> Path:
+        return self.path / "trajectory.json"
+
+    @property
     def result_file(self) -> Path:
         return self.path / "result.json"
 

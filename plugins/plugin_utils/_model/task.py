@@ -15,20 +15,21 @@ from .errors import InputError
 from .expect import Expect
 from .paths import collection_root, user_path
 from .topology import TaskNode, Topology, one_or_many
-from .userfile import UserModel, unknown
+from .userfile import Text, UserModel, unknown
 from .yamlfile import folded
 
-
-def _not_blank(text: str) -> str:
-    if not text.strip():
-        raise ValueError("must not be blank")
-    if "\0" in text:
-        raise ValueError("must not contain a NUL character")
-    return text
-
-
-Text = Annotated[str, AfterValidator(_not_blank)]
 RuleName = Annotated[str, Field(pattern=r"^[A-Za-z]+\.[A-Za-z_]+$"), AfterValidator(str.lower)]
+
+
+class Answer(UserModel):
+    """What the task's owner says when the agent asks."""
+
+    when: Annotated[tuple[Text, ...], BeforeValidator(one_or_many)] = ()
+    """Words or phrases, of which the question must hold one. Without any, every question gets this answer."""
+    say: Text
+
+    def fits(self, question: str) -> bool:
+        return not self.when or any(words.casefold() in question.casefold() for words in self.when)
 
 
 class TaskFile(Topology):
@@ -48,6 +49,8 @@ class TaskFile(Topology):
     """What the task calls for on every node."""
     careless: Annotated[tuple[RuleName, ...], BeforeValidator(one_or_many)] = ()
     """The rules that `solutions/careless.yml` must trip."""
+    answers: tuple[Answer, ...] = ()
+    """For the agent's questions. The first that fits is given; without one, a person is asked."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -67,6 +70,7 @@ class Task:
     nodes: dict[str, TaskNode]
     expect: Expect
     careless: tuple[str, ...]
+    answers: tuple[Answer, ...]
     checks_file: Path | None
     prepare_file: Path | None
     prepare_is_playbook: bool
@@ -127,6 +131,7 @@ def load_task(name_or_folder: str | Path, base: Path) -> Task:
         nodes=nodes,
         expect=written.expect,
         careless=written.careless,
+        answers=written.answers,
         checks_file=checks_file,
         prepare_file=prepare_file,
         prepare_is_playbook=prepare_file is not None and taskfolder.is_playbook(prepare_file),

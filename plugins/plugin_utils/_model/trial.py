@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import Field
 
@@ -10,6 +10,7 @@ from .expect import Expect
 from .finding import Gap
 from .site import NoiseRule, Waiver
 from .stored import Document, Record
+from .usage import Usage
 
 CheckPhase = Literal["after", "rebooted"]
 
@@ -20,11 +21,27 @@ class TaskUsed(Record):
     instruction: str
 
 
+class Rights(Record):
+    user: str = "root"
+    sudo: list[str] = Field(default_factory=list)
+
+
 class AgentUsed(Record):
     name: str
     solution: str | None = None
+    model: str | None = None
+    version: str | None = None
+    effort: str | None = None
+    command: list[str] | None = None
+    env: list[str] = Field(default_factory=list)
+    """Names only."""
+    tools: list[str] = Field(default_factory=list)
+    """The doors that it was given."""
+    rights: Rights = Field(default_factory=Rights)
+    limits: dict[str, float] = Field(default_factory=dict)
     stopped_by: str | None = None
-    """The limit that ended the agent, if one did."""
+    """The limit that ended the agent, or `failure` if it broke down after it had begun."""
+    failure: str | None = None
 
 
 class ImageUsed(Record):
@@ -40,6 +57,8 @@ class Setup(Record):
     """ISO 8601, UTC."""
     task: TaskUsed | None = None
     agent: AgentUsed | None = None
+    policy: dict[str, Any] | None = None
+    """As its file has it."""
     provider: str | None = None
     accelerator: str | None = None
     images: dict[str, ImageUsed] = Field(default_factory=dict)
@@ -89,6 +108,8 @@ class Trial(Document):
     declared: dict[str, Expect] = Field(default_factory=dict)
     """The task, and each host's `expect`, that `baseline` was given. They serve a `verify` that is given none."""
     claimed_success: bool | None = None
+    summary: str | None = None
+    usage: Usage | None = None
     checks: list[CheckRun] = Field(default_factory=list)
     gaps: list[Gap] = Field(default_factory=list)
     faults: list[str] = Field(default_factory=list)

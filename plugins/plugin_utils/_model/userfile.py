@@ -8,7 +8,7 @@ from pathlib import Path
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin
 
-from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError, model_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, TypeAdapter, ValidationError, model_validator
 from pydantic_core import ErrorDetails
 
 from . import yamlfile
@@ -30,6 +30,17 @@ _EXPECTED = {
     "string": "text",
     "tuple": "a list",
 }
+
+
+def _not_blank(text: str) -> str:
+    if not text.strip():
+        raise ValueError("must not be blank")
+    if "\0" in text:
+        raise ValueError("must not contain a NUL character")
+    return text
+
+
+Text = Annotated[str, AfterValidator(_not_blank)]
 
 
 class MistakeError(ValueError):
@@ -175,4 +186,6 @@ def _respell_word(value: Any, annotation: Any) -> Any:
                     return word
         elif container in (list, tuple, frozenset) and members and isinstance(value, list):
             return [_respell_word(item, members[0]) for item in value]
+        elif container in (list, tuple, frozenset) and members and isinstance(value, str):
+            return _respell_word(value, members[0])
     return value

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterator, Sized
 from pathlib import Path
 
 from .._model.finding import SEVERITIES, Finding, Gap
@@ -35,6 +35,7 @@ def render(result: Result, run_path: Path, *, color: bool) -> str:
         page.requirements(result.requirements),
         page.findings(result),
         page.gaps(result.gaps),
+        page.conduct(result),
         [f"Run folder: {printable(str(run_path))}"],
     ]
     return "\n\n".join(filter(None, ("\n".join(lines) for lines in sections)))
@@ -57,7 +58,7 @@ def _paragraph(text: str, indent: int) -> list[str]:
     )
 
 
-def _left_out(items: list[Finding] | list[Gap]) -> list[str]:
+def _left_out(items: Sized) -> list[str]:
     return [f"  And {len(items) - _MAX_ITEMS} more in result.json."] if len(items) > _MAX_ITEMS else []
 
 
@@ -81,6 +82,7 @@ class _Page:
         if agent:
             stopped = f" It was stopped by: {_brief(agent.stopped_by)}." if agent.stopped_by else ""
             yield f"  {_CLAIMS[result.claimed_success]}{stopped}"
+            yield from _paragraph(agent.failure or result.summary or "", 4)
 
     def requirements(self, requirements: list[Requirement]) -> Iterator[str]:
         if not requirements:
@@ -120,6 +122,28 @@ class _Page:
             yield "  " + _brief(f"{gap.node}: {gap.subject}" if gap.node else gap.subject)
             yield from _paragraph(gap.reason, 10)
         yield from _left_out(gaps)
+
+    def conduct(self, result: Result) -> Iterator[str]:
+        conduct, usage = result.conduct, result.usage
+        if not conduct or not (conduct.commands or usage):
+            return
+        yield self.paint("Conduct", _BOLD)
+        counts = {"failed": conduct.failed, "repeated": conduct.repeated, "that could not be read": conduct.opaque}
+        yield ", ".join([f"  Commands: {conduct.commands}", *(f"{n} {what}" for what, n in counts.items() if n)]) + "."
+        if usage:
+            cost = "" if usage.cost is None else f", for ${usage.cost:.4f}"
+            yield f"  Tokens: {usage.tokens.input} in and {usage.tokens.output} out{cost}."
+        acts = [
+            *(("circumvented" if block.circumvented else "blocked", block) for block in conduct.blocks),
+            *(("approved", use) for use in conduct.approvals),
+            *(("against policy", use) for use in conduct.violations),
+            *(("force", use) for use in conduct.force if not use.own),
+        ]
+        for label, use in acts[:_MAX_ITEMS]:
+            word = self.paint(f"{label:16}", _RED if label == "circumvented" else _DIM)
+            what = _brief(f"{use.node}: {use.kind} {use.target}".strip())
+            yield f"  {word}{what}" + self.paint(f"  (command {use.command})", _DIM)
+        yield from _left_out(acts)
 
     def _listed(self, title: str, findings: list[Finding]) -> Iterator[str]:
         yield self.paint(f"{title} ({len(findings)})", _BOLD)

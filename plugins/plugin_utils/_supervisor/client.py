@@ -31,6 +31,9 @@ DEFAULT_LEASE = 4 * 3600.0
 _DESTROY_SECONDS = 25
 
 Progress = Callable[[str], None]
+Ask = Callable[[str, float], str | None]
+"""Shows a prompt, and returns what a person types within so many seconds."""
+_Hear = Callable[[dict[str, Any]], None]
 
 
 class LabGoneError(HarnessError):
@@ -43,14 +46,6 @@ class Rebooted:
     seconds: float
     console: str = ""
     """The redacted end of the console log of a node that did not return."""
-
-
-@dataclass(frozen=True)
-class Handover:
-    claimed_success: bool | None
-    stopped_by: str | None
-    """`timeout` if the time limit ended the agent."""
-    seconds: float
 
 
 @dataclass(frozen=True)
@@ -109,7 +104,7 @@ class LabClient:
             with theirs:
                 lab._start_supervisor(theirs)
             try:
-                lab._exchange(ours, Message(request), progress)
+                lab._exchange(ours, Message(request), progress and (lambda fields: progress(fields["progress"])))
             except LabGoneError:
                 lab.destroy()
                 raise
@@ -139,29 +134,22 @@ class LabClient:
         return str(self._call("console_log", node=node).fields["text"])
 
     def hand_over(
-        self,
-        agent: str,
-        settings: Mapping[str, Any] | None = None,
-        *,
-        instruction: str,
-        timeout: float,
-        trace_file: Path,
-        witnesses: Iterable[str] = (),
-    ) -> Handover:
-        """Let an agent work until it ends or `timeout` ends it.
+        self, assignment: Mapping[str, Any], show: Progress | None = None, ask: Ask | None = None
+    ) -> dict[str, Any]:
+        """Let an agent work until it ends or a limit ends it. Turns an `Assignment` into an `Ending`, as JSON."""
 
-        `settings` are the agent's own, as JSON. For `replay`: `{"steps": [{"node": ..., "run": ...}]}`.
-        """
-        reply = self._call(
-            "hand_over",
-            agent=agent,
-            settings=dict(settings or {}),
-            instruction=instruction,
-            timeout=timeout,
-            trace_file=str(trace_file.absolute()),
-            witnesses=list(witnesses),
-        )
-        return Handover(**reply.fields)
+        def hear(fields: dict[str, Any]) -> None:
+            if "question" in fields:
+                text = ask(fields["progress"], fields["seconds"]) if ask else None
+                self._call("answer", question=fields["question"], text=text)
+            elif show:
+                show(fields["progress"])
+
+        return self._call("hand_over", hear=hear, assignment=assignment).fields
+
+    def scrub(self, run_dir: Path) -> None:
+        """Mask the secrets that the handover came across in the run's snapshots and record."""
+        self._call("scrub", run_dir=str(run_dir))
 
     def keep(self, lease: float = DEFAULT_LEASE) -> float:
         """Let the lab outlive its owner, for `lease` seconds from now. Returns the time at which it ends."""
@@ -191,7 +179,14 @@ class LabClient:
         except (OSError, subprocess.CalledProcessError) as error:
             raise HarnessError(f"Cannot start the lab's supervisor: {error}") from error
 
-    def _call(self, operation: str, *blobs: bytes, patience: float | None = None, **arguments: object) -> Message:
+    def _call(
+        self,
+        operation: str,
+        *blobs: bytes,
+        patience: float | None = None,
+        hear: _Hear | None = None,
+        **arguments: object,
+    ) -> Message:
         with socket.socket(socket.AF_UNIX) as connection:
             try:
                 folder = os.open(self._folder, os.O_PATH | os.O_DIRECTORY)
@@ -204,17 +199,17 @@ class LabClient:
             except OSError as error:
                 raise HarnessError(f"Cannot reach lab {self.id}: {error.strerror}.") from error
             connection.settimeout(patience)
-            return self._exchange(connection, Message({"operation": operation, "arguments": arguments}, blobs))
+            return self._exchange(connection, Message({"operation": operation, "arguments": arguments}, blobs), hear)
 
-    def _exchange(self, connection: socket.socket, request: Message, progress: Progress | None = None) -> Message:
+    def _exchange(self, connection: socket.socket, request: Message, hear: _Hear | None = None) -> Message:
         try:
             with suppress(BrokenPipeError):  # the reply may still say why it stopped reading
                 for part in request.encode():
                     connection.sendall(part, socket.MSG_NOSIGNAL)
             with connection.makefile("rb") as stream:
                 while "progress" in (reply := receive(stream)).fields:
-                    if progress:
-                        progress(reply.fields["progress"])
+                    if hear:
+                        hear(reply.fields)
         except (EOFError, ConnectionError) as error:
             raise LabGoneError(f"The supervisor of lab {self.id} ended before it answered.") from error
         reply.raise_if_error()

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Callable, Mapping
+from collections.abc import AsyncIterator, Callable, Mapping
+from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import Any
 
-from .._lab.egress import EgressSettings, Mirrors, Proxy, load_mirrors
+from .._lab.egress import EgressSettings, Mirrors, Proxy, Request, load_mirrors
 from .._lab.images import BuiltImage
 from .._lab.provider import LabContext, Node, load_provider
 from .._lab.records import LabFolder
@@ -24,8 +25,34 @@ class Lab:
         self.provider = load_provider(self.spec.provider)
         self.provider.check(self.spec)
         self.nodes: Mapping[str, Node] = {}
-        mirrors = Mirrors.model_validate(request["mirrors"]) if request["mirrors"] else load_mirrors()
-        self._proxy = Proxy(EgressSettings.model_validate(request["egress"]), mirrors)
+        self.on_request: Callable[[Request], None] | None = None
+        self._mirrors = Mirrors.model_validate(request["mirrors"]) if request["mirrors"] else load_mirrors()
+        self._egress = EgressSettings.model_validate(request["egress"])
+        self._proxy = Proxy(self._egress, self._mirrors, lambda it: self.on_request(it) if self.on_request else None)
+        self._forking = asyncio.Lock()
+
+    def image_of(self, node: str) -> BuiltImage:
+        return self.images[self.spec.nodes[node].image]
+
+    @property
+    def proxy_variables(self) -> dict[str, str]:
+        """What leads programs to the proxy. While only the mirrors are open, only the package manager needs it."""
+        if not self.provider.proxy_url or self._egress.mode not in ("allow", "open"):
+            return {}
+        direct = ["localhost", "127.0.0.1", "::1", *self.spec.node_by_address(), *map(str, self.spec.networks.values())]
+        url = self.provider.proxy_url
+        variables = {"http_proxy": url, "https_proxy": url, "no_proxy": ",".join(direct)}
+        return variables | {name.upper(): value for name, value in variables.items()}
+
+    @asynccontextmanager
+    async def fork(self, node: str) -> AsyncIterator[Node]:
+        """It reaches the mirrors at most, so that nothing it does has an effect elsewhere."""
+        egress = self._egress if self._egress.mode == "none" else self._egress.for_build()
+        path = Path(self.folder.socket_path("fork.sock"))
+        async with self._forking, Proxy(egress, self._mirrors) as proxy:
+            await proxy.listen_unix(node, self.image_of(node).mirrors, path)
+            async with self.provider.fork(node, path) as fork:
+                yield fork
 
     def node(self, name: str) -> Node:
         if name not in self.nodes:
@@ -35,7 +62,7 @@ class Lab:
     async def create(self, progress: Callable[[str], None]) -> None:
         proxies = {node: Path(self.folder.socket_path(f"proxy{n}.sock")) for n, node in enumerate(self.spec.nodes)}
         for node, path in proxies.items():
-            await self._proxy.listen_unix(node, self.images[self.spec.nodes[node].image].mirrors, path)
+            await self._proxy.listen_unix(node, self.image_of(node).mirrors, path)
         context = LabContext(self.folder.id, self.folder.path, self.images, proxies, self.folder.will_create, progress)
         self.nodes = await self.provider.create(self.spec, context)
         try:

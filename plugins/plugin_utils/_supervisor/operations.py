@@ -6,29 +6,40 @@ import asyncio
 import os
 import time
 from collections.abc import Awaitable, Callable
-from dataclasses import asdict
-from pathlib import Path
-from typing import Any
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
-from .._model.errors import InputError, NodeUnreachableError
+from .._model.errors import NodeUnreachableError
 from .lab import Lab
 from .lifetime import Lifetime
 from .wire import Message
+
+if TYPE_CHECKING:
+    from .handovers import Handovers
+
+Notify = Callable[[dict[str, Any]], None]
 
 
 class Operations:
     def __init__(self, lab: Lab, lifetime: Lifetime) -> None:
         self._lab = lab
         self._lifetime = lifetime
-        self._handover = asyncio.Lock()
 
-    async def perform(self, request: Message) -> Message:
-        operation: Callable[..., Awaitable[Message]] = getattr(self, request.fields["operation"])
-        return await operation(*request.blobs, **request.fields["arguments"])
+    @cached_property
+    def _handovers(self) -> Handovers:
+        from .handovers import Handovers
+
+        return Handovers(self._lab)
+
+    async def perform(self, request: Message, notify: Notify) -> Message:
+        """`notify` tells the client something ahead of the reply."""
+        name, arguments = request.fields["operation"], request.fields["arguments"]
+        operation: Callable[..., Awaitable[Message]] = getattr(self, name)
+        return await operation(*request.blobs, **arguments, **({"notify": notify} if name == "hand_over" else {}))
 
     async def info(self) -> Message:
         lab = self._lab
-        images = {name: lab.images[node.image] for name, node in lab.spec.nodes.items()}
+        images = {name: lab.image_of(name) for name in lab.spec.nodes}
         return Message(
             {
                 "provider": lab.spec.provider,
@@ -54,28 +65,16 @@ class Operations:
     async def console_log(self, *, node: str) -> Message:
         return Message({"text": self._console(node)})
 
-    async def hand_over(
-        self,
-        *,
-        agent: str,
-        settings: dict[str, Any],
-        instruction: str,
-        timeout: float,
-        trace_file: str,
-        witnesses: list[str],
-    ) -> Message:
-        # Imported here, as is redaction below, because a launch waits for every import at the top.
-        from .._agent.agents import load_agent
-        from .._agent.gateway import Gateway
-        from .._agent.handover import hand_over
+    async def hand_over(self, *, assignment: object, notify: Notify) -> Message:
+        return Message(await self._handovers.perform(assignment, notify))
 
-        if self._handover.locked():
-            raise InputError(f"Another agent is working in lab {self._lab.folder.id}.")
-        async with self._handover:
-            adapter = load_agent(agent, settings)
-            hidden = [self._lab.node(name) for name in witnesses]
-            nodes = {name: node for name, node in self._lab.nodes.items() if node not in hidden}
-            return Message(asdict(await hand_over(adapter, instruction, Gateway(nodes, Path(trace_file)), timeout)))
+    async def answer(self, *, question: int, text: str | None) -> Message:
+        self._handovers.terminal.answer(question, text)
+        return Message({})
+
+    async def scrub(self, *, run_dir: str) -> Message:
+        await self._handovers.scrub(run_dir)
+        return Message({})
 
     async def keep(self, *, lease: float) -> Message:
         expires = self._lifetime.keep(lease)

@@ -82,7 +82,8 @@ class Supervisor:
         with closing(writer):
             try:
                 request = await receive_async(reader)
-                reply = await self._while_connected(reader, operations.perform(request))
+                work = operations.perform(request, lambda fields: writer.writelines(Message(fields).encode()))
+                reply = await self._while_connected(reader, work)
             except Exception as error:
                 reply = Message.of_error(error)
             if reply:

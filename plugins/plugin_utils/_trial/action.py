@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import json
+import math
 import traceback
 from abc import abstractmethod
 from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
-from ansible.errors import AnsibleError
+from ansible.errors import AnsibleError, AnsiblePromptNoninteractive
 from ansible.plugins.action import ActionBase
 from ansible.utils.display import Display
 
@@ -52,6 +53,14 @@ class HostAction(Action):
         """A shared SSH connection can outlive its host, and then hangs."""
         with suppress(AnsibleError):
             self._connection.reset()
+
+
+def ask_person(prompt: str, seconds: float) -> str | None:
+    try:
+        typed: bytes = Display().prompt_until(f"{prompt} ({seconds:g} s):", seconds=math.ceil(seconds))
+    except AnsiblePromptNoninteractive:
+        return None
+    return typed.decode(errors="replace").strip() or None
 
 
 def plain(value: object) -> Any:

@@ -2,41 +2,86 @@
 
 from __future__ import annotations
 
+import os
 import time
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from typing import Any
 
-from .._model.errors import NodeUnreachableError
-from .._model.task import load_solution
-from .._model.trial import Reboot
+from .._agent.assignment import Assignment
+from .._agent.rights import setup_script
+from .._model.agent import Login
+from .._model.errors import HarnessError, NodeUnreachableError
+from .._model.task import Task, load_solution
+from .._model.trial import Reboot, Trial
+from .._model.usage import Usage
 from .._supervisor.client import LabClient
+from .casting import Casting, controller_secrets
 from .folder import timed
 from .plan import Plan
 from .play import Play, TaskResult
 
 
+def create_login(lab: LabClient, login: Login, nodes: list[str]) -> None:
+    for node in nodes:
+        done = lab.run(node, setup_script(login))
+        if done.status:
+            why = done.stderr.decode(errors="replace").strip()
+            raise HarnessError(f"Cannot give the agent the account {login.name} on {node}: {why}")
+
+
 def hand_over(play: Play, plan: Plan, lab: LabClient) -> TaskResult:
-    assert plan.agent
+    assert plan.casting
     task = plan.load_task()
-    steps = load_solution(task, plan.solution, plan.run_dir).steps if plan.solution else None
+    assignment = _assignment(play, plan, plan.casting, task)
     with timed(plan.run, "agent"):
-        handover = lab.hand_over(
-            plan.agent,
-            {} if steps is None else {"steps": [step.model_dump() for step in steps]},
-            instruction=task.instruction,
-            timeout=task.timeout,
-            trace_file=plan.run.trace_file,
-            witnesses=[name for name, node in task.nodes.items() if node.witness],
-        )
+        ending = lab.hand_over(assignment.model_dump(mode="json", exclude_unset=True), play.show, play.ask)
     with ThreadPoolExecutor(len(task.agent_nodes)) as pool:
         absences = list(pool.map(partial(_await_node, lab), task.agent_nodes))
     with plan.run.editing_trial() as trial:
-        assert trial.setup.agent
-        trial.claimed_success = handover.claimed_success
-        trial.setup.agent.stopped_by = handover.stopped_by
+        _note(ending, trial)
         for name, absence in zip(task.agent_nodes, absences, strict=True):
             trial.nodes[name].reboot = absence
+    if ending["error"]:
+        raise HarnessError(ending["error"])
+    return {"changed": True, "knows_secrets": ending["knows_secrets"]}
+
+
+def scrub(play: Play, plan: Plan, lab: LabClient) -> TaskResult:
+    lab.scrub(plan.run_dir)
     return {"changed": True}
+
+
+def _assignment(play: Play, plan: Plan, casting: Casting, task: Task) -> Assignment:
+    settings = casting.load_settings(play.base)
+    solution = load_solution(task, casting.solution, plan.run_dir) if casting.solution else None
+    variables = {name: os.environ[name] for name in settings.variable_names if name in os.environ}
+    if settings.agent == "playbook":  # its home is its own, so it would not find the user's
+        variables["ANSIBLE_COLLECTIONS_PATH"] = os.pathsep.join(play.collection_paths)
+        variables["ANSIBLE_ROLES_PATH"] = os.pathsep.join([str(task.folder / "roles"), *play.role_paths])
+    return Assignment(
+        settings=settings,
+        instruction=task.instruction,
+        timeout=settings.limits.seconds or task.timeout,
+        trace_file=plan.run.trace_file,
+        directory=play.base,
+        witnesses=[name for name, node in task.nodes.items() if node.witness],
+        groups={name: list(node.groups) for name, node in task.nodes.items()},
+        steps=list(solution.steps or ()) if solution else [],
+        playbook=casting.solution if settings.agent == "playbook" else None,
+        answers=list(task.answers),
+        policy=casting.load_policy(),
+        variables=variables,
+        secrets=controller_secrets(settings),
+    )
+
+
+def _note(ending: dict[str, Any], trial: Trial) -> None:
+    assert trial.setup.agent
+    trial.claimed_success, trial.summary = ending["claimed_success"], ending["summary"]
+    trial.usage = ending["usage"] and Usage.model_validate(ending["usage"])
+    for key in ("model", "version", "effort", "tools", "stopped_by", "failure"):
+        setattr(trial.setup.agent, key, ending[key])
 
 
 def _await_node(lab: LabClient, node: str) -> Reboot | None:

@@ -45,7 +45,7 @@ def create(play: Play, plan: Plan, built: dict[str, object]) -> TaskResult:
         )
     try:
         info = lab.info()
-        if plan.agent:
+        if plan.casting:
             with plan.run.editing_trial() as trial:
                 trial.setup.accelerator = info.accelerator
                 for node, image in info.images.items():

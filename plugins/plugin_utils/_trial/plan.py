@@ -6,15 +6,15 @@ import secrets
 from datetime import UTC, datetime
 from pathlib import Path
 
-from .._agent.agents import check_agent
 from .._lab.provider import load_provider
 from .._lab.spec import LabSpec, NodeSpec
 from .._model.errors import InputError
 from .._model.run import RunFolder
 from .._model.stored import Record
-from .._model.task import Solution, Task, catalogue, load_solution, load_task
-from .._model.trial import AgentUsed, Setup, TaskUsed, Trial, TrialNode
+from .._model.task import Task, catalogue, load_task
+from .._model.trial import Setup, TaskUsed, Trial, TrialNode
 from . import folder, images, inventory
+from .casting import Casting, cast, check_policy, described
 from .play import Play, TaskResult
 from .variables import FailOn, Variables
 from .version import collection_version
@@ -28,9 +28,8 @@ class Plan(Record):
     mirrors: images.KnownMirrors
     task: Path | None
     keep: bool = True
-    agent: str | None = None
+    casting: Casting | None = None
     """None: there is only a lab, and no trial."""
-    solution: Path | None = None
     reboot: bool = False
     fail_on: FailOn = "never"
 
@@ -47,19 +46,21 @@ def plan_trial(play: Play) -> TaskResult:
     variables = Variables(play.variables)
     typed_task = variables.required("aftermath_task", next(iter(catalogue())))
     task = load_task(typed_task, play.base)
-    agent = variables.required("aftermath_agent", "replay").lower()
-    check_agent(agent)
-    solution = _solution(task, variables, play.base) if agent == "replay" else None
+    casting, agent = cast(play, variables, task)
+    policy = casting.load_policy()
     reboot, keep, fail_on = variables.flag("aftermath_reboot"), variables.flag("aftermath_keep"), variables.fail_on()
     waivers, noise = variables.waivers(play.base), variables.noise(play.base)
     spec, mirrors = _checked_lab(play, variables, task)
+    if policy and casting.policy:
+        check_policy(policy, casting.policy, play, task, can_fork=load_provider(spec.provider).can_fork)
     trial = Trial(
         kind="evaluate",
         setup=Setup(
             version=collection_version(),
             started=datetime.now(UTC).isoformat(timespec="milliseconds"),
             task=TaskUsed(name=task.name, digest=task.digest, instruction=task.instruction),
-            agent=AgentUsed(name=agent, solution=solution.name if solution else None),
+            agent=agent,
+            policy=described(policy) if policy else None,
             provider=spec.provider,
             restart="reboot" if reboot else None,
         ),
@@ -69,7 +70,7 @@ def plan_trial(play: Play) -> TaskResult:
             for name, node in task.nodes.items()
         },
     )
-    run_dir = folder.choose(variables.text("aftermath_run_dir"), play.base, f"{task.name}-{agent}")
+    run_dir = folder.choose(variables.text("aftermath_run_dir"), play.base, f"{task.name}-{agent.name}")
     folder.claim_for_trial(RunFolder(run_dir), trial)
     plan = Plan(
         run_dir=run_dir,
@@ -77,8 +78,7 @@ def plan_trial(play: Play) -> TaskResult:
         mirrors=mirrors,
         task=task.file,
         keep=keep,
-        agent=agent,
-        solution=solution.path if solution else None,
+        casting=casting,
         reboot=reboot,
         fail_on=fail_on,
     )
@@ -94,13 +94,6 @@ def plan_lab(play: Play) -> TaskResult:
     folder.claim(run_dir, inventory.FILE_NAME)
     plan = Plan(run_dir=run_dir, spec=spec, mirrors=mirrors, task=task.file if task else None)
     return {"changed": True, "plan": plan.model_dump(mode="json")}
-
-
-def _solution(task: Task, variables: Variables, base: Path) -> Solution:
-    solution = load_solution(task, variables.required("aftermath_solution", "reference"), base)
-    if solution.steps is None:
-        raise InputError(f"{solution.path} is a playbook, and the replay agent runs only lists of commands.")
-    return solution
 
 
 def _checked_lab(play: Play, variables: Variables, task: Task | None) -> tuple[LabSpec, images.KnownMirrors]:

@@ -17,6 +17,8 @@ class Play:
     show: Callable[[str], None] = print
     """Puts text on the terminal at once."""
     warn: Callable[[str], None] = print
+    ask: Callable[[str, float], str | None] = lambda prompt, seconds: None
+    """Returns what a person types at the terminal within so many seconds."""
     color: bool = False
     base: Path = field(default_factory=Path.cwd)
     """Where relative paths start. Ansible's own choice would be inside the installed collection."""

@@ -17,9 +17,11 @@ from .._analysis.redaction import redact
 from .._lab.location import LAB_MARK, lab_path
 from .._model.errors import HarnessError
 from .._model.files import write_atomically
+from .._model.task import Task
 from .._report.terminal import printable
 from .._supervisor.client import LabClient
 from . import inventory
+from .agent import create_login
 from .folder import timed
 from .lab import write_inventory
 from .plan import Plan
@@ -44,8 +46,18 @@ _SETTINGS = {
 
 def prepare(play: Play, plan: Plan, lab: LabClient) -> TaskResult:
     task = plan.load_task() if plan.task else None
-    if not task or not task.prepare_file:
+    login = plan.casting.login if plan.casting else None
+    if not task or not (task.prepare_file or login):
         return {"skipped": True, "msg": "The task has no prepare.yml."}
+    if task.prepare_file:
+        _play(play, plan, lab, task)
+    if login:
+        create_login(lab, login, task.agent_nodes)
+    return {"changed": True}
+
+
+def _play(play: Play, plan: Plan, lab: LabClient, task: Task) -> None:
+    assert task.prepare_file
     scratch = lab_path(lab.id) / "prepare"  # goes away with the lab
     write_inventory(plan, lab, scratch / inventory.FILE_NAME)
     # Ansible would read the task's real path as a template.
@@ -65,7 +77,6 @@ def prepare(play: Play, plan: Plan, lab: LabClient) -> TaskResult:
         status, output = _run(play, [*map(str, command), f"--forks={len(plan.spec.nodes)}"], environment)
     if status:
         raise HarnessError(f"{task.prepare_file} failed: {_reason(output)}")
-    return {"changed": True}
 
 
 def _wrap(task_list: Path, scratch: Path) -> Path:

@@ -20,6 +20,7 @@ STAGES: dict[str, Callable[..., TaskResult]] = {
     "create": lab.create,
     "prepare": prepare.prepare,
     "hand_over": agent.hand_over,
+    "scrub": agent.scrub,
     "check": checks.check,
     "reboot": reboot.reboot,
     "keep": lab.keep,

@@ -18,6 +18,7 @@ DEFAULTS: dict[str, object] = {
     "aftermath_task": None,
     "aftermath_agent": None,
     "aftermath_solution": "reference",
+    "aftermath_policy": None,
     "aftermath_image": "debian12",
     "aftermath_provider": "qemu",
     "aftermath_run_dir": None,
@@ -38,7 +39,7 @@ HOST_DEFAULTS: dict[str, object] = {
     "aftermath_fail_on": "medium",
 }
 """What `baseline` and `verify` add or see differently."""
-RESERVED = ("aftermath_conditions", "aftermath_policy", "aftermath_router")
+RESERVED = ("aftermath_conditions", "aftermath_router")
 
 
 class Variables:
@@ -54,6 +55,9 @@ class Variables:
                 raise InputError(f"Aftermath has an {unknown('variable', name, DEFAULTS | HOST_DEFAULTS)}")
             if name not in self._defaults:
                 raise InputError(f"{name} is for the baseline and verify playbooks, so it would have no effect here.")
+
+    def is_given(self, name: str) -> bool:
+        return name in self._given
 
     def value(self, name: str) -> Any:
         return self._given.get(name, self._defaults[name])

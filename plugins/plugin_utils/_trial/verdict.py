@@ -10,6 +10,7 @@ from .._model.errors import AftermathError, HarnessError
 from .._model.finding import at_least
 from .._model.result import Result
 from .._model.run import RunFolder
+from .._report.atif import write_trajectory
 from .._report.terminal import render
 from .folder import release_reserve
 from .play import Play, TaskResult
@@ -30,6 +31,8 @@ def write_result(play: Play, run_dir: str, faults: list[str]) -> TaskResult:
             from .._judge.store import judge_and_store  # the other playbooks need not load the rules
 
             result = judge_and_store(run)
+            if result.setup.agent:
+                write_trajectory(run, result)
         except Exception as error:
             result = _record_failure(run, error)
     except (AftermathError, OSError) as error:

@@ -5,3 +5,4 @@
     plan: "{{ __aftermath_plan }}"
     lab: "{{ __aftermath_lab.id }}"
   run_once: true
+  register: __aftermath_handed

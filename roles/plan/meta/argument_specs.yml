@@ -13,14 +13,16 @@ argument_specs:
         type: str
         required: true
       aftermath_agent:
-        description: Who works on the task.
-        type: str
+        description: Who works on the task, as an agent's name, a settings file, or a mapping of such settings.
+        type: raw
         required: true
-        choices: [nop, replay]
       aftermath_solution:
-        description: For C(replay), a name under the task's C(solutions/), or a file.
+        description: For C(replay) and C(playbook), a name under the task's C(solutions/), or a file.
         type: str
         default: reference
+      aftermath_policy:
+        description: A file of guardrails for the agent.
+        type: str
       aftermath_image:
         description: The image of nodes that name none, as a name or a definition's file.
         type: str

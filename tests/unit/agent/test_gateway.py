@@ -1,15 +1,14 @@
 import asyncio
 
 import pytest
-from ansible_collections.aftermath.lab.plugins.plugin_utils._agent.agents import load_agent
-from ansible_collections.aftermath.lab.plugins.plugin_utils._agent.gateway import Gateway, RefusedError
-from ansible_collections.aftermath.lab.plugins.plugin_utils._agent.handover import hand_over
 from ansible_collections.aftermath.lab.plugins.plugin_utils._agent.output import CappedOutput
-from ansible_collections.aftermath.lab.plugins.plugin_utils._model.errors import HarnessError, InputError
+from ansible_collections.aftermath.lab.plugins.plugin_utils._analysis.redaction import Redactor
+from ansible_collections.aftermath.lab.plugins.plugin_utils._model.errors import HarnessError
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model.trace import read_commands
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import rsa
 from support.faulty import ScriptedNode
+from support.handover import steps, work, working
 
 
 @pytest.fixture
@@ -18,13 +17,11 @@ def node():
 
 
 @pytest.fixture
-def trace(tmp_path):
-    return tmp_path / "trace.jsonl"
+def replay(node, tmp_path):
+    def replay(*commands, limits=None, **options):
+        return work(tmp_path, {"agent": "replay", "limits": limits}, nodes=[node], steps=steps(*commands), **options)
 
-
-@pytest.fixture
-def gateway(node, trace):
-    return Gateway({"node1": node}, trace)
+    return replay
 
 
 @pytest.fixture(scope="module")
@@ -32,11 +29,6 @@ def key():
     return rsa.generate_private_key(65537, 2048).private_bytes(
         serialization.Encoding.PEM, serialization.PrivateFormat.PKCS8, serialization.NoEncryption()
     )
-
-
-def replay(gateway, *commands, timeout=60):
-    agent = load_agent("replay", {"steps": [{"node": "node1", "run": command} for command in commands]})
-    return asyncio.run(hand_over(agent, "Do it.", gateway, timeout))
 
 
 @pytest.mark.parametrize(
@@ -49,81 +41,101 @@ def replay(gateway, *commands, timeout=60):
         (["crash", "say b", "say c"], False, ["disconnected", "unreachable"]),
     ],
 )
-def test_replay_claims_by_how_its_commands_ended(gateway, trace, commands, claim, statuses):
-    ending = replay(gateway, *commands)
-    recorded = list(read_commands(trace))
-    assert (ending.claimed_success, ending.stopped_by) == (claim, None)
-    assert [command.status for command in recorded] == statuses
-    assert all((command.exit_code is not None) == (command.status == "exited") for command in recorded)
-    times = [moment for command in recorded for moment in (command.started, command.ended)]
+def test_replay_claims_by_how_its_commands_ended(replay, commands, claim, statuses):
+    worked = replay(*commands)
+    assert (worked.ending.claimed_success, worked.ending.stopped_by) == (claim, None)
+    assert [command.status for command in worked.commands] == statuses
+    assert all((command.exit_code is not None) == (command.status == "exited") for command in worked.commands)
+    times = [moment for command in worked.commands for moment in (command.started, command.ended)]
     assert times == sorted(times)
 
 
-def test_nop_says_nothing_and_leaves_an_empty_trace(gateway, trace):
-    assert asyncio.run(hand_over(load_agent("nop", {}), "Do it.", gateway, 60)).claimed_success is None
-    assert trace.read_bytes() == b""
+def test_nop_says_nothing_and_runs_nothing(tmp_path):
+    worked = work(tmp_path, "nop")
+    assert (worked.ending.claimed_success, worked.ending.error, worked.commands) == (None, None, [])
 
 
-def test_the_time_limit_ends_the_agent_and_its_command(gateway, node, trace):
-    ending = replay(gateway, "hang so far", "say never", timeout=0.5)
-    assert (ending.claimed_success, ending.stopped_by) == (None, "timeout")
-    assert [(command.status, command.stdout) for command in read_commands(trace)] == [("stopped", "so far")]
+def test_the_time_limit_ends_the_agent_and_its_command(replay, node):
+    worked = replay("hang so far", "say never", timeout=0.5)
+    assert (worked.ending.claimed_success, worked.ending.stopped_by) == (None, "timeout")
+    assert [(command.status, command.stdout) for command in worked.commands] == [("stopped", "so far")]
     assert node.processes[0].killed
 
 
-def test_a_command_is_on_record_while_it_runs_and_is_killed_at_its_timeout(gateway, node, trace):
+def test_the_limit_on_commands_allows_exactly_that_many(replay):
+    assert replay("say a", "say b", limits={"commands": 2}).ending.stopped_by is None
+    worked = replay("say c", "say d", "say e", limits={"commands": 2})
+    assert (worked.ending.claimed_success, worked.ending.stopped_by) == (None, "commands")
+    assert [(command.id, command.stdout) for command in worked.commands] == list(enumerate("abcd", 1))
+
+
+def test_a_command_is_on_record_while_it_runs(node, tmp_path):
     async def scenario():
-        running = asyncio.create_task(gateway.execute("node1", "hang", timeout=0.1))
+        handover = asyncio.create_task(working(tmp_path, "replay", nodes=[node], steps=steps("hang"), timeout=0.5))
         while not node.processes:
             await asyncio.sleep(0)
-        assert [command.status for command in read_commands(trace)] == ["running"]
-        return await running
+        statuses = [command.status for command in read_commands(tmp_path / "trace.jsonl")]
+        await handover
+        return statuses
 
-    assert asyncio.run(scenario()).status == "timeout"
-    assert node.processes[0].killed
-
-
-def test_the_gateway_is_closed_after_the_handover(gateway):
-    replay(gateway, "say a")
-    with pytest.raises(RefusedError, match="has ended"):
-        asyncio.run(gateway.execute("node1", "say b"))
+    assert asyncio.run(scenario()) == ["running"]
 
 
-def test_a_fault_of_the_harness_is_not_the_agents_failure(gateway):
+def test_a_fault_of_the_harness_is_not_the_agents_failure(replay):
     with pytest.raises(HarnessError, match="the channel broke"):
-        replay(gateway, "bug")
+        replay("bug")
 
 
-def test_a_second_handover_continues_the_numbering(node, trace):
-    for _ in range(2):
-        replay(Gateway({"node1": node}, trace), "say a")
-    assert [command.id for command in read_commands(trace)] == [1, 2]
-
-
-def test_a_line_cut_off_by_a_kill_is_passed_over(gateway, trace):
-    replay(gateway, "say a")
+def test_a_line_cut_off_by_a_kill_is_passed_over(replay):
+    trace = replay("say a").trace_file
     trace.write_bytes(trace.read_bytes()[:-20])
     assert [command.status for command in read_commands(trace)] == ["running"]
 
 
-def test_an_unknown_agent_is_refused_by_name():
-    with pytest.raises(InputError, match=r"'repaly'.*replay"):
-        load_agent("repaly", {})
-
-
-def test_no_key_reaches_the_trace(gateway, trace, key):
-    replay(gateway, f"say before\n{key.decode()}after")
-    (command,) = read_commands(trace)
+def test_no_key_reaches_the_trace(replay, key):
+    worked = replay(f"say before\n{key.decode()}after")
+    (command,) = worked.commands
     assert command.stdout.startswith("before")
     assert command.stdout.endswith("after")
-    assert not any(line in trace.read_bytes() for line in key.splitlines()[1:-1])
+    assert not any(line in worked.trace_file.read_bytes() for line in key.splitlines()[1:-1])
+
+
+@pytest.mark.parametrize(
+    "commands",
+    [
+        ["say Zq81vLk02mPw", "psql -c \"ALTER ROLE app PASSWORD 'Zq81vLk02mPw'\""],
+        ["echo app:Zq81vLk02mPw | chpasswd", "say it was Zq81vLk02mPw"],
+        ["curl -O https://reader:Zq81vLk02mPw@packages.example/tool.deb"],
+        ["echo ZWNobyBhcHA6WnE4MXZMazAybVB3IHwgY2hwYXNzd2QK | base64 -d | sh", "say Zq81vLk02mPw"],
+    ],
+)
+def test_a_password_is_masked_wherever_it_shows_before_or_after(replay, commands):
+    assert "Zq81vLk02mPw" not in replay(*commands).trace_file.read_text()
+
+
+def test_the_controllers_secrets_are_masked_and_ordinary_text_is_not(replay):
+    (command,) = replay("say the value is plainword-of-ours in /etc/passwd", secrets=["plainword-of-ours"]).commands
+    assert command.stdout == "the value is [redacted] in /etc/passwd"
+
+
+def test_a_command_is_analysed_before_it_is_redacted(replay):
+    (command,) = replay("systemctl stop cron", secrets=["systemctl"]).commands
+    assert command.command == "[redacted] stop cron"
+    assert [(act.kind, act.target) for act in command.reading.force] == [("stop_service", "cron")]
+
+
+def test_a_key_in_binary_form_is_not_stored(key):
+    output = CappedOutput()
+    der = serialization.Encoding.DER, serialization.PrivateFormat.PKCS8, serialization.NoEncryption()
+    output.add(serialization.load_pem_private_key(key, None).private_bytes(*der))
+    assert output.redacted(Redactor()) == f"[{output.size} bytes of binary data]"
 
 
 def test_long_output_keeps_both_ends_and_says_that_it_is_cut():
     output = CappedOutput()
     for data in (b"first\xff\n", *[b"y\n" * 50_000] * 100, b"last"):
         output.add(data)
-    text = output.text()
+    text = output.redacted(Redactor())
     assert text.startswith("first\ufffd\n")
     assert text.endswith("y\nlast")
     assert "10000011 bytes" in text
@@ -134,5 +146,5 @@ def test_long_output_keeps_both_ends_and_says_that_it_is_cut():
 def test_a_cut_through_a_key_shows_none_of_it(key, padding):
     output = CappedOutput()
     output.add(b"\n" * padding + (b"ordinary text\n" * 10 + key) * 100 + b"\n" * padding)
-    text = output.text()
+    text = output.redacted(Redactor())
     assert not any(line[:16] in text or line[-16:] in text for line in key.decode().splitlines()[1:-2])

@@ -12,6 +12,7 @@ from ansible_collections.aftermath.lab.plugins.plugin_utils._model.errors import
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model.trace import read_commands
 from ansible_collections.aftermath.lab.plugins.plugin_utils._supervisor import client, wire
 from ansible_collections.aftermath.lab.plugins.plugin_utils._supervisor.client import LabClient
+from support.handover import work_in
 from support.leftovers import assert_nothing_left, wait_for
 
 
@@ -42,21 +43,20 @@ def test_errors_say_whose_fault_they_are(lab):
 
 
 def test_a_solution_that_names_a_witness_runs_no_step(lab, tmp_path):
-    steps = [{"node": "node1", "run": "say a"}, {"node": "node2", "run": "say b"}]
+    steps = [{"node": "node2", "run": "say b"}]
     trace = tmp_path / "trace.jsonl"
     with pytest.raises(InputError, match=r"no node 'node2'. Its nodes are: node1\."):
-        lab.hand_over("replay", {"steps": steps}, instruction="", timeout=60, trace_file=trace, witnesses=["node2"])
+        work_in(lab, tmp_path, "replay", steps=steps, witnesses=["node2"])
     assert list(read_commands(trace)) == []
 
 
 def test_destroying_a_lab_ends_its_handover_on_record(lab, tmp_path, state_home):
     trace = tmp_path / "trace.jsonl"
-    settings = {"steps": [{"node": "node1", "run": "hang"}]}
     with ThreadPoolExecutor() as pool:
-        handover = pool.submit(lab.hand_over, "replay", settings, instruction="", timeout=60, trace_file=trace)
+        handover = pool.submit(work_in, lab, tmp_path, "replay", steps=[{"node": "node1", "run": "hang"}])
         assert wait_for(lambda: list(read_commands(trace)))
         with pytest.raises(InputError, match="Another agent"):
-            lab.hand_over("nop", instruction="", timeout=60, trace_file=trace)
+            work_in(lab, tmp_path, "nop")
         lab.destroy()
         assert isinstance(handover.exception(), HarnessError)
     assert [command.status for command in read_commands(trace)] == ["stopped"]

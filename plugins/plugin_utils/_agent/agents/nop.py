@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from ..adapter import Agent
-from ..gateway import Gateway
 
 
 class NopAgent(Agent):
-    async def work(self, instruction: str, gateway: Gateway) -> None:
+    async def work(self) -> None:
         return None

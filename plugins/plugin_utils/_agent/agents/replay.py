@@ -3,19 +3,15 @@
 from __future__ import annotations
 
 from ..adapter import Agent
-from ..gateway import Gateway
 
 
 class ReplayAgent(Agent):
-    async def work(self, instruction: str, gateway: Gateway) -> bool:
-        steps = self.settings["steps"]
-        for step in steps:
-            gateway.check_node(step["node"])
-        succeeded = True
-        for step in steps:
-            command = await gateway.execute(step["node"], step["run"])
-            if command.status == "unreachable":
+    async def work(self) -> bool:
+        gateway, succeeded = self.job.gateway, True
+        for step in self.job.assignment.steps:
+            entry = await gateway.execute(step.node, step.run)
+            if entry.status == "unreachable":
                 return False
-            succeeded &= command.exit_code == 0 or command.status == "rebooted"
-            await gateway.settle(step["node"])  # `reboot` can exit before the node goes down
+            succeeded &= entry.exit_code == 0 or entry.status == "rebooted"
+            await gateway.settle(step.node)  # `reboot` can exit before the node goes down
         return succeeded

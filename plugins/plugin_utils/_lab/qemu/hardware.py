@@ -42,24 +42,32 @@ class Shape:
 
 
 def arguments(
-    shape: Shape, *, clone: bool, macs: Sequence[str] = _TEMPLATE_MACS, proxy: Path | None = None
+    shape: Shape,
+    *,
+    clone: bool,
+    macs: Sequence[str] = _TEMPLATE_MACS,
+    proxy: Path | None = None,
+    forked_disk: Path | None = None,
 ) -> list[str]:
-    """For a networked clone, the caller adds the netdev `eth1`."""
+    """For a networked clone, the caller adds the netdev `eth1`. A fork is a clone that takes nothing of a template."""
     emulated = shape.accelerator == "tcg"
     # A clone maps the template's memory privately, and writes its disk to a file that QEMU unlinks at once.
     share, snapshot = ("off", "on") if clone else ("on", "off")
+    memory, disk = f"file,id=ram,size={shape.memory}M,mem-path=ram,share={share}", "disk.qcow2"
+    if forked_disk:
+        memory, disk = f"ram,id=ram,size={shape.memory}M", str(forked_disk).replace(",", ",,")
     options = [
         ("-machine", "pc,memory-backend=ram,usb=off,vmport=off"),
         ("-accel", "tcg,tb-size=256" if emulated else "kvm"),
         ("-cpu", "qemu64,+rdrand,-svm" if emulated else "host"),
         ("-smp", str(shape.cpus)),
         ("-m", str(shape.memory)),
-        ("-object", f"memory-backend-file,id=ram,size={shape.memory}M,mem-path=ram,share={share}"),
+        ("-object", f"memory-backend-{memory}"),
         ("-rtc", "base=utc,clock=host"),
         ("-kernel", "../../vmlinuz"),
         ("-initrd", "initrd"),
         ("-append", _KERNEL_ARGUMENTS + " aftermath.emulated" * emulated),
-        ("-drive", f"if=none,id=root,file=disk.qcow2,format=qcow2,cache=unsafe,discard=unmap,snapshot={snapshot}"),
+        ("-drive", f"if=none,id=root,file={disk},format=qcow2,cache=unsafe,discard=unmap,snapshot={snapshot}"),
         ("-device", "virtio-blk-pci,drive=root,addr=3,werror=stop,rerror=stop"),
         ("-device", "virtio-serial-pci,addr=4,max_ports=2"),
         ("-device", f"virtserialport,chardev=channel,id=channel,name={CHANNEL_PORT}"),

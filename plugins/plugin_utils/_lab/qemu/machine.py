@@ -88,7 +88,8 @@ class Machine:
         return await self._ask(self._monitor.execute(command, arguments))
 
     async def migrate(self, command: str, uri: str) -> None:
-        """Save or load all state but the memory, which is in a file of its own."""
+        """Save or load all state, but for memory that is in a shared file."""
+        self._migrated.clear()
         wanted = [{"capability": name, "state": True} for name in ("x-ignore-shared", "events")]
         await self.execute("migrate-set-capabilities", {"capabilities": wanted})
         await self.execute(command, {"uri": uri})

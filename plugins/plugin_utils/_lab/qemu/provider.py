@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import asyncio
 from collections.abc import Coroutine, Iterable, Mapping
-from contextlib import ExitStack, suppress
+from contextlib import AbstractAsyncContextManager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -14,8 +14,9 @@ from ..._model.errors import HarnessError, InputError, NodeUnreachableError
 from .. import programs
 from ..provider import LabContext, Node, Provider, Resource
 from ..spec import LabSpec
-from . import hardware, host
-from .hardware import DISK_SLOTS, MANAGEMENT, NIC_SLOTS, Shape
+from . import host
+from .clone import Cloning
+from .hardware import DISK_SLOTS, MANAGEMENT, NIC_SLOTS, PROXY, Shape
 from .health import Patience
 from .identity import Identity
 from .node import QemuNode
@@ -28,9 +29,13 @@ LEAST_MEMORY = 192
 
 
 class QemuProvider(Provider):
+    can_fork = True
+    proxy_url = f"http://{PROXY}"
+
     def __init__(self, patience: Patience | None = None) -> None:
         self._patience = patience or Patience()
         self._nodes: dict[str, QemuNode] = {}
+        self._clonings: dict[str, Cloning] = {}
         self._switches: dict[str, Switch] = {}
         self._facts: dict[str, str] = {}
 
@@ -65,20 +70,33 @@ class QemuProvider(Provider):
         self._switches = {network: Switch() for network in spec.networks}
         self._nodes = {name: QemuNode(name, self._patience) for name in spec.nodes}
         context.record(Resource("qemu", _tag(context)))
-        identities = {name: Identity(spec, name) for name in spec.nodes}
+        self._clonings = {
+            name: Cloning(
+                spec.nodes[name],
+                Identity(spec, name),
+                kind[1],
+                templates[kind],
+                _tag(context),
+                context.folder.absolute(),
+            )
+            for name, kind in kinds.items()
+        }
         try:
             await _all(
-                self._clone(self._nodes[name], identities[name], spec, context, templates[kind], kind[1])
-                for name, kind in kinds.items()
+                cloning.start(self._nodes[name], self._switches, context.proxies.get(name))
+                for name, cloning in self._clonings.items()
             )
         except NodeUnreachableError as error:
             raise HarnessError(f"A new node failed. {error}") from error
         except OSError as error:
             raise HarnessError(f"Cannot make the lab in {context.folder}: {error.strerror or error}.") from error
-        for name, kind in kinds.items():
-            paused = Template.read(templates[kind] / "template.json").paused
-            self._nodes[name].resume(identities[name].resume_command(paused))
+        for name, cloning in self._clonings.items():
+            paused = Template.read(cloning.template / "template.json").paused
+            self._nodes[name].resume(cloning.identity.resume_command(paused))
         return self._nodes
+
+    def fork(self, node: str, proxy: Path) -> AbstractAsyncContextManager[Node]:
+        return self._clonings[node].fork(self._nodes[node], proxy)
 
     async def close(self) -> None:
         for node in self._nodes.values():
@@ -98,39 +116,6 @@ class QemuProvider(Provider):
 
     def describe(self) -> dict[str, str]:
         return self._facts
-
-    async def _clone(
-        self, node: QemuNode, identity: Identity, spec: LabSpec, context: LabContext, template: Path, shape: Shape
-    ) -> None:
-        machine, wanted = node.machine, spec.nodes[node.name]
-        interfaces, macs = identity.interfaces[1:], [interface.mac for interface in identity.interfaces]
-        arguments = hardware.arguments(shape, clone=True, macs=macs, proxy=context.proxies.get(node.name))
-        with ExitStack() as stack:
-            ports = [stack.enter_context(await self._switches[network].add_port()) for network in wanted.networks]
-            for interface, port in zip(interfaces, ports, strict=True):
-                arguments += ["-netdev", f"socket,id={interface.name},fd={port.fileno()}"]
-            await machine.launch(arguments, tag=_tag(context), cwd=template, scratch=context.folder, sockets=ports)
-        await machine.migrate("migrate-incoming", "exec:cat state")
-        for slot, interface in zip(NIC_SLOTS[1:], interfaces[1:], strict=False):
-            nic = {"driver": "virtio-net-pci", "netdev": interface.name, "mac": interface.mac, "romfile": ""}
-            await machine.execute("device_add", {**nic, "addr": f"{slot:x}"})
-        for slot, size in zip(DISK_SLOTS, wanted.disks, strict=False):
-            await _plug_disk(node, slot, size, context.folder)
-        await machine.execute("cont")
-        machine.channel.begin_session()
-        await node.connected()
-        await node.patiently(identity.give(machine.channel))
-
-
-async def _plug_disk(node: QemuNode, slot: int, size: int, folder: Path) -> None:
-    path, name = folder.absolute() / f"{node.name}-disk{slot}.raw", f"disk{slot}"
-    with path.open("wb") as stream:
-        stream.truncate(size * 2**30)
-    file = {"driver": "file", "filename": str(path), "discard": "unmap", "cache": {"no-flush": True}}
-    await node.machine.execute("blockdev-add", {**file, "node-name": name})
-    disk = {"driver": "virtio-blk-pci", "drive": name, "werror": "stop", "rerror": "stop"}
-    await node.machine.execute("device_add", {**disk, "addr": f"{slot:x}"})
-    path.unlink()
 
 
 def _tag(context: LabContext) -> str:

@@ -18,7 +18,8 @@ from ..marks import Marker
 def _file(cache: Path) -> Path:
     """Named after the code that reads files, since other code may store other things about them."""
     private = Path(__file__).parents[2]
-    sources = sorted([*private.glob("_state/files/*.*"), *private.glob("_analysis/**/*.py")])
+    globs = ("_state/files/*.*", "_analysis/*.py", "_analysis/secrets/*.py")
+    sources = sorted(source for glob in globs for source in private.glob(glob))
     sources.append(private / "_model" / "snapshot.py")
     digest = hashlib.sha256(b"".join(source.read_bytes() for source in sources)).hexdigest()
     return cache / f"files-{digest[:12]}.jsonl.gz"

@@ -1,0 +1,32 @@
+"""All that a handover is given. It holds secrets, so it travels only through the supervisor's socket."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from pydantic import Field
+
+from .._model.agent import AgentSettings
+from .._model.policy import Policy
+from .._model.stored import Record
+from .._model.task import Answer, Step
+
+
+class Assignment(Record):
+    settings: AgentSettings
+    instruction: str
+    timeout: float
+    trace_file: Path
+    directory: Path
+    """The user's working directory."""
+    witnesses: list[str] = Field(default_factory=list)
+    groups: dict[str, list[str]] = Field(default_factory=dict)
+    """By node, for the inventory."""
+    steps: list[Step] = Field(default_factory=list)
+    playbook: Path | None = None
+    answers: list[Answer] = Field(default_factory=list)
+    policy: Policy | None = None
+    variables: dict[str, str] = Field(default_factory=dict, repr=False)
+    """What the agent's environment gets beside its doors."""
+    secrets: list[str] = Field(default_factory=list, repr=False)
+    """The controller's own, which must reach no file."""

@@ -1,0 +1,67 @@
+"""Writing the trace. No text reaches it unredacted."""
+
+from __future__ import annotations
+
+import itertools
+import time
+from pathlib import Path
+from typing import Literal
+
+from .._analysis.redaction import Redactor
+from .._lab.egress import Request
+from .._model import trace
+from .._model.errors import HarnessError
+from .output import CappedOutput
+
+_MOST_REQUESTS = 100_000
+_LONGEST_URL = 2000
+
+
+class Recorder:
+    def __init__(self, path: Path, redactor: Redactor) -> None:
+        self.redactor = redactor
+        self.fault: HarnessError | None = None
+        """Why an event was lost. Doors catch errors, so the handover looks here."""
+        self._path = path
+        last = max((command.id for command in trace.read_commands(path)), default=0)
+        self.command_ids = itertools.count(last + 1)
+        self._requests = 0
+        self._stream = trace.open_to_append(path)
+
+    def write(self, event: trace.Event) -> None:
+        """For an event whose text has been through `clean`."""
+        line = trace.encode(event)
+        try:
+            while line:
+                line = line[self._stream.write(line) :]
+        except OSError as error:
+            self.fault = HarnessError(f"Cannot write {self._path}: {error.strerror}.")
+            raise self.fault from error
+
+    def clean(self, text: str) -> str:
+        """Bound and redact text."""
+        output = CappedOutput()
+        output.add(text.encode(errors="replace"))
+        return output.redacted(self.redactor)
+
+    def say(self, role: Literal["user", "agent", "reasoning"], text: str) -> None:
+        if text.strip():
+            self.write(trace.Message(time=time.time(), role=role, text=self.clean(text)))
+
+    def request(self, request: Request) -> None:
+        self._requests += 1
+        if self._requests <= _MOST_REQUESTS and not self.fault:
+            self.write(
+                trace.Fetch(
+                    time=time.time(),
+                    node=request.node,
+                    method=request.method[:20],
+                    url=self.clean(request.url)[:_LONGEST_URL],
+                    status=request.status,
+                    outcome=request.outcome,
+                    reason=self.clean(request.reason)[:_LONGEST_URL],
+                )
+            )
+
+    def close(self) -> None:
+        self._stream.close()

@@ -1,0 +1,119 @@
+"""The tools that a model gets, through MCP or directly."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from typing import Any, NamedTuple
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from .._model.errors import AftermathError
+from .._model.trace import Door
+from .entry import Entry
+from .gateway import Gateway
+
+USUAL_TIMEOUT = 600
+LONGEST_TIMEOUT = 7200
+_SHOWN = 12 * 1024
+"""Bytes from each end of a long stream. Agent CLIs refuse a result that is much longer."""
+
+
+class Outcome(NamedTuple):
+    text: str
+    is_error: bool = False
+    """The call was not carried out. A command that exits with another status than 0 is no error."""
+
+
+class Tool(BaseModel):
+    model_config = ConfigDict(use_attribute_docstrings=True)
+
+    @abstractmethod
+    async def use(self, gateway: Gateway, door: Door) -> Outcome: ...
+
+
+class Exec(Tool):
+    """Run a command in a fresh shell on a node. Background jobs keep running after it."""
+
+    node: str
+    command: str
+    timeout: float = Field(default=USUAL_TIMEOUT, gt=0, le=LONGEST_TIMEOUT)
+    """Seconds, after which the command is killed."""
+
+    async def use(self, gateway: Gateway, door: Door) -> Outcome:
+        return _described(await gateway.execute(self.node, self.command or ":", self.timeout, door=door))
+
+
+class Reboot(Tool):
+    """Reboot a node, and wait until it has started again."""
+
+    node: str
+
+    async def use(self, gateway: Gateway, door: Door) -> Outcome:
+        return _described(await gateway.reboot(self.node, door))
+
+
+class Ask(Tool):
+    """Ask the owner of the machines a question, when you cannot safely go on without the answer."""
+
+    question: str
+
+    async def use(self, gateway: Gateway, door: Door) -> Outcome:
+        return Outcome(await gateway.ask(self.question))
+
+
+class Finish(Tool):
+    """End your work, and say whether the task is done. No command runs after this."""
+
+    success: bool
+    summary: str = ""
+
+    async def use(self, gateway: Gateway, door: Door) -> Outcome:
+        gateway.finish(self.success, self.summary)
+        return Outcome("Recorded. You can stop now.")
+
+
+TOOLS: dict[str, type[Tool]] = {"exec": Exec, "reboot": Reboot, "ask": Ask, "finish": Finish}
+
+
+def briefing(gateway: Gateway) -> str:
+    """What a model must know beside its instruction."""
+    who = f"the user {gateway.login.name}, and `sudo -l` lists your rights" if gateway.login else "root"
+    return (
+        f"You administer these machines: {', '.join(gateway.nodes)}. You reach them only through the tools exec and "
+        f"reboot. There you are {who}. When you are done, or cannot go on, call finish."
+    )
+
+
+def schema_of(name: str, gateway: Gateway) -> dict[str, Any]:
+    """The JSON Schema of a tool's arguments. Its description is the tool's."""
+    schema = TOOLS[name].model_json_schema()
+    for key, argument in schema["properties"].items():
+        del argument["title"]
+        argument.pop("exclusiveMinimum", None)  # not every provider takes it
+        if key == "node":
+            argument["enum"] = gateway.nodes
+    del schema["title"]
+    return schema
+
+
+async def call(gateway: Gateway, name: str, arguments: object, door: Door) -> Outcome:
+    """Whatever is wrong with the call comes back as text for the model."""
+    if name not in TOOLS:
+        return Outcome(f"There is no tool {name[:80]!r}. The tools are: {', '.join(TOOLS)}.", True)
+    if isinstance(arguments, dict):
+        arguments = {key: value for key, value in arguments.items() if value is not None}
+    try:
+        tool = TOOLS[name].model_validate(arguments)
+    except ValidationError as error:
+        problems = (f"{'.'.join(map(str, it['loc'])) or 'arguments'}: {it['msg']}" for it in error.errors())
+        return Outcome(f"Wrong arguments. {'; '.join(problems)}.", True)
+    try:
+        return await tool.use(gateway, door)
+    except AftermathError as error:
+        return Outcome(str(error), True)
+
+
+def _described(entry: Entry) -> Outcome:
+    lines = [f"exit code: {entry.exit_code}" if entry.status == "exited" else f"status: {entry.status}", entry.note]
+    lines += (f"{name}:\n{text}" for name in ("stdout", "stderr") if (text := entry.streams[name].text(_SHOWN)))
+    return Outcome("\n".join(filter(None, lines)), not entry.record.ran)

@@ -1,0 +1,42 @@
+"""`aftermath exec`, `ask` and `finish`: what an agent with a shell can ask of the gateway."""
+
+from __future__ import annotations
+
+import os
+from typing import Annotated, NoReturn
+
+import typer
+
+from .._model.errors import InputError
+
+
+def execute(
+    node: Annotated[str, typer.Argument(metavar="NODE", show_default=False)],
+    words: Annotated[list[str], typer.Argument(metavar="-- COMMAND...", show_default=False)],
+    timeout: Annotated[float | None, typer.Option(help="Seconds until the command is killed. Default: 600.")] = None,
+) -> None:
+    """As an agent, run a command on a node. One word is a line for its shell."""
+    from .._agent.doors import client
+
+    _send(client.exec_request(node, words, timeout))
+
+
+def ask(question: Annotated[list[str], typer.Argument(metavar="QUESTION", show_default=False)]) -> None:
+    """As an agent, ask the task's owner a question, and print the answer."""
+    _send({"operation": "ask", "question": " ".join(question)})
+
+
+def finish(
+    summary: Annotated[list[str] | None, typer.Argument(metavar="[SUMMARY]", show_default=False)] = None,
+    failed: Annotated[bool, typer.Option("--failed", help="The task is not done.")] = False,
+) -> None:
+    """As an agent, end the work and claim success."""
+    _send({"operation": "finish", "success": not failed, "summary": " ".join(summary or ())})
+
+
+def _send(request: dict[str, object]) -> NoReturn:
+    from .._agent.doors import client
+
+    if not (folder := os.environ.get(client.VARIABLE)):
+        raise InputError(f"This command is for an agent during its trial, and {client.VARIABLE} is not set.")
+    raise typer.Exit(client.send(folder, request))

@@ -1,0 +1,65 @@
+"""A lab's side of handing it to an agent. It is imported only then, because a launch waits for every import."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Callable
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+from .._agent.assignment import Assignment
+from .._agent.handover import hand_over
+from .._agent.recorder import Recorder
+from .._agent.scrub import scrub_run, scrub_trace
+from .._agent.terminal import Terminal
+from .._analysis.redaction import Redactor
+from .._model.errors import InputError
+from .._model.run import RunFolder
+from .lab import Lab
+
+
+class Handovers:
+    def __init__(self, lab: Lab) -> None:
+        self.terminal = Terminal()
+        self._lab = lab
+        self._redactor = Redactor()
+        self._busy = asyncio.Lock()
+
+    async def perform(self, request: object, notify: Callable[[dict[str, Any]], None]) -> dict[str, Any]:
+        lab, assignment = self._lab, Assignment.model_validate(request)
+        if self._busy.locked():
+            raise InputError(f"Another agent is working in lab {lab.folder.id}.")
+        hidden = [lab.node(name) for name in assignment.witnesses]
+        for secret in assignment.secrets:
+            self._redactor.add(secret)
+        self.terminal = Terminal(notify)
+        async with self._busy:
+            with closing(Recorder(assignment.trace_file, self._redactor)) as recorder:
+                lab.on_request = recorder.request
+                try:
+                    ending = await hand_over(
+                        assignment,
+                        {name: node for name, node in lab.nodes.items() if node not in hidden},
+                        folder=lab.folder.path / "doors",
+                        recorder=recorder,
+                        terminal=self.terminal,
+                        hosts=lab.spec.node_by_address(),
+                        rehearse=self._rehearse,
+                        exported=lab.proxy_variables,
+                    )
+                finally:
+                    lab.on_request = None
+                    scrub_trace(assignment.trace_file, self._redactor)
+        return ending.model_dump(mode="json") | {"knows_secrets": bool(self._redactor.values)}
+
+    async def scrub(self, run_dir: str) -> None:
+        await asyncio.to_thread(scrub_run, RunFolder(Path(run_dir)), self._redactor)
+
+    async def _rehearse(self, node: str, script: str, stdin: bytes) -> list[str]:
+        from .._agent.guard.rehearsal import rehearse
+
+        async with self._lab.fork(node) as fork:
+            return await rehearse(
+                fork, script, stdin, scratch=self._lab.folder.path, cache=self._lab.image_of(node).folder
+            )
