@@ -12,6 +12,7 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 
 import psutil
+from _ratios import report
 from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.images import BuiltImage, ensure_image
 from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.provider import LabContext, Node
 from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.qemu import hardware, health, host, template
@@ -68,13 +69,6 @@ async def idle_memory(image: BuiltImage, count: int) -> float:
         await asyncio.gather(*(node.wait_until_started() for node in nodes.values()))
         await asyncio.sleep(5)
         return sum(child.memory_full_info().pss for child in psutil.Process().children()) / 2**20
-
-
-def report(what: str, figures: str, ratio: float, target: float) -> bool:
-    print(
-        f"{what}: {figures}; ratio {ratio:.3f}, target at most {target:.3f}: {'met' if ratio <= target else 'MISSED'}"
-    )
-    return ratio <= target
 
 
 async def measure(image: BuiltImage) -> bool:

@@ -20,6 +20,11 @@ def new_run(folder, expect=None, node="node1"):
     return run
 
 
+def record(run, *events):
+    with trace.open_to_append(run.trace_file) as stream:
+        stream.writelines(map(trace.encode, events))
+
+
 class Observed:
     """One node from its baseline on. `expect` is a mapping as in task.yml, or None for nothing declared."""
 
@@ -56,7 +61,7 @@ class Observed:
             exit_code=done.status,
             stderr=errors,
         )
-        trace.append(self.run.trace_file, event)
+        record(self.run, event)
         return self.commands
 
     def finish(self, *, reboot=False):

@@ -25,6 +25,8 @@ def scrub_trace(path: Path, redactor: Redactor) -> None:
 
 def scrub_run(run: RunFolder, known: Redactor) -> None:
     """The snapshots and the trial's record. The judge makes the other files from these."""
+    if not known.values:
+        return
     snapshots = sorted(run.path.glob("snapshots/*.jsonl.gz"))
     values = set(known.values)
     # A password that is also part of a file's name is an ordinary word, which the judge needs.

@@ -40,6 +40,7 @@ def _fate(request: Fetch) -> Fate:
 def _split(url: str) -> tuple[str, str]:
     try:
         parts = urlsplit(url)
-        return parts.hostname or "", parts.path.rstrip("/") + "/"
+        port = parts.port or (443 if parts.scheme == "https" else 80)
+        return f"{parts.hostname}:{port}", parts.path.rstrip("/") + "/"
     except ValueError:
         return url, "/"
