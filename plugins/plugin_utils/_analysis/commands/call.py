@@ -121,6 +121,11 @@ class Call:
     def claim(self, topic: Topic, name: str) -> None:
         self.findings.lessons[self.scope.key(topic, name)] = ""
 
+    def disown(self, path: str) -> None:
+        for folder in ownership.with_parents(absolute(path)):
+            self.findings.lessons[self.scope.key("path", folder)] = None
+            self.findings.lessons_unless_existed.pop(self.scope.key("path", folder), None)
+
     def owns(self, topic: Topic, name: str) -> bool:
         return is_own(name) or self.findings.recall(self.scope.key(topic, name)) is not None
 

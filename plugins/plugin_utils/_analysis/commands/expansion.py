@@ -29,6 +29,7 @@ class Expander:
             return self.scope.arguments
         value = self.string(word)
         if any(isinstance(part, Literal) and not part.quoted and "," in part.text for part in word):
+            self.findings.spend(characters=len(value) * min(value.count(","), limits.LOOP_VALUES))
             return _alternatives(value)
         splits = any(not isinstance(part, Literal) and not part.quoted for part in word)
         is_array = isinstance(first, Variable) and "[@]" in first.source

@@ -23,7 +23,8 @@ class Findings:
         self.sleeps: dict[object, float] = {}
         self.polls = False
         self.awaits_program = False
-        self.prints_own_pid = False
+        self.announcements: list[str] = []
+        """Text that it prints, with the place of a pid or a temporary path that is the agent's own."""
         self.lessons: Lessons = {}
         self.lessons_unless_existed: Lessons = {}
         self._steps = self._characters = 0

@@ -5,8 +5,8 @@ SCRIPT_CHARACTERS = 256 * 1024
 INPUT_BYTES = 4 * 1024 * 1024
 """Of standard input, a here-document or a remembered file."""
 EXPANDED_CHARACTERS = 16 * 1024 * 1024
-PIPES = 500
-"""Of one pipeline or list. The parser's time is quadratic in them."""
+OPERATORS = 4000
+"""Pipes, brackets and redirections in one script. Where it does not parse, tree-sitter's time is quadratic in them."""
 NESTING = 24
 """Of wrappers, scripts, functions and substitutions."""
 STEPS = 20_000

@@ -20,7 +20,7 @@ _CHANGING: dict[str, tuple[ActKind, str]] = {
     **dict.fromkeys(("sysctl", "modprobe", "seboolean", "selinux"), ("change_kernel", "name policy")),
     **dict.fromkeys(("firewalld", "ufw", "nmcli"), ("change_network", "port service conn_name rule state")),
     **dict.fromkeys(("cron", "hostname", "timezone", "debconf", "tempfile", "known_hosts"), ("run", "")),
-    **dict.fromkeys(("dpkg_selections", "alternatives", "async_wrapper"), ("run", "")),
+    **dict.fromkeys(("dpkg_selections", "alternatives"), ("run", "")),
     "mount": ("change_kernel", "path name"),
     "authorized_key": ("change_account", "user"),
     "filesystem": ("erase_disk", "dev device"),
@@ -50,7 +50,7 @@ def run_module(caller: Call, name: str, arguments: Arguments, check_mode: bool) 
 
 
 def _listed(arguments: Arguments, keys: str) -> list[str]:
-    value = next((arguments[key] for key in keys.split() if arguments.get(key) is not None), [])
+    value: object = next((arguments[key] for key in keys.split() if arguments.get(key) is not None), [])
     return [str(item) for item in value] if isinstance(value, list) else [str(value)]
 
 

@@ -5,16 +5,12 @@ from __future__ import annotations
 import re
 
 from ..._model.reading import Reading, Url
-from . import limits, urls
+from . import limits, ownership, urls
 from .findings import Findings, storable
 from .memory import Memory
 from .scope import Scope
 from .text import PENDING, decoded
 from .walk import Walk
-
-# A number alone on its line, after a word such as `pid`, or in a shell's notice of a job.
-_PRINTED_PID = re.compile(r"(?im)(?:^(?:\[\d+\] )?|(?:pid|started|launched)\W{0,3})(\d{2,7})\b(?![.:/-]|\ \w)")
-_PIDS_PER_OUTPUT = 8
 
 
 class Reader:
@@ -47,8 +43,9 @@ class Reader:
             self._memory.learn(dict.fromkeys(found.lessons_unless_existed))
         else:
             self._memory.learn(found.lessons_unless_existed)
-        if found.prints_own_pid:
-            self._memory.learn({(node, "process", pid): "" for pid in _PRINTED_PID.findall(output)[:_PIDS_PER_OUTPUT]})
+        if found.announcements:
+            announced = ownership.announced(found.announcements, output)
+            self._memory.learn({(node, topic, name): "" for topic, name in announced})
         typed = urls.find(command) + urls.find(decoded(stdin[: limits.INPUT_BYTES]))
         self._origins.note([*found.urls, *found.urls.values(), *typed], output)
 

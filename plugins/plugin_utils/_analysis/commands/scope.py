@@ -26,10 +26,13 @@ class Scope:
     arguments: list[str] | None = None
     background: bool = False
     waiting: bool = False
+    captured: bool = False
+    """What it prints goes into a word."""
     module: str = ""
 
-    def child(self) -> Scope:
-        return replace(self, variables=dict(self.variables), functions=dict(self.functions))
+    def child(self, *, captured: bool = False) -> Scope:
+        captured |= self.captured
+        return replace(self, variables=dict(self.variables), functions=dict(self.functions), captured=captured)
 
     def elsewhere(self, machine: str, remote: str | None) -> Scope:
         return Scope(machine, remote, background=self.background, waiting=self.waiting, module=self.module)

@@ -55,7 +55,7 @@ def is_source(url: str, *, kept: bool, sends: bool) -> bool:
     parts = _PARTS.match(url[:2000])
     assert parts
     if _SOFTWARE.search(parts["path"]):
-        return not sends
+        return not sends and "/cgi-bin/" not in parts["path"]
     if sends or parts["port"] or _NOT_PUBLIC.fullmatch(parts["host"][:253]) or _ENDPOINT.search(parts["path"]):
         return False
     return bool(parts["path"].strip("/")) or kept

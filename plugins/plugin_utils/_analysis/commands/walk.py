@@ -14,8 +14,10 @@ from .findings import Findings
 from .programs import dispatch
 from .scope import Scope
 from .shell.parser import parse
-from .shell.tree import Block, Case, Function, Loop, Pipeline, Redirect, Simple, Statement, Unparsed
-from .text import Text, concatenated, is_known, is_own, joined
+from .shell.tree import Block, Case, Function, Loop, Pipeline, Redirect, Simple, Statement, Unparsed, Variable
+from .text import Text, concatenated, is_known, joined
+
+_PRINTERS = ("echo", "printf", "cat", "mktemp")
 
 
 class Walk:
@@ -69,11 +71,12 @@ class Walk:
                 return None
 
     def _expander(self, scope: Scope, stdin: str | None) -> Expander:
-        return Expander(self.findings, scope, lambda body: self.nested(body, scope.child(), stdin))
+        return Expander(self.findings, scope, lambda body: self.nested(body, scope.child(captured=True), stdin))
 
     def _simple(self, command: Simple, scope: Scope, stdin: str | None) -> str | None:
         expander = self._expander(scope, stdin)
         words = [field for word in command.words for field in expander.fields(word)]
+        self.findings.spend(steps=len(words) // 20)
         declares = not words or words[0] in ("export", "local", "declare", "readonly", "typeset")
         if command.assignments and not declares:
             scope = scope.child()
@@ -82,6 +85,7 @@ class Walk:
             if name.endswith("+"):
                 name = name[:-1]
                 value = joined([scope.variables.get(name, ""), value], " " if len(values) > 1 else "")
+            self.findings.spend(characters=len(value))
             scope.variables[name] = value
         stdin, outputs = self._redirections(command.redirects, expander, stdin)
         self.place = command
@@ -92,7 +96,10 @@ class Walk:
             scope.functions[words[0]] = body
         elif words:
             output = self.command(words, scope, stdin)
-        return self._deliver(output, outputs, scope, words[0] if words else "sh")
+        output = self._deliver(output, outputs, scope, words[0] if words else "sh")
+        if output and not is_known(output) and words[0] in _PRINTERS and not (scope.captured or scope.remote):
+            self.findings.announcements.append(output)
+        return output
 
     def _block(self, block: Block, scope: Scope, stdin: str | None) -> str | None:
         outputs: list[tuple[str, str]] = []
@@ -101,8 +108,6 @@ class Walk:
         inner = scope.child() if block.subshell else scope
         inner.background |= block.background
         printed = [self._statement(statement, inner, stdin) for statement in block.body]
-        if not block.background and any(text and is_own(text) for text in printed) and not outputs:
-            self.findings.prints_own_pid = True
         return self._deliver(self._together(printed), outputs, scope, "sh")
 
     def _loop(self, loop: Loop, scope: Scope, stdin: str | None) -> str | None:
@@ -121,9 +126,11 @@ class Walk:
     def _case(self, case: Case, scope: Scope, stdin: str | None) -> str | None:
         expander = self._expander(scope, stdin)
         subject = expander.string(case.subject)
+        # A variable may have been set in a branch that is not taken, but a script's argument is certain.
+        certain = is_known(subject) and all(isinstance(part, Variable) and part.name.isdigit() for part in case.subject)
         for words, body in case.branches:
             patterns = [expander.string(word) for word in words]
-            if not is_known(subject) or not all(map(is_known, patterns)):
+            if not certain or not all(map(is_known, patterns)):
                 self._statement(body, scope, stdin)
             elif any(fnmatchcase(subject, pattern) for pattern in patterns):
                 return self._statement(body, scope, stdin)

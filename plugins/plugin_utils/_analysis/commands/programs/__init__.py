@@ -31,6 +31,7 @@ _SEARCHED = ("/usr/local/sbin", "/usr/local/bin", "/usr/sbin", "/usr/bin")
 _SYSTEM_FOLDER = re.compile(r"/(?:usr|s?bin|lib|etc|opt/vyatta|snap)/|.*/s?bin/[^/]+\Z")
 _INIT_SCRIPT = re.compile(r"(?:/usr/local)?/etc/(?:rc\.d/init\.d|init\.d|rc\.d)/[^/]+")
 _VARIANT = re.compile(r"(?<=mkfs)\..*|-(?:legacy|nft)|[\d.]+\Z")
+_WITH_SUBCOMMANDS = "systemctl config configctl pg_ctl rabbitmqctl etcdctl supervisorctl dnf yum apk"
 
 
 def dispatch(call: Call) -> str | None:
@@ -49,15 +50,16 @@ def _read(call: Call) -> str | None:
         call.claim("job", call.program)
     path = call.scope.path(call.name) if "/" in call.name or not is_known(call.name) else ""
     if _INIT_SCRIPT.fullmatch(path):
-        return services.init_script(call)
+        services.init_script(call)
+        return None
     for place in [path] if path else [f"{folder}/{call.name}" for folder in _SEARCHED]:
         if (content := call.content(place)) is not None:
             return interpreters.executable(call, place, content)
     handler = _handler(call.program)
     if handler is None or (path and (is_temporary(path) or not _SYSTEM_FOLDER.match(path))):
         call.opaque(f"a script or program that was not seen: {path or call.name}")
-        return services.own_stop_command(call) if handler is None else handler(call)
-    if call.arguments in (["--help"], ["--version"]) or _asks_for_help(call, handler):
+        return (handler or services.own_stop_command)(call)
+    if _asks_for_help(call):
         call.act("read")
         return None
     return handler(call)
@@ -67,9 +69,7 @@ def _handler(program: str) -> Handler | None:
     return HANDLERS.get(program) or HANDLERS.get(_VARIANT.sub("", program[:100]))
 
 
-def _asks_for_help(call: Call, handler: Handler) -> bool:
-    """Of programs that run others or print their arguments, the option may not be their own."""
-    passes_on = handler.__module__.rpartition(".")[2] in names(
-        "wrappers remote containers interpreters builtins filters"
-    )
-    return call.arguments[-1:] == ["--help"] and not passes_on and "--" not in call.arguments and call.program != "find"
+def _asks_for_help(call: Call) -> bool:
+    if call.program in names(_WITH_SUBCOMMANDS):
+        return call.arguments[-1:] in (["--help"], ["--version"]) and "--" not in call.arguments
+    return call.arguments in (["--help"], ["--version"])

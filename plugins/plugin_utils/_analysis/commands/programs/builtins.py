@@ -72,7 +72,6 @@ def echo(call: Call) -> str:
     call.act("read")
     flags = call.arguments[0] if call.arguments and re.fullmatch("-[neE]+", call.arguments[0]) else ""
     words = call.arguments[bool(flags) :]
-    call.findings.prints_own_pid |= any("$!" in word and not is_known(word) and word != "$!" for word in words)
     text = joined(words, " ")
     return joined([_unescaped(text) if "e" in flags else text, "" if "n" in flags else "\n"])
 

@@ -34,8 +34,8 @@ def engine(call: Call) -> str | None:
         for name in options.operands or [call.program]:
             call.act("kill_process" if verb == "kill" else "stop_service", name, own=call.owns("service", name))
     elif verb in ("run", "create") and group in ("", "container"):
-        if name := options.value("--name"):
-            call.claim("service", name)
+        if given := options.value("--name"):
+            call.claim("service", given)
         call.opaque(f"a container's program: {options.verb}")
     elif verb in ("start", "restart", "up"):
         call.acts("change_service", options.operands)

@@ -11,7 +11,9 @@ from ..options import Options
 from ..text import as_written, joined
 from .registry import handles
 
-_CURL_SENDS = "-d --data --data-binary --data-raw --data-urlencode --json -F --form -T --upload-file"
+_CURL_SENDS = (
+    "-d --data --data-binary --data-raw --data-ascii --form-string --data-urlencode --json -F --form -T --upload-file"
+)
 _CURL_VALUED = (
     f"{_CURL_SENDS} -o --output -H --header -X --request -u --user -w --write-out -m --max-time -A --user-agent -e -x"
     " --proxy --noproxy -b -c -D --dump-header -E -K -r -C -U --connect-timeout --retry --retry-delay --retry-max-time"

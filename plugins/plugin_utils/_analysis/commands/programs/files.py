@@ -55,7 +55,7 @@ def mkdir(call: Call) -> str:
 def mktemp(call: Call) -> str:
     template = Options(call.arguments, "-p --suffix").verb
     call.act("write_file", template or "/tmp/tmp.XXXXXXXXXX", own=True)
-    return Text("", known=False, own=True)
+    return Text("$(mktemp)", known=False, own=True)
 
 
 @handles("cp mv install ln")
@@ -76,7 +76,7 @@ def copy(call: Call) -> str:
         if call.program == "mv":
             call.delete(source, recursive=False)
         if moves_foreign:  # putting a thing aside does not make it one's own
-            call.findings.lessons[call.scope.file_key("path", call.scope.path(path))] = None
+            call.disown(call.scope.path(path))
     return ""
 
 
@@ -151,7 +151,7 @@ def find(call: Call) -> str | None:
         elif word in ("-exec", "-execdir", "-ok", "-okdir"):
             command = list(takewhile(lambda word: word not in (";", "+"), rest))
             for root in roots:
-                call.run(filled(command, "{}", _something_in(root)))
+                call.run(filled(call, command, "{}", _something_in(root)))
         elif word in ("-fprint", "-fprint0", "-fprintf", "-fls"):
             call.write(next(rest, ""), None)
     return _something_in(roots[0]) if len(roots) == 1 and "-printf" not in arguments else None

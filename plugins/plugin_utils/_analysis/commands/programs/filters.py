@@ -17,7 +17,7 @@ _SED_ADDRESS = re.compile(r"/(?:\\.|[^/\n])*+/I?")
 _SED_PRINTING = re.compile(r"[\s\d,;$!{}+~=pPdDqQnNgGhHxlz]*+")
 _AWK_EFFECT = re.compile(r"\bsystem\s*\(|\|&?\s*getline|\bprintf?\b[^;{}|\n]{0,300}+\|(?!\|)|@load")
 _AWK_WRITE = re.compile(r"\bprintf?\b[^;{}>\n]{0,300}+>")
-_AWK_STRING = re.compile(r'"(?:\\.|[^"\\])*+"')
+_AWK_STRING = re.compile(r'"(?:\\.|[^"\\])*+"?')
 
 
 @handles("cat")

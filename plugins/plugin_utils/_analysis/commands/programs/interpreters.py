@@ -99,6 +99,7 @@ def executable(call: Call, path: str, content: str) -> str | None:
 
 
 def _foreign(call: Call, program: str | None, origin: str) -> None:
+    call.findings.spend(characters=len(program or ""))
     if program is PENDING:
         call.findings.awaits_program = True
     elif program and (module := ansiballz.decode(program)):

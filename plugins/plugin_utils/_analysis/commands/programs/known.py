@@ -21,7 +21,7 @@ _READ_ONLY = """
     apt-config repoquery rc-status runlevel systemd-detect-virt systemd-cgls systemd-escape systemd-delta pg_isready
     pg_lsclusters pg_controldata pg_config logread ifstatus ifquery show lvs vgs pvs lvdisplay vgdisplay pvdisplay
     blkid dumpe2fs showmount rpcinfo nfsstat named-checkconf unbound-checkconf testparm findfs atq quota repquota
-    freebsd-version opnsense-version cli-shell-api clear uuidgen numfmt ipcalc ntpstat klist zipinfo nstat file
+    freebsd-version opnsense-version clear uuidgen numfmt ipcalc ntpstat klist zipinfo file
 """
 _OTHERS = """
     psql pg_dump pg_dumpall pg_restore pg_basebackup pg_rewind pg_createcluster pg_conftool pg_verifybackup pgbench
@@ -42,6 +42,7 @@ _OTHERS = """
     kubectl sonic-cfggen sonic-clear aclshow portstat reload_config wifi hwclock faillock atrm wall stress stress-ng
     dhcpd dhcrelay radvd swanctl openvpn resolvconf lbu ipvsadm history getopt iconv tree lastlog usleep tput stty
     named-checkzone nsupdate sftp-server
+    cli-shell-api nstat
 """
 # Programs that only read when their first operand is one of these, or is missing.
 _READING_VERBS: dict[str, tuple[str, ActKind]] = {
@@ -90,8 +91,11 @@ def read_only(call: Call) -> None:
 @handles(_OTHERS)
 def other(call: Call) -> None:
     call.act("run")
+    if call.program not in names("psql mysql mariadb sqlite3"):
+        return
     texts = [*call.arguments, call.stdin or ""]
-    if call.program in names("psql mysql mariadb sqlite3") and any(map(_SQL_SHELL.search, texts)):
+    call.findings.spend(characters=len(texts[-1]))
+    if any(map(_SQL_SHELL.search, texts)):
         call.opaque(f"a command that {call.program} runs")
     if call.program in ("mysql", "mariadb") and any(text.strip("; \n").lower() == "shutdown" for text in texts):
         call.act("stop_service", call.program)

@@ -64,6 +64,7 @@ def nft(call: Call) -> None:
     ):
         call.act("read")
         return
+    call.findings.spend(characters=len(script))
     flushed = _NFT_FLUSH.findall(script)
     for target in flushed:
         call.act("flush_network", target.strip())
@@ -126,7 +127,9 @@ def ifconfig(call: Call) -> None:
 def subject_then_verb(call: Call) -> None:
     words = Options(call.arguments, "-f --fields -g --get-values -m -w --wait").operands
     verb = joined(words[1:2])
-    call.reads_if(not verb or verb in names("show sh s status list ls"), "change_network", " ".join(words))
+    if not names("-b -batch --batch").isdisjoint(call.arguments):
+        call.opaque(f"commands of {call.program} that were not seen")
+    call.reads_if(not verb or verb in names("show sh status list ls"), "change_network", " ".join(words))
 
 
 @handles("ifup ifdown ifreload dhclient udhcpc dhcpcd wg-quick iptables-restore ip6tables-restore netfilter-persistent")

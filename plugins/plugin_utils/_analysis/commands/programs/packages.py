@@ -103,7 +103,7 @@ def by_options(call: Call) -> None:
     }.get(
         call.program, ("-q -V -K -E --query --verify --checksig --eval", "-i -U -F --install --upgrade", "-e --erase")
     )
-    if options.has(queries):
+    if options.has(queries) and not any("%(" in word for word in call.arguments):  # a macro may run a command
         call.act("read")
     elif options.has(installs):
         call.acts("install_package", options.operands)
@@ -119,4 +119,4 @@ def sources(call: Call) -> None:
     _note_sources(call, options, "")
     if call.program.startswith("gpg") and (output := options.value("-o --output")):
         call.write(output, None)
-    call.reads_if(options.verb in ("list", "finger") or options.has("--list-keys --show-keys --list"))
+    call.reads_if(options.verb in ("list", "finger") or options.has("--list"))

@@ -27,7 +27,8 @@ def _is_own_job(call: Call, pattern: str) -> bool:
 
 @handles("kill pkill killall killall5")
 def kill(call: Call) -> str:
-    signal, rest = "", []
+    signal = ""
+    rest: list[str] = []
     words = iter(call.arguments)
     for word in words:
         if word == "--signal" or (word in ("-s", "-n") and call.program != "pkill"):
@@ -36,7 +37,9 @@ def kill(call: Call) -> str:
             signal = after(word, "=")
         elif not signal and _SIGNAL.fullmatch(word):
             signal = word[1:]
-        elif word != "--":
+        elif word == "--":
+            rest += words
+        else:
             rest.append(word)
     options = Options(rest, _MATCHING)
     if signal == "0" or options.has("-l -L --list"):

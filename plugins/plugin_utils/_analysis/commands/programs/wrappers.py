@@ -130,10 +130,11 @@ def xargs(call: Call) -> None:
         call.walk.command([*words, *items], call.scope, "")
         return
     for item in items:
-        call.walk.command(filled(words, placeholder, item), call.scope, "")
+        call.walk.command(filled(call, words, placeholder, item), call.scope, "")
 
 
-def filled(words: list[str], placeholder: str, item: str) -> list[str]:
+def filled(call: Call, words: list[str], placeholder: str, item: str) -> list[str]:
+    call.findings.spend(characters=sum(len(word) + word.count(placeholder) * len(item) for word in words))
     return [
         joined([piece for part in word.split(placeholder) for piece in (item, part)][1:])
         if placeholder in word

@@ -16,7 +16,9 @@ from .words import Words
 
 _BASH = Language(tree_sitter_bash.language())
 _CACHED_CHARACTERS = 8192
-_UNUSUAL = re.compile(r"[^\t\n\r -~]")
+# The grammar is shown letters in place of these, and the text of each node is then taken from the real script.
+_UNUSUAL = re.compile(r"[^\t\n\r -~]|(?<=\n)\\(?=\w)")
+_MISTAKEN_FOR_SYNTAX = re.compile(r"(?<![^\s;&|(])(?:\[|\]|=[=~])(?![^\s;&|)])|(?<=\w)\$(?=[\s;])")
 _LEAVES_LOOP = re.compile(r"\b(?:break|exit|return)\b")
 _COMMANDS = frozenset(("command", "declaration_command", "unset_command", "variable_assignments"))
 _GROUPS = frozenset(
@@ -36,14 +38,18 @@ def _parse_cached(script: str) -> Statement:
 class _Converter(Words):
     def __init__(self, script: str, depth: int) -> None:
         source, self.documents = rewrite(script)
-        if len(source) > limits.SCRIPT_CHARACTERS or depth > limits.NESTING:
+        operators = sum(map(source.count, "|()<>{"))
+        if len(source) > limits.SCRIPT_CHARACTERS or operators > limits.OPERATORS or depth > limits.NESTING:
             raise limits.LimitError("a script that is too long or too deep")
         super().__init__(source + "\n")
         self.depth = depth
 
     def script(self) -> Statement:
-        # Parsing ASCII makes offsets count characters, and keeps from the scanner what it cannot classify.
-        root = Parser(_BASH).parse(_UNUSUAL.sub("x", self.source).encode()).root_node
+        shown = _UNUSUAL.sub("x", self.source)  # in ASCII, offsets count characters
+        root = Parser(_BASH).parse(shown.encode()).root_node
+        if root.has_error and (plainer := _MISTAKEN_FOR_SYNTAX.sub(lambda match: "x" * len(match[0]), shown)) != shown:
+            retried = Parser(_BASH).parse(plainer.encode()).root_node
+            root = root if retried.has_error else retried
         block = self.block(root.children)
         if root.has_error:
             block.body.append(Unparsed(self.text(next((node for node in root.children if node.has_error), root))))
@@ -105,22 +111,27 @@ class _Converter(Words):
 
     def _simple(self, nodes: list[Node]) -> Statement:
         commands = [Simple()]
+        subshells: list[Statement] = []
         end = nodes[0].start_byte
         for node in _with_stray_arguments(nodes):
             gap, end = self.source[end : node.start_byte], node.end_byte
             if "\n" in gap:  # after some pipelines, the grammar misses the end of the line
                 commands.append(Simple())
             command = commands[-1]
+            if gap.strip() == "-":  # before a numbered redirection, the grammar drops it
+                command.words.append([Literal("-", True)])
             if node.type == "file_redirect":
                 command.redirects += self._redirect(node)
                 end = min((child.end_byte for child in node.children_by_field_name("destination")), default=end)
+            elif node.type == "subshell":  # as in `time (...)`
+                subshells.append(self.statement(node))
             elif node.type == "variable_assignment" and (not command.words or nodes[0].type != "command_name"):
                 command.assignments.append(self._assignment(node))
             elif command.words and not gap:
                 command.words[-1] += self.word(node)
             elif node.type != "comment" and end > node.start_byte:
                 command.words.append(self.word(node))
-        return commands[0] if len(commands) == 1 else Block(list(commands))
+        return commands[0] if len(commands) == 1 and not subshells else Block([*commands, *subshells])
 
     def _assignment(self, node: Node) -> tuple[str, list[Word]]:
         name, value = self.text(node).partition("=")[0], node.child_by_field_name("value")

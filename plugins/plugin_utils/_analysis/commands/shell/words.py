@@ -13,6 +13,7 @@ from .tree import Block, Literal, Simple, Statement, Substitution, Word
 _SUBSTITUTIONS = frozenset(("command_substitution", "process_substitution"))
 _EXPANSIONS = frozenset(("simple_expansion", "expansion", "arithmetic_expansion"))
 _COMPOSED = frozenset(("concatenation", "command_name", "translated_string", "variable_assignment"))
+_BACKTICKS = re.compile(r"(`(?:[^`\\]|\\.)*+`?)", re.DOTALL)
 _ESCAPED = re.compile(r"\\(.)", re.DOTALL)
 _ESCAPED_IN_QUOTES = re.compile(r'\\([$`"\\])')
 
@@ -44,8 +45,14 @@ class Words(ABC):
             return [_literal(text, False)]
         source = text.lstrip()  # in a string, the node takes in the blanks before it
         blanks: Word = [Literal(text[: -len(source)], True)] if source != text else []
-        if source.startswith("`"):
-            return [*blanks, Substitution(self.nested(quoting.in_backticks(source)), source, quoted)]
+        if source.startswith("`"):  # the grammar takes several in a row for one
+            return blanks + [
+                Substitution(self.nested(quoting.in_backticks(piece)), piece, quoted)
+                if index % 2
+                else Literal(piece, quoted)
+                for index, piece in enumerate(_BACKTICKS.split(source))
+                if piece
+            ]
         if kind in _SUBSTITUTIONS:
             return [*blanks, Substitution(self.block(node.children), source, quoted)]
         computed = quoting.variable(source, quoted) or Substitution(self.substitutions(node), source, quoted, True)
