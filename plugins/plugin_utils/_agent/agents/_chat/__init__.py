@@ -1,0 +1,1 @@
+"""How the `model` agent talks to its model."""
