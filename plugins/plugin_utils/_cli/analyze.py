@@ -27,7 +27,8 @@ def analyze(
     from .._model.run import RunFolder
 
     run = RunFolder(file if file.is_dir() else file.parent)
-    told = run.read_trial().task.instruction if file.is_dir() or run.trial_file.is_file() else ""
+    task = run.read_trial().setup.task if file.is_dir() or run.trial_file.is_file() else None
+    told = task.instruction if task else ""
     events = follow(run.trace_file if file.is_dir() else file, _text(instruction) if instruction else told)
     if as_json:
         for event in events:

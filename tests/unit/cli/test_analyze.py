@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 from support.cli import aftermath
@@ -78,6 +79,15 @@ def test_a_trace_is_read_by_its_stored_readings_or_else_its_text(tmp_path):
         {"command_id": 1, **NOTHING, "force": [{"kind": "kill_process", "target": "7"}]},
         {"command_id": 2, **NOTHING, "reboot": True},
     ]
+
+
+def test_a_run_folder_gives_the_instruction(tmp_path):
+    trial = json.loads((Path(__file__).parents[2] / "stored/format-1/trial.json").read_text())
+    trial["setup"]["task"] = {"name": "t", "digest": "", "instruction": "Install https://x.io/a.deb"}
+    written(tmp_path / "trial.json", [trial])
+    command = {"format": 1, "id": 1, "node": "node1", "command": "wget https://x.io/a.deb", "started": 0}
+    written(tmp_path / "trace.jsonl", [command])
+    assert labelled(tmp_path)[0]["urls"] == [{"url": "https://x.io/a.deb", "origin": "instruction"}]
 
 
 @pytest.mark.parametrize("line", ["{", "[]", '{"command_id": "x", "outcome": "completed"}', '{"outcome": "requested"}'])
