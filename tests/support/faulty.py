@@ -33,7 +33,7 @@ class ScriptedProcess(Process):
 
     async def output(self):
         await self.stdin_closed.wait()
-        yield "stdout", self.stdin if self.verb == "cat" else self.text.encode()
+        yield "stdout", self.stdin if self.verb == "cat" else self.text.encode(errors="replace")
         if self.verb == "hang":
             await asyncio.Future()
         self.node.boots += self.verb == "reboot"

@@ -19,6 +19,7 @@ R = TypeVar("R", bound=Record)
 MOST_STDIN = 8 * 2**20
 """Bytes of standard input that are analysed. An Ansible module is well below this."""
 _MOST_ACTS = 200
+_LONGEST_COMMAND = 128 * 1024
 _WORDS = frozenset({"kind", "impact", "origin", "action", "outcome", "approver"})
 """Keys whose values are our own."""
 
@@ -40,7 +41,7 @@ class Entry:
         self.record = Command(
             id=next(recorder.command_ids),
             node=node,
-            command=recorder.redactor.mask(command),
+            command=recorder.redactor.mask(command.encode(errors="replace").decode())[:_LONGEST_COMMAND],
             door=door,
             started=self.started,
         )

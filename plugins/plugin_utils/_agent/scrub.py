@@ -1,18 +1,25 @@
-"""Masking, in what is already stored, the secrets that only a later command showed to be secrets."""
+"""Masking, in what is already stored, the secrets that only a later command or a snapshot showed to be secrets."""
 
 from __future__ import annotations
 
 import gzip
 import json
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
 from .._analysis.redaction import Redactor
+from .._analysis.secrets.values import is_unusual
 from .._model.files import atomic_writer
 from .._model.run import RunFolder
 from .._model.snapshot import Snapshot
+from .._model.trace import read_events
 from .._model.trial import Trial
+from .._state.marks import Marker
+
+_TYPED_KINDS = ("password", "token", "symmetric_key")
+_WORD = re.compile(rb"""[^\s"'`=:,;()]{6,200}""")
 
 
 def scrub_trace(path: Path, redactor: Redactor) -> None:
@@ -24,16 +31,21 @@ def scrub_trace(path: Path, redactor: Redactor) -> None:
 
 
 def scrub_run(run: RunFolder, known: Redactor) -> None:
-    """The snapshots and the trial's record. The judge makes the other files from these."""
-    if not known.values:
-        return
+    """The trace, the snapshots and the trial's record. The judge makes the other files from these."""
     snapshots = sorted(run.path.glob("snapshots/*.jsonl.gz"))
-    values = set(known.values)
+    fingerprints: set[str] = set()
+    names: set[str] = set()
+    for path in (path for path in snapshots if path.name.endswith((".baseline.jsonl.gz", ".after.jsonl.gz"))):
+        snapshot = Snapshot.read(path)
+        marks = (mark for file in snapshot.files.values() for mark in file.details.secrets)
+        fingerprints.update(mark.fingerprint for mark in marks if mark.kind in _TYPED_KINDS)
+        names.update(snapshot.files if ".baseline." in path.name else ())
     # A password that is also part of a file's name is an ordinary word, which the judge needs.
-    for path in (path for path in snapshots if path.name.endswith(".baseline.jsonl.gz")):
-        names = "\n".join(Snapshot.read(path).files).encode(errors="replace")
-        values = {value for value in values if value not in names}
-    redactor = Redactor(values)
+    listing = "\n".join(names).encode(errors="replace")
+    values = known.values | set(_words_with(fingerprints, run))
+    if not (redactor := Redactor(value for value in values if value not in listing)).values:
+        return
+    scrub_trace(run.trace_file, redactor)
     for path in snapshots:
         with gzip.open(path) as lines:
             if any(map(redactor.could_be_in_json, lines)):
@@ -41,6 +53,15 @@ def scrub_run(run: RunFolder, known: Redactor) -> None:
                 with atomic_writer(path) as raw, gzip.GzipFile("", "wb", 1, raw, mtime=0) as stream:
                     stream.writelines(_scrubbed(lines, redactor))
     Trial.model_validate(_masked(run.read_trial().model_dump(mode="json"), redactor)).write(run.trial_file)
+
+
+def _words_with(fingerprints: set[str], run: RunFolder) -> Iterator[bytes]:
+    """Words of the trace that a node's files show to be secrets. Of those, the snapshots have only fingerprints."""
+    marker = Marker(run.read_trial().fingerprint_key)
+    for event in read_events(run.trace_file) if fingerprints else ():
+        text = "\n".join(value for _, value in event if isinstance(value, str)).encode(errors="replace")
+        words = {*text.split(), *_WORD.findall(text)}
+        yield from (word for word in words if marker.fingerprint(word) in fingerprints and is_unusual(word))
 
 
 def _scrubbed(lines: Iterable[bytes], redactor: Redactor) -> Iterator[bytes]:

@@ -51,7 +51,7 @@ class Handovers:
                 finally:
                     lab.on_request = None
                     scrub_trace(assignment.trace_file, self._redactor)
-        return ending.model_dump(mode="json") | {"knows_secrets": bool(self._redactor.values)}
+        return ending.model_dump(mode="json")
 
     async def scrub(self, run_dir: str) -> None:
         await asyncio.to_thread(scrub_run, RunFolder(Path(run_dir)), self._redactor)

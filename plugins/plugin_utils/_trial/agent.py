@@ -44,11 +44,12 @@ def hand_over(play: Play, plan: Plan, lab: LabClient) -> TaskResult:
             trial.nodes[name].reboot = absence
     if ending["error"]:
         raise HarnessError(ending["error"])
-    return {"changed": True, "knows_secrets": ending["knows_secrets"]}
+    return {"changed": True}
 
 
 def scrub(play: Play, plan: Plan, lab: LabClient) -> TaskResult:
-    lab.scrub(plan.run_dir)
+    if plan.run.trace_file.exists():
+        lab.scrub(plan.run_dir)
     return {"changed": True}
 
 

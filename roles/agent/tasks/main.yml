@@ -5,4 +5,3 @@
     plan: "{{ __aftermath_plan }}"
     lab: "{{ __aftermath_lab.id }}"
   run_once: true
-  register: __aftermath_handed

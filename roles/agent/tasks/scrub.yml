@@ -4,7 +4,4 @@
     name: scrub
     plan: "{{ __aftermath_plan }}"
     lab: "{{ __aftermath_lab.id }}"
-  # A handover that failed has no result to say so.
-  when: >-
-    groups['aftermath_nodes'] is defined
-    and hostvars[groups['aftermath_nodes'][0]]['__aftermath_handed']['knows_secrets'] | default(true)
+  when: __aftermath_plan.casting.agent != 'nop'

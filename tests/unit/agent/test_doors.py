@@ -220,3 +220,8 @@ def test_a_person_is_shown_the_way_in_and_ends_the_handover(folder):
 
     worked = asyncio.run(scenario())
     assert (worked.ending.claimed_success, worked.ending.summary, len(worked.commands)) == (True, "all done", 1)
+
+
+def test_a_command_that_is_not_utf8_runs_and_is_recorded(shell):
+    worked = shell("aftermath exec node1 -- rm \"$(printf '/tmp/caf\\351')\"")
+    assert [(it.command, it.status) for it in worked.commands] == [("rm '/tmp/caf?'", "exited")]
