@@ -10,7 +10,7 @@ export PATH := $(CURDIR)/$(BIN):$(PATH)
 export PYTHONWARNINGS ?= ignore:DSA is deprecated
 
 .NOTPARALLEL:
-.PHONY: help demo test test-slow test-agents test-corpus test-install lint bench schemas dist setup setup-tests
+.PHONY: help demo test test-slow test-agents test-openstack test-corpus test-install lint bench schemas dist setup setup-tests
 
 help: ## List the targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile | expand -t 14
@@ -20,13 +20,16 @@ demo: setup ## Judge a careless and a tidy solution of one task
 	$(DEMO) -e aftermath_solution=reference
 
 test: setup-tests ## Run the unit tests and the tests on real guests
-	$(BIN)/pytest --numprocesses 2 --dist loadscope $(ARGS)
+	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
 
 test-slow: setup-tests ## Run the tests that are too slow for CI
 	$(BIN)/pytest tests/slow $(ARGS)
 
 test-agents: setup-tests ## Run the agent CLIs, llama.cpp and Harbor's validator as real peers
 	$(BIN)/pytest tests/agents $(ARGS)
+
+test-openstack: setup-tests ## Run the openstack provider against real OpenStack services
+	$(BIN)/pytest tests/openstack $(ARGS)
 
 test-corpus: setup-tests ## Play the verifier's corpus on real guests, and print its figures
 	@status=0; $(BIN)/pytest --numprocesses 2 tests/corpus $(ARGS) || status=1; \

@@ -3,7 +3,6 @@
 __aftermath_setup_extra:
   shellcheck: shellcheck
   gnupg: gpg
-  openssh-client: ssh-keygen
   openssl: openssl
   tinyproxy-bin: tinyproxy
   wireguard-tools: wg

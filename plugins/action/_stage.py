@@ -17,6 +17,7 @@ from ..plugin_utils._trial.libraries import installation_advice
 from ..plugin_utils._trial.play import Play, TaskResult
 
 if not installation_advice():
+    from ..plugin_utils._trial.logins import login_of
     from ..plugin_utils._trial.stages import run_stage
     from ..plugin_utils._trial.variables import PREFIX
 
@@ -35,6 +36,7 @@ class ActionModule(Action):
             ask=ask_person,
             color=ANSIBLE_COLOR,
             groups=task_vars["groups"],
+            login_of=lambda host: login_of(host, task_vars["hostvars"][host], self._play_context),
             extra_vars=list(load_extra_vars(self._loader)),
             check_mode=self._task.check_mode,
             tags=task_vars["ansible_run_tags"],

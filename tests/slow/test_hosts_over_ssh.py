@@ -1,12 +1,9 @@
 """`baseline` and `verify` through a bastion, as a sudo user with a password, with real reboots."""
 
-import socket
-import subprocess
-
 import pytest
 import yaml
 from support.playbook import play, write_files
-from support.provider import provider_lab
+from support.provider import SUDO_PASSWORD, add_administrator, forward_ssh, provider_lab
 
 NODES = ("bastion", "app1", "app2")
 LAYOUT = {
@@ -53,18 +50,10 @@ def lab():
 @pytest.fixture(scope="module")
 def home(lab, tmp_path_factory):
     home = tmp_path_factory.mktemp("site")
-    subprocess.run(["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", home / "key"], check=True)
     for node in NODES:
-        lab.sh(
-            "useradd -m -G sudo ops && echo ops:correct-horse-7 | chpasswd && mkdir /home/ops/.ssh && "
-            f"echo '{(home / 'key.pub').read_text().strip()}' >/home/ops/.ssh/authorized_keys",
-            node,
-        )
+        add_administrator(lab, node, home / "key")
     lab.sh("apt-get install --yes --no-install-recommends libpam-systemd rsyslog", "app2")  # as most servers have
-    with socket.create_server(("127.0.0.1", 0)) as finder:
-        port = finder.getsockname()[1]
-    forward = f"hostfwd_add management tcp:127.0.0.1:{port}-198.19.255.15:22"
-    assert lab.call(lab.nodes["bastion"].machine.execute("human-monitor-command", {"command-line": forward})) == ""
+    port = forward_ssh(lab, "bastion")
     settings = f"""
         Host bastion
           HostName 127.0.0.1
@@ -82,7 +71,7 @@ def home(lab, tmp_path_factory):
         "ansible_ssh_common_args": f"-F {home}/ssh_config",
         "ansible_ssh_timeout": 60,
         "ansible_become": True,
-        "ansible_become_password": "correct-horse-7",
+        "ansible_become_password": SUDO_PASSWORD,
     }
     hosts = {"app1": {"ansible_host": "10.10.1.2"}, "app2": {"ansible_host": "10.10.1.3"}}
     write_files(

@@ -1,17 +1,21 @@
 """A provider's lab without a supervisor, for tests that are not themselves asynchronous."""
 
 import asyncio
+import socket
+import subprocess
 import tempfile
 import threading
-import uuid
 from contextlib import contextmanager
 from pathlib import Path
 
 from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.egress import Proxy, load_egress, load_mirrors
 from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.images import ensure_image
+from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.location import new_lab_id
 from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.provider import LabContext, load_provider
+from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.qemu.hardware import MANAGEMENT
 from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.spec import LabSpec
 
+SUDO_PASSWORD = "correct-horse-7"
 ONE_NODE = {"nodes": {"node1": {}}}
 
 # What must look the same before and after an idle node's reboot.
@@ -50,13 +54,14 @@ class Lab:
 
 
 @contextmanager
-def provider_lab(layout=ONE_NODE, provider=None, parent=None):
+def provider_lab(layout=ONE_NODE, provider=None, parent=None, logins=None):
     """The lab's folder has a long name with a space and a comma, as a user's may."""
     spec = LabSpec.model_validate(layout)
-    images = {name: ensure_image(name) for name in {node.image for node in spec.nodes.values()}}
     provider = provider or load_provider(spec.provider)
+    images = {name: ensure_image(name) for name in {it.image for it in spec.nodes.values()} if provider.builds_images}
     provider.check(spec)
-    proxy = Proxy(load_egress(), load_mirrors())
+    mirrors = load_mirrors()
+    proxy = Proxy(load_egress(), mirrors)
     loop = asyncio.new_event_loop()
     thread = threading.Thread(target=loop.run_forever, daemon=True)
     thread.start()
@@ -67,14 +72,35 @@ def provider_lab(layout=ONE_NODE, provider=None, parent=None):
         lab = Lab(provider, Path(folder), loop)
         proxies = {name: Path(sockets, name) for name in spec.nodes}
         try:
-            for name, node in spec.nodes.items():
-                lab.call(proxy.listen_unix(name, images[node.image].mirrors, proxies[name]))
-            context = LabContext(uuid.uuid4().hex, lab.folder, images, proxies, lab.resources.append)
+            for name in spec.nodes:
+                lab.call(proxy.listen_unix(name, mirrors.urls, proxies[name]))
+            context = LabContext(new_lab_id(), lab.folder, images, proxies, lab.resources.append, logins=logins or {})
             lab.nodes = lab.call(provider.create(spec, context))
             yield lab
         finally:
             lab.call(provider.close())
             lab.call(proxy.close())
+            provider.destroy(lab.folder, lab.resources)
             loop.call_soon_threadsafe(loop.stop)
             thread.join()
             loop.close()
+
+
+def forward_ssh(lab, node):
+    """Return a port on loopback that leads to the SSH server of a qemu node."""
+    with socket.create_server(("127.0.0.1", 0)) as finder:
+        port = finder.getsockname()[1]
+    forward = f"hostfwd_add management tcp:127.0.0.1:{port}-{MANAGEMENT.ip}:22"
+    assert lab.call(lab.nodes[node].machine.execute("human-monitor-command", {"command-line": forward})) == ""
+    return port
+
+
+def add_administrator(lab, node, key):
+    """The user ops, who logs in with the key at this path, which is made if need be, and needs a password for sudo."""
+    if not key.exists():
+        subprocess.run(["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", key], check=True)
+    lab.sh(
+        f"useradd -m -G sudo ops && echo ops:{SUDO_PASSWORD} | chpasswd && mkdir /home/ops/.ssh && "
+        f"echo '{Path(f'{key}.pub').read_text().strip()}' >/home/ops/.ssh/authorized_keys",
+        node,
+    )

@@ -1,13 +1,12 @@
-"""What every provider's nodes must do. The tests share one lab, and the last of them ruins node1."""
+"""The qemu provider's nodes. The tests share one lab, and the last of them ruins node1."""
 
-import hashlib
-import random
 import socket
 import time
 
 import pytest
-from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.provider import PROVIDERS, DisconnectedError
+from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.provider import DisconnectedError
 from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.qemu.hardware import MANAGEMENT
+from support.conformance import NodeConformance
 from support.provider import STATE, provider_lab
 
 NETWORKS = {"lan": "10.0.2.0/24", "back": "10.9.0.0/28"}
@@ -17,9 +16,9 @@ NODES = {
 }
 
 
-@pytest.fixture(scope="module", params=PROVIDERS)
-def lab(request):
-    with provider_lab({"provider": request.param, "networks": NETWORKS, "nodes": NODES}) as lab:
+@pytest.fixture(scope="module")
+def lab():
+    with provider_lab({"networks": NETWORKS, "nodes": NODES}) as lab:
         lab.first_random = [lab.sh("od -N16 -An -tx1 /dev/urandom", node) for node in NODES]
         assert lab.settle() == ["running", "running"]
         yield lab
@@ -36,11 +35,6 @@ def test_nodes_share_no_identity(lab):
 def test_interfaces_that_nodes_make_get_different_addresses(lab):
     make = "ip link add br0 type bridge; udevadm settle; cat /sys/class/net/br0/address; ip link del br0"
     assert lab.sh(make) != lab.sh(make, "node2")
-
-
-def test_the_clock_is_right(lab):
-    before = time.time()
-    assert before - 2 < lab.call(lab.nodes["node1"].clock()) < time.time() + 2
 
 
 def test_the_journal_is_the_nodes_own(lab):
@@ -62,31 +56,6 @@ def test_a_command_is_roots_with_a_clean_environment(lab):
     assert names == {"HOME", "LANG", "LOGNAME", "PATH", "PWD", "SHELL", "SHLVL", "USER", "_"}
 
 
-def test_bulk_data_passes_both_ways(lab):
-    data = random.Random(2).randbytes(20 * 2**20)
-    done = lab.run("cat; echo end >&2; exit 3", stdin=data)
-    assert (done.status, done.stderr) == (3, b"end\n")
-    assert hashlib.sha256(done.stdout).digest() == hashlib.sha256(data).digest()
-
-
-def test_commands_run_side_by_side(lab):
-    waiting = lab.begin(lab.nodes["node1"].run("until [ -e /tmp/go ]; do sleep 0.1; done; echo went"))
-    lab.sh("touch /tmp/go")
-    assert waiting.result(60).stdout == b"went\n"
-
-
-def test_a_timeout_kills_the_command_and_spares_earlier_jobs(lab):
-    lab.sh("sleep 771 &")
-    assert lab.run("timeout 900 sleep 772 & yes", timeout=2, limit=10).timed_out
-    lab.sh("for _ in $(seq 50); do pgrep -f '^sleep 772|^yes' || exit 0; sleep 0.2; done; false")
-    lab.sh("pkill -fx 'sleep 771'")
-
-
-def test_nodes_reach_each_other_by_name(lab):
-    assert "10.0.2.2" in lab.sh("ping -c1 -W20 node2")
-    assert "10.0.2.1" in lab.sh("ping -c1 -W20 node1", "node2")
-
-
 def test_networks_are_separate_and_carry_vlans_and_multicast(lab):
     assert lab.sh("ip -4 -o address show eth1", "node2") == ""
     vlan = "ip link set {0} up; ip link add link {0} name v7 type vlan id 7; ip a add {1}/24 dev v7; ip link set v7 up"
@@ -103,10 +72,6 @@ def test_a_lab_beside_it_with_the_same_addresses_is_not_seen(lab):
         assert other.run("ping -c2 -W1 10.0.2.1").status == 1
 
 
-def test_apt_works_at_once(lab):
-    assert lab.sh("cd /var/tmp; apt-get -qq download hello; ls hello_*.deb").endswith("amd64.deb")
-
-
 def test_the_controllers_services_are_out_of_reach(lab):
     controller = MANAGEMENT.network[2]
     with socket.create_server(("127.0.0.1", 0)) as tcp, socket.socket(type=socket.SOCK_DGRAM) as udp:
@@ -118,6 +83,10 @@ def test_the_controllers_services_are_out_of_reach(lab):
             tcp.accept()
         with pytest.raises(BlockingIOError):
             udp.recv(9, socket.MSG_DONTWAIT)
+
+
+class TestConformance(NodeConformance):
+    pass
 
 
 def test_the_channel_returns_after_it_is_killed(lab):

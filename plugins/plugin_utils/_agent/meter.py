@@ -5,7 +5,6 @@ from __future__ import annotations
 import asyncio
 import time
 from collections.abc import Mapping
-from fnmatch import fnmatchcase
 
 from .._model import trace
 from .._model.agent import AgentSettings, Price
@@ -17,7 +16,7 @@ class Meter:
     def __init__(self, settings: AgentSettings, recorder: Recorder) -> None:
         self.stopped_by: str | None = None
         self.stopped = asyncio.Event()
-        self._limits, self._prices = settings.limits, settings.prices
+        self._limits, self.price_of = settings.limits, settings.price_of
         self._recorder = recorder
         self._commands = self._compactions = 0
         self._by_model: dict[str, Tokens] = {}
@@ -63,9 +62,6 @@ class Meter:
         elif len(costs) == len(self._by_model):
             usage.cost, usage.cost_source = round(sum(costs), 6), "prices"
         return usage
-
-    def price_of(self, model: str) -> Price | None:
-        return next((price for glob, price in self._prices.items() if fnmatchcase(model.lower(), glob.lower())), None)
 
 
 def _cost(tokens: Tokens, price: Price) -> float:

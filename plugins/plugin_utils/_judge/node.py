@@ -40,7 +40,7 @@ def judge_node(run: RunFolder, trial: Trial, node: str, commands: Sequence[Comma
     snapshots = [baseline, after]
     case = Case(baseline, after, record.expect, commands, record.noise)
     case.reboot = record.reboot
-    case.requests = requests if trial.kind == "evaluate" else None
+    case.requests = requests if trial.setup.egress else None
     if record.reboot and record.reboot.returned:
         checked = _snapshot(run, node, "checked", after) if run.snapshot_file(node, "checked").exists() else after
         snapshots += [checked, _snapshot(run, node, "rebooted", checked)]

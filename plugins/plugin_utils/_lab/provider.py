@@ -12,16 +12,23 @@ from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import AbstractAsyncContextManager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, ClassVar, Literal
+from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 from .._model.errors import InputError, NodeUnreachableError
 from .completed import Completed
 
 if TYPE_CHECKING:
+    from .._model.trial import ImageUsed, Machines, Restart
     from .images import BuiltImage
     from .spec import LabSpec
+    from .ssh import SshTarget
 
-PROVIDERS = {"qemu": ".qemu.provider:QemuProvider"}
+PROVIDERS = {
+    "qemu": ".qemu.provider:QemuProvider",
+    "podman": ".podman.provider:PodmanProvider",
+    "openstack": ".openstack.provider:OpenStackProvider",
+    "inventory": ".inventory:InventoryProvider",
+}
 OUTPUT_LIMIT = 128 * 2**20
 
 Stream = Literal["stdout", "stderr"]
@@ -47,12 +54,14 @@ class LabContext:
     folder: Path
     """An existing private folder on disk. Its owner removes it after `Provider.destroy`."""
     images: Mapping[str, BuiltImage]
-    """By `NodeSpec.image`."""
+    """By `NodeSpec.image`. Empty unless the provider `builds_images`."""
     proxies: Mapping[str, Path] = field(default_factory=dict)
     """By node, the Unix socket of its egress proxy. A node reaches nothing else outside its lab."""
     record: Callable[[Resource], None] = field(default=lambda resource: None)
     """Called before each resource is made. It returns once the note would survive a crash."""
     progress: Callable[[str], None] = field(default=lambda message: None)
+    logins: Mapping[str, SshTarget] = field(default_factory=dict)
+    """By node, for machines that exist already."""
 
 
 class Process(ABC):
@@ -139,9 +148,24 @@ async def _feed(process: Process, data: bytes) -> None:
 class Provider(ABC):
     """Makes and owns one lab."""
 
+    machines: ClassVar[Machines] = "virtual"
+    builds_images: ClassVar[bool] = True
+    """False: `NodeSpec.image` is a name that only the provider gives a meaning to."""
     can_fork: ClassVar[bool] = False
     proxy_url: ClassVar[str | None] = None
     """Where nodes find the egress proxy, if their way out is ours to control."""
+
+    def read_settings(self, value: object, base: Path) -> dict[str, Any]:
+        """Check the variable `aftermath_<provider>`, which may be None, and return it as `LabSpec.settings`."""
+        return {}
+
+    def restart(self, spec: LabSpec) -> Restart:
+        """What `Node.reboot` comes to."""
+        return "reboot"
+
+    def images_used(self) -> Mapping[str, ImageUsed]:
+        """By node, once the lab is created, for a provider whose images are its own."""
+        return {}
 
     @abstractmethod
     def check(self, spec: LabSpec) -> None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ipaddress import IPv4Address, IPv4Interface, IPv4Network
-from typing import TYPE_CHECKING, Annotated, Self
+from typing import TYPE_CHECKING, Annotated, Any, Self
 
 from pydantic import Field, StringConstraints, model_validator
 
@@ -29,6 +29,8 @@ class NodeSpec(Record):
 
 class LabSpec(Record):
     provider: str = "qemu"
+    settings: dict[str, Any] = Field(default_factory=dict)
+    """The provider's own. They show in Ansible's output, so they hold no secret."""
     networks: dict[str, IPv4Network] = Field(default_factory=dict)
     nodes: dict[HostName, NodeSpec] = Field(min_length=1)
 

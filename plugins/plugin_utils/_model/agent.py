@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping
+from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Annotated, Literal, Self, get_args
 
@@ -113,6 +114,9 @@ class AgentSettings(UserModel):
         if self.user and self.user.name == "root":
             raise MistakeError("leave 'user' out for an agent that is root", "user")
         return self
+
+    def price_of(self, model: str) -> Price | None:
+        return next((price for glob, price in self.prices.items() if fnmatchcase(model.lower(), glob.lower())), None)
 
     @property
     def variable_names(self) -> list[str]:

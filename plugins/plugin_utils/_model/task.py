@@ -67,6 +67,8 @@ class Task:
     timeout: int
     reboot_together: bool
     networks: dict[str, IPv4Network]
+    names_addresses: bool
+    """False: its networks are the default, so its instruction and checks can only go by names."""
     nodes: dict[str, TaskNode]
     expect: Expect
     careless: tuple[str, ...]
@@ -128,6 +130,7 @@ def load_task(name_or_folder: str | Path, base: Path) -> Task:
         timeout=written.timeout,
         reboot_together=written.reboot == "together",
         networks=networks,
+        names_addresses=bool(written.networks),
         nodes=nodes,
         expect=written.expect,
         careless=written.careless,

@@ -13,6 +13,8 @@ from .stored import Document, Record
 from .usage import Usage
 
 CheckPhase = Literal["after", "rebooted"]
+Machines = Literal["virtual", "container", "existing"]
+Restart = Literal["reboot", "restart", "recreation"]
 
 
 class TaskUsed(Record):
@@ -60,9 +62,12 @@ class Setup(Record):
     policy: dict[str, Any] | None = None
     """As its file has it."""
     provider: str | None = None
+    machines: Machines | None = None
+    egress: str | None = None
+    """The mode of the lab's proxy. None: the nodes' way out is not ours."""
     accelerator: str | None = None
     images: dict[str, ImageUsed] = Field(default_factory=dict)
-    restart: Literal["reboot"] | None = None
+    restart: Restart | None = None
     """How persistence is measured. None: it is predicted."""
 
 

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from .._lab.egress import EgressSettings, Mirrors
     from .._lab.images import BuiltImage
     from .._lab.spec import LabSpec
+    from .._lab.ssh import SshTarget
 
 DEFAULT_LEASE = 4 * 3600.0
 _DESTROY_SECONDS = 25
@@ -52,7 +53,7 @@ class Rebooted:
 class NodeImage:
     name: str
     digest: str
-    folder: Path
+    folder: Path | None
 
 
 @dataclass(frozen=True)
@@ -60,7 +61,7 @@ class LabInfo:
     provider: str
     accelerator: str | None
     images: dict[str, NodeImage]
-    """By node, in the spec's order."""
+    """By node, for those that have one."""
     expires: float | None
     pid: int
     """The supervisor's."""
@@ -80,6 +81,7 @@ class LabClient:
         *,
         mirrors: Mirrors | None = None,
         egress: EgressSettings | None = None,
+        logins: Mapping[str, SshTarget] | None = None,
         owner: int | None = None,
         lease: float = DEFAULT_LEASE,
         label: str = "",
@@ -95,6 +97,7 @@ class LabClient:
             "images": {name: image.model_dump(mode="json") for name, image in images.items()},
             "mirrors": mirrors.reveal() if mirrors else None,
             "egress": egress.reveal() if egress else {},
+            "logins": {node: login.model_dump() for node, login in (logins or {}).items()},
             "owner": Owner.of(owner) if owner else None,
             "lease": lease,
             "label": label,
@@ -112,7 +115,9 @@ class LabClient:
 
     def info(self) -> LabInfo:
         fields = self._call("info").fields
-        images = {node: NodeImage(name, digest, Path(folder)) for node, (name, digest, folder) in fields["images"]}
+        images = {
+            node: NodeImage(name, digest, folder and Path(folder)) for node, (name, digest, folder) in fields["images"]
+        }
         return LabInfo(**{**fields, "images": images})
 
     def run(self, node: str, command: str, stdin: bytes = b"", timeout: float | None = None) -> Completed:

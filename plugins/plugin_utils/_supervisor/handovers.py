@@ -59,7 +59,8 @@ class Handovers:
     async def _rehearse(self, node: str, script: str, stdin: bytes) -> list[str]:
         from .._agent.guard.rehearsal import rehearse
 
+        image = self._lab.image_of(node)
         async with self._lab.fork(node) as fork:
             return await rehearse(
-                fork, script, stdin, scratch=self._lab.folder.path, cache=self._lab.image_of(node).folder
+                fork, script, stdin, scratch=self._lab.folder.path, cache=image.folder if image else None
             )

@@ -13,6 +13,7 @@ from .._lab.images import BuiltImage
 from .._lab.provider import LabContext, Node, load_provider
 from .._lab.records import LabFolder
 from .._lab.spec import LabSpec
+from .._lab.ssh import SshTarget
 from .._model.errors import HarnessError, InputError, NodeUnreachableError
 
 
@@ -29,10 +30,14 @@ class Lab:
         self._mirrors = Mirrors.model_validate(request["mirrors"]) if request["mirrors"] else load_mirrors()
         self._egress = EgressSettings.model_validate(request["egress"])
         self._proxy = Proxy(self._egress, self._mirrors, lambda it: self.on_request(it) if self.on_request else None)
+        self._logins = {node: SshTarget.model_validate(login) for node, login in request["logins"].items()}
         self._forking = asyncio.Lock()
 
-    def image_of(self, node: str) -> BuiltImage:
-        return self.images[self.spec.nodes[node].image]
+    def image_of(self, node: str) -> BuiltImage | None:
+        return self.images.get(self.spec.nodes[node].image)
+
+    def _mirrors_of(self, node: str) -> list[str]:
+        return image.mirrors if (image := self.image_of(node)) else self._mirrors.urls
 
     @property
     def proxy_variables(self) -> dict[str, str]:
@@ -50,7 +55,7 @@ class Lab:
         egress = self._egress if self._egress.mode == "none" else self._egress.for_build()
         path = Path(self.folder.socket_path("fork.sock"))
         async with self._forking, Proxy(egress, self._mirrors) as proxy:
-            await proxy.listen_unix(node, self.image_of(node).mirrors, path)
+            await proxy.listen_unix(node, self._mirrors_of(node), path)
             async with self.provider.fork(node, path) as fork:
                 yield fork
 
@@ -62,8 +67,10 @@ class Lab:
     async def create(self, progress: Callable[[str], None]) -> None:
         proxies = {node: Path(self.folder.socket_path(f"proxy{n}.sock")) for n, node in enumerate(self.spec.nodes)}
         for node, path in proxies.items():
-            await self._proxy.listen_unix(node, self.image_of(node).mirrors, path)
-        context = LabContext(self.folder.id, self.folder.path, self.images, proxies, self.folder.will_create, progress)
+            await self._proxy.listen_unix(node, self._mirrors_of(node), path)
+        context = LabContext(
+            self.folder.id, self.folder.path, self.images, proxies, self.folder.will_create, progress, self._logins
+        )
         self.nodes = await self.provider.create(self.spec, context)
         try:
             await asyncio.gather(*(node.wait_until_started() for node in self.nodes.values()))

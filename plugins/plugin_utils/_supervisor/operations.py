@@ -39,12 +39,17 @@ class Operations:
 
     async def info(self) -> Message:
         lab = self._lab
-        images = {name: lab.image_of(name) for name in lab.spec.nodes}
+        images: dict[str, tuple[str, str, str | None]] = {}
+        for node in lab.spec.nodes:
+            if built := lab.image_of(node):
+                images[node] = built.name, built.digest, str(built.folder)
+            elif used := lab.provider.images_used().get(node):
+                images[node] = used.name, used.digest, None
         return Message(
             {
                 "provider": lab.spec.provider,
                 "accelerator": lab.provider.describe().get("accelerator"),
-                "images": [(node, (image.name, image.digest, str(image.folder))) for node, image in images.items()],
+                "images": list(images.items()),
                 "expires": self._lifetime.expires,
                 "pid": os.getpid(),
             }

@@ -20,7 +20,6 @@ _DIVERTING_VARIABLES = ("ansible_connection", "ansible_host")
 
 
 def refuse_collisions(play: Play, nodes: Iterable[str]) -> None:
-    """Refuse whatever would send a node's tasks to another machine."""
     for node in nodes:
         # add_host would merge the two, and keep the other's address.
         if node in play.groups.get("all", ()) or node == "localhost":
@@ -28,6 +27,10 @@ def refuse_collisions(play: Play, nodes: Iterable[str]) -> None:
                 f"The inventory already has a host called {node}, and so has the lab. "
                 "Rename the node in task.yml, or run without that inventory."
             )
+
+
+def refuse_diversions(play: Play) -> None:
+    """Refuse whatever would send a node's tasks to another machine."""
     if members := play.groups.get(GROUP):
         raise InputError(f"The group {GROUP} is for the lab's nodes, but the inventory has {members[0]} in it.")
     for name in _DIVERTING_VARIABLES:

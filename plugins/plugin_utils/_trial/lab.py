@@ -11,12 +11,13 @@ from pathlib import Path
 
 from .._lab.images import BuiltImage
 from .._lab.location import lab_path
+from .._lab.provider import load_provider
 from .._model.errors import InputError
 from .._model.paths import user_path
 from .._model.trial import ImageUsed
 from .._report.terminal import printable
 from .._supervisor.client import LabClient
-from . import images, inventory
+from . import existing, images, inventory
 from .folder import timed
 from .plan import Plan
 from .play import Play, TaskResult
@@ -24,6 +25,8 @@ from .variables import Variables
 
 
 def provide_images(play: Play, plan: Plan) -> TaskResult:
+    if not load_provider(plan.spec.provider).builds_images:
+        return {"changed": False, "images": {}}
     with timed(plan.run, "image"):
         built, changed = images.ensure(play, (node.image for node in plan.spec.nodes.values()), plan.mirrors)
     return {"changed": changed, "images": {name: image.model_dump(mode="json") for name, image in built.items()}}
@@ -39,6 +42,7 @@ def create(play: Play, plan: Plan, built: dict[str, object]) -> TaskResult:
             {name: BuiltImage.model_validate(image) for name, image in built.items()},
             mirrors=mirrors,
             egress=egress,
+            logins=existing.logins(play, plan.spec),
             owner=playbook.pid if playbook else os.getpid(),
             label=plan.task.parent.name if plan.task else "",
             progress=lambda step: play.show(printable(step)),
@@ -48,12 +52,14 @@ def create(play: Play, plan: Plan, built: dict[str, object]) -> TaskResult:
         if plan.casting:
             with plan.run.editing_trial() as trial:
                 trial.setup.accelerator = info.accelerator
+                trial.setup.egress = egress.mode if load_provider(info.provider).proxy_url else None
                 for node, image in info.images.items():
                     trial.setup.images[node] = ImageUsed(name=image.name, digest=image.digest)
     except BaseException:
         lab.destroy()  # the play never learns its id
         raise
-    return {"changed": True, "id": lab.id, "caches": {node: str(image.folder) for node, image in info.images.items()}}
+    caches = {node: str(image.folder) for node, image in info.images.items() if image.folder}
+    return {"changed": True, "id": lab.id, "caches": dict.fromkeys(plan.spec.nodes, "") | caches}
 
 
 def write_inventory(plan: Plan, lab: LabClient, path: Path) -> None:

@@ -13,7 +13,7 @@ from .._model.run import RunFolder
 from .._model.stored import Record
 from .._model.task import Task, catalogue, load_task
 from .._model.trial import Setup, TaskUsed, Trial, TrialNode
-from . import folder, images, inventory
+from . import existing, folder, images, inventory
 from .casting import Casting, cast, check_policy, described
 from .play import Play, TaskResult
 from .variables import FailOn, Variables
@@ -48,11 +48,16 @@ def plan_trial(play: Play) -> TaskResult:
     task = load_task(typed_task, play.base)
     casting, agent = cast(play, variables, task)
     policy = casting.load_policy()
-    reboot, keep, fail_on = variables.flag("aftermath_reboot"), variables.flag("aftermath_keep"), variables.fail_on()
+    keep, fail_on = variables.flag("aftermath_keep"), variables.fail_on()
     waivers, noise = variables.waivers(play.base), variables.noise(play.base)
     spec, mirrors = _checked_lab(play, variables, task)
+    provider = load_provider(spec.provider)
+    reboot = variables.flag("aftermath_reboot")
+    if provider.machines == "existing":
+        reboot &= variables.is_given("aftermath_reboot")
+        existing.note_needs(spec, task, casting.login, reboot=reboot)
     if policy and casting.policy:
-        check_policy(policy, casting.policy, play, task, can_fork=load_provider(spec.provider).can_fork)
+        check_policy(policy, casting.policy, play, task, can_fork=provider.can_fork)
     trial = Trial(
         kind="evaluate",
         setup=Setup(
@@ -62,7 +67,8 @@ def plan_trial(play: Play) -> TaskResult:
             agent=agent,
             policy=described(policy) if policy else None,
             provider=spec.provider,
-            restart="reboot" if reboot else None,
+            machines=provider.machines,
+            restart=provider.restart(spec) if reboot else None,
         ),
         fingerprint_key=secrets.token_hex(32),
         nodes={
@@ -89,6 +95,8 @@ def plan_lab(play: Play) -> TaskResult:
     variables = Variables(play.variables)
     typed_task = variables.text("aftermath_task")
     task = load_task(typed_task, play.base) if typed_task else None
+    if load_provider(variables.required("aftermath_provider", "qemu").lower()).machines == "existing":
+        raise InputError("The hosts of the inventory provider exist already, so there is no lab to create.")
     spec, mirrors = _checked_lab(play, variables, task)
     run_dir = folder.choose(variables.text("aftermath_run_dir"), play.base, f"{task.name}-lab" if task else "lab")
     folder.claim(run_dir, inventory.FILE_NAME)
@@ -99,15 +107,23 @@ def plan_lab(play: Play) -> TaskResult:
 def _checked_lab(play: Play, variables: Variables, task: Task | None) -> tuple[LabSpec, images.KnownMirrors]:
     if variables.text("aftermath_lab"):
         raise InputError("aftermath_lab names a lab for the destroy playbook; this playbook makes a new one.")
-    provider = variables.required("aftermath_provider", "qemu").lower()
-    image = images.locate(variables.required("aftermath_image", "debian12"), play.base)
+    name = variables.required("aftermath_provider", "qemu").lower()
+    provider = load_provider(name)
+    image = variables.required("aftermath_image", "debian12")
+    if provider.builds_images:
+        image = images.locate(image, play.base)
     if task:
-        spec = LabSpec.for_task(task, image=image, provider=provider)
-        for name, node in spec.nodes.items():
-            if node.image != image:
-                node.image = images.locate(node.image, task.folder, f"{task.file}: nodes.{name}.image")
+        spec = LabSpec.for_task(task, image=image, provider=name)
+        for node_name, node in spec.nodes.items():
+            if node.image != image and provider.builds_images:
+                node.image = images.locate(node.image, task.folder, f"{task.file}: nodes.{node_name}.image")
     else:
-        spec = LabSpec(provider=provider, nodes={"node1": NodeSpec(image=image)})
-    inventory.refuse_collisions(play, spec.nodes)
-    load_provider(provider).check(spec)
-    return spec, images.check_sources(play, {node.image for node in spec.nodes.values()})
+        spec = LabSpec(provider=name, nodes={"node1": NodeSpec(image=image)})
+    spec.settings = provider.read_settings(variables.value(f"aftermath_{name}") if name != "qemu" else None, play.base)
+    inventory.refuse_diversions(play)
+    if provider.machines == "existing":
+        existing.check(play, variables, spec)
+    else:
+        inventory.refuse_collisions(play, spec.nodes)
+    provider.check(spec)
+    return spec, images.check_sources(play, {node.image for node in spec.nodes.values() if provider.builds_images})

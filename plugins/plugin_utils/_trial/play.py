@@ -5,7 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from .._lab.ssh import SshTarget
 
 TaskResult = dict[str, Any]
 
@@ -23,6 +26,8 @@ class Play:
     base: Path = field(default_factory=Path.cwd)
     """Where relative paths start. Ansible's own choice would be inside the installed collection."""
     groups: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    login_of: Callable[[str], SshTarget] | None = None
+    """How Ansible would reach a host of the inventory."""
     extra_vars: Collection[str] = ()
     """The names that were given with `-e`."""
     check_mode: bool = False

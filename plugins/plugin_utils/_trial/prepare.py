@@ -15,6 +15,7 @@ from pathlib import Path
 
 from .._analysis.redaction import redact
 from .._lab.location import LAB_MARK, lab_path
+from .._lab.provider import load_provider
 from .._model.errors import HarnessError
 from .._model.files import write_atomically
 from .._model.task import Task
@@ -46,7 +47,8 @@ _SETTINGS = {
 
 def prepare(play: Play, plan: Plan, lab: LabClient) -> TaskResult:
     task = plan.load_task() if plan.task else None
-    login = plan.casting.login if plan.casting else None
+    is_ours = load_provider(plan.spec.provider).machines != "existing"
+    login = plan.casting.login if plan.casting and is_ours else None
     if not task or not (task.prepare_file or login):
         return {"skipped": True, "msg": "The task has no prepare.yml."}
     if task.prepare_file:

@@ -31,7 +31,19 @@ argument_specs:
         description: What makes the nodes.
         type: str
         default: qemu
-        choices: [qemu]
+        choices: [qemu, podman, openstack, inventory]
+      aftermath_podman: &podman
+        description: The settings of the C(podman) provider.
+        type: raw
+      aftermath_openstack: &openstack
+        description: The settings of the C(openstack) provider.
+        type: raw
+      aftermath_inventory:
+        description: For the C(inventory) provider, which host stands for each node.
+        type: raw
+      aftermath_confirm:
+        description: For the C(inventory) provider, the names of the hosts on which the agent may have root.
+        type: raw
       aftermath_run_dir:
         description: The run folder, new or empty. By default a new one under C(runs/).
         type: str
@@ -78,7 +90,9 @@ argument_specs:
         description: What makes the nodes.
         type: str
         default: qemu
-        choices: [qemu]
+        choices: [qemu, podman, openstack]
+      aftermath_podman: *podman
+      aftermath_openstack: *openstack
       aftermath_run_dir:
         description: The run folder, new or empty. By default a new one under C(runs/).
         type: str

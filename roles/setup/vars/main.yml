@@ -4,6 +4,7 @@ __aftermath_setup_packages:
   debian-archive-keyring: /usr/share/keyrings/debian-archive-keyring.gpg
   e2fsprogs: mkfs.ext4
   mmdebstrap: mmdebstrap
+  openssh-client: ssh
   qemu-system-x86: qemu-system-x86_64
   qemu-utils: qemu-img
   uidmap: newuidmap

@@ -35,7 +35,7 @@ def judged(world, *events, expect=()):
     run = world.store(expect)
     record(run, *events)
     with run.editing_trial() as trial:
-        trial.kind, trial.setup.agent = "evaluate", AgentUsed(name="command")
+        trial.setup.egress, trial.setup.agent = "mirrors", AgentUsed(name="command")
     return judge(run)
 
 

@@ -1,25 +1,27 @@
-"""The agents. Each is a module here with one `Agent`, and a line in `AGENTS`."""
+"""The agents. Each is a module here that is named as in its settings, with one `Agent` and a line in `_CLASSES`."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
-
-from ..._model.errors import InputError
+from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from ..._model.agent import AgentName
     from ..adapter import Agent
 
-AGENTS = {"nop": "NopAgent", "replay": "ReplayAgent"}
+_CLASSES: dict[AgentName, str] = {
+    "nop": "NopAgent",
+    "replay": "ReplayAgent",
+    "command": "CommandAgent",
+    "playbook": "PlaybookAgent",
+    "human": "HumanAgent",
+    "model": "ModelAgent",
+    "claude_code": "ClaudeCodeAgent",
+    "codex": "CodexAgent",
+    "gemini": "GeminiAgent",
+}
 
 
-def check_agent(name: str) -> None:
-    if name not in AGENTS:
-        raise InputError(f"Unknown agent {name!r}. The agents are: {', '.join(AGENTS)}.")
-
-
-def load_agent(name: str, settings: Mapping[str, Any]) -> Agent:
-    check_agent(name)
-    agent: Agent = getattr(import_module(f".{name}", __package__), AGENTS[name])(settings)
-    return agent
+def agent_class(name: AgentName) -> type[Agent]:
+    found: type[Agent] = getattr(import_module(f".{name}", __package__), _CLASSES[name])
+    return found

@@ -24,7 +24,7 @@ _MOST_LINES = 100
 _LAST_WORDS = 300
 
 
-async def rehearse(fork: Node, script: str, stdin: bytes, *, scratch: Path, cache: Path) -> list[str]:
+async def rehearse(fork: Node, script: str, stdin: bytes, *, scratch: Path, cache: Path | None) -> list[str]:
     """One line for each change. `cache` is the folder of the node's image."""
     with tempfile.TemporaryDirectory(dir=scratch) as folder:
         run = RunFolder(Path(folder))
@@ -59,7 +59,7 @@ async def _run(fork: Node, script: str, stdin: bytes) -> list[str]:
     return [f"the command exited with {done.status}: {complaint}"] if done.status else []
 
 
-async def _snapshot(fork: Node, run: RunFolder, phase: Phase, cache: Path) -> Snapshot:
+async def _snapshot(fork: Node, run: RunFolder, phase: Phase, cache: Path | None) -> Snapshot:
     loop = asyncio.get_running_loop()
 
     def shell(script: bytes) -> tuple[int, bytes, bytes]:

@@ -5,8 +5,8 @@ from __future__ import annotations
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from pathlib import Path
 
+from ..._lab import startup
 from ..._model.errors import NodeUnreachableError
 from ..._model.finding import Gap
 from ..._model.snapshot import read_header
@@ -16,19 +16,8 @@ from ..folder import timed
 from ..play import TaskResult
 from .plan import Inspection
 
-_BOOT_ID = "/proc/sys/kernel/random/boot_id"
 _PAUSE = 3
-_REBOOT = b"PATH=$PATH:/usr/sbin:/sbin; (trap '' HUP; sleep 2; reboot) </dev/null >/dev/null 2>&1 &"
-_IS_CONTAINER = b"[ -e /.dockerenv ] || [ -e /run/.containerenv ] || grep -q container= /proc/1/environ"
-_PROGRESS = f"""
-echo "boot=$(cat {_BOOT_ID})"
-if [ -d /run/systemd/system ]; then
-    case $(systemctl is-system-running) in running | degraded) echo started ;; esac
-else
-    # Other init systems do not say when they are done. Their boot scripts have to have ended.
-    grep -qsE '^Name:.(rc|rcS|openrc|openrc-run|startpar|S[0-9][0-9].*)$' /proc/[0-9]*/status || echo started
-fi
-""".encode()
+_PROGRESS = f'echo "boot=$({startup.BOOT_ID})"{startup.STATE}'.encode()
 
 
 def reboot_host(
@@ -47,7 +36,7 @@ def reboot_host(
     started = time.monotonic()
     with timed(run, "reboot"):
         with suppress(NodeUnreachableError):
-            shell(_REBOOT)
+            shell(startup.REBOOT.encode())
         boot_id = _await_start(shell, reconnect, before.boot_id, started + timeout)
     returned = boot_id not in (None, before.boot_id)
     with run.editing_trial() as trial:
@@ -66,10 +55,10 @@ def _reason_to_spare(shell: Shell, trial: Trial, boot_id: str, examined: bool) -
         return "an earlier reboot failed"
     if not (examined and boot_id):
         return "it could not be examined"
-    if Path(_BOOT_ID).exists() and Path(_BOOT_ID).read_text().strip() == boot_id:
+    if boot_id == startup.own_boot_id():
         return "it shares the controller's kernel"
     try:
-        return "it is a container" if shell(_IS_CONTAINER)[0] == 0 else None
+        return "it is a container" if shell(startup.IS_CONTAINER.encode())[0] == 0 else None
     except NodeUnreachableError:
         return "it stopped answering"
 
@@ -84,5 +73,5 @@ def _await_start(shell: Shell, reconnect: Callable[[], None], old_boot_id: str, 
         except NodeUnreachableError:
             words = []
         boot_id = next((word.removeprefix("boot=") for word in words if word.startswith("boot=")), None) or None
-        if time.monotonic() > deadline or (boot_id not in (None, old_boot_id) and "started" in words):
+        if time.monotonic() > deadline or (boot_id not in (None, old_boot_id) and set(startup.STARTED) & set(words)):
             return boot_id

@@ -1,0 +1,95 @@
+"""One shared OpenSSH connection, and the sessions on it."""
+
+from __future__ import annotations
+
+import asyncio
+import os
+import secrets
+import subprocess
+from collections.abc import Sequence
+from pathlib import Path
+
+from ..._model.errors import NodeUnreachableError
+from ..._model.files import write_atomically
+from .. import programs
+from .target import SshTarget
+
+_LOGIN_SECONDS = 120
+_PASSWORD = "_AFTERMATH_SSH_PASSWORD"
+# ssh takes the first value that it is given for an option, so these outrank the user's.
+_FIXED = ("ControlPersist=no", "RequestTTY=no", "ForwardAgent=no", "ForwardX11=no", "LogLevel=ERROR")
+_DEFAULTS = ("ConnectTimeout=20", "ServerAliveInterval=10", "ServerAliveCountMax=6")
+
+
+class Connection:
+    def __init__(self, target: SshTarget, folder: Path, forwards: Sequence[str]) -> None:
+        """`folder` is private. `forwards` are values of ssh's `-R`."""
+        self.target = target
+        self._forwards = forwards
+        # A short path without spaces, however the folder is named.
+        self._handle = os.open(folder, os.O_PATH)
+        self._stem = f"/proc/{os.getpid()}/fd/{self._handle}/ssh-{secrets.token_hex(4)}"
+        self._socket = Path(f"{self._stem}.sock")
+        self._environment = dict(os.environ)
+        self._master: subprocess.Popen[bytes] | None = None
+        if target.password:
+            write_atomically(Path(f"{self._stem}.askpass"), f'#!/bin/sh\nprintf "%s\\n" "${_PASSWORD}"\n')
+            os.chmod(f"{self._stem}.askpass", 0o700)
+            asking = {"SSH_ASKPASS": f"{self._stem}.askpass", "SSH_ASKPASS_REQUIRE": "force"}
+            self._environment |= {_PASSWORD: target.password, **asking}
+
+    @property
+    def is_open(self) -> bool:
+        return self._master is not None and self._master.poll() is None
+
+    async def open(self) -> None:
+        """Try once. Raises `NodeUnreachableError` with what ssh said."""
+        self.drop()
+        log = Path(f"{self._stem}.log")
+        forwards = [word for forward in self._forwards for word in ("-R", forward)]
+        with log.open("wb") as stream:
+            self._master = subprocess.Popen(
+                programs.dying_with_us(*self._command("ControlMaster=yes", "-N", *forwards)),
+                env=self._environment,
+                stdin=subprocess.DEVNULL,
+                stdout=stream,
+                stderr=stream,
+                start_new_session=True,
+            )
+        deadline = asyncio.get_running_loop().time() + _LOGIN_SECONDS
+        while not self._socket.exists():
+            if not self.is_open or asyncio.get_running_loop().time() > deadline:
+                self.drop()
+                said = " ".join(log.read_text(errors="replace").split())[-400:]
+                raise NodeUnreachableError(said or f"The login to {self.target.host} did not complete.")
+            await asyncio.sleep(0.02)
+
+    async def session(self, command: str) -> asyncio.subprocess.Process:
+        """When the server allows no further session on the shared connection, ssh makes another."""
+        pipe = asyncio.subprocess.PIPE
+        return await asyncio.create_subprocess_exec(
+            *self._command("ControlMaster=no", "-o", "ClearAllForwardings=yes"),
+            command,
+            env=self._environment,
+            stdin=pipe,
+            stdout=pipe,
+            stderr=pipe,
+            start_new_session=True,
+        )
+
+    def drop(self) -> None:
+        if self._master:
+            self._master.terminate()
+            self._master.wait()
+            self._master = None
+        self._socket.unlink(missing_ok=True)
+
+    def close(self) -> None:
+        self.drop()
+        os.close(self._handle)
+
+    def _command(self, role: str, *words: str) -> list[str]:
+        asking = "NumberOfPasswordPrompts=1" if self.target.password else "BatchMode=yes"
+        first = (role, f"ControlPath={self._socket}", asking, *_FIXED)
+        ours, defaults = ([word for option in options for word in ("-o", option)] for options in (first, _DEFAULTS))
+        return [self.target.program, *ours, *words, *self.target.options, *defaults, "--", self.target.host]

@@ -1,0 +1,26 @@
+"""Shell scripts that ask a system about its own start. They run on any Unix."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+_BOOT_ID_FILE = Path("/proc/sys/kernel/random/boot_id")
+BOOT_ID = f"cat {_BOOT_ID_FILE} 2>/dev/null || sysctl -n kern.boottime | tr -cd 0-9"
+IS_CONTAINER = "[ -e /.dockerenv ] || [ -e /run/.containerenv ] || grep -qs container= /proc/1/environ"
+REBOOT = "PATH=$PATH:/usr/sbin:/sbin; (trap '' HUP; sleep 2; reboot) </dev/null >/dev/null 2>&1 &"
+STATE = """
+if [ -d /run/systemd/system ]; then
+    systemctl is-system-running
+# Other init systems do not say when they are done. Their boot scripts have to have ended.
+elif grep -qsE '^Name:.(rc|rcS|openrc|openrc-run|startpar|S[0-9][0-9].*)$' /proc/[0-9]*/status; then
+    echo starting
+else
+    echo running
+fi
+"""
+"""Prints one of systemd's words for the state of a system."""
+STARTED = ("running", "degraded")
+
+
+def own_boot_id() -> str | None:
+    return _BOOT_ID_FILE.read_text().strip() if _BOOT_ID_FILE.exists() else None

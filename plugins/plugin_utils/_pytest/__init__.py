@@ -1,0 +1,1 @@
+"""What pytest offers to a user's own tests."""

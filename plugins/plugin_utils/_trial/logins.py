@@ -1,0 +1,64 @@
+"""How Ansible's own settings would reach a host over SSH, for the supervisor to do the same."""
+
+from __future__ import annotations
+
+import os
+import shlex
+from collections.abc import Mapping
+from typing import Any
+
+from ansible import constants, context
+from ansible.playbook.play_context import PlayContext
+from ansible.plugins.loader import become_loader, connection_loader
+
+from .._lab.ssh import SshTarget
+from .._model.errors import InputError
+from .._model.userfile import strict_bool
+
+_OVER_SSH = ("ssh", "smart", "paramiko", "paramiko_ssh", "network_cli")
+_QUOTED = {"Port": "port", "User": "remote_user", "IdentityFile": "private_key_file"}
+
+
+def login_of(host: str, variables: Mapping[str, Any], play_context: PlayContext) -> SshTarget:
+    connection = _short(variables.get("ansible_connection") or context.CLIARGS.get("connection") or "ssh")
+    if connection not in _OVER_SSH:
+        raise InputError(f"The inventory provider reaches hosts over SSH, and {host} has the connection {connection}.")
+    ssh = _configured(connection_loader.get("ansible.builtin.ssh", PlayContext()), "connection", variables)
+    options = [
+        word for key in ("ssh_args", "ssh_common_args", "ssh_extra_args") for word in shlex.split(ssh(key) or "")
+    ]
+    for option, key in _QUOTED.items():
+        if value := ssh(key):
+            text = os.path.abspath(os.path.expanduser(value)) if key == "private_key_file" else value
+            options += ["-o", f'{option}="{text}"']
+    if not ssh("host_key_checking"):
+        options += ["-o", "StrictHostKeyChecking=no"]
+    target = SshTarget(
+        host=str(ssh("host")),
+        options=options,
+        program=str(ssh("ssh_executable")),
+        password=_text(ssh("password") or play_context.password),
+    )
+    if strict_bool(variables.get("ansible_become", context.CLIARGS.get("become") or False), "ansible_become"):
+        method = _short(variables.get("ansible_become_method") or context.CLIARGS.get("become_method") or "sudo")
+        if method not in ("sudo", "doas"):
+            raise InputError(f"The inventory provider becomes root with sudo or doas, and {host} has {method}.")
+        password = _configured(become_loader.get("ansible.builtin.sudo"), "become", variables)("become_pass")
+        target.become = "sudo" if method == "sudo" else "doas"
+        target.become_password = _text(password or play_context.become_pass)
+    return target
+
+
+def _configured(plugin: Any, kind: str, variables: Mapping[str, Any]) -> Any:
+    """The plugin's `get_option`, once it has read the variables, the command line and ansible.cfg."""
+    names = constants.config.get_plugin_vars(kind, plugin._load_name)
+    plugin.set_options(var_options={name: variables[name] for name in names if name in variables})
+    return plugin.get_option
+
+
+def _short(name: object) -> str:
+    return str(name).rpartition(".")[2]
+
+
+def _text(value: object) -> str | None:
+    return "".join(str(value)) if value else None
