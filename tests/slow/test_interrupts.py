@@ -8,7 +8,8 @@ from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.cleanup import 
 from ansible_collections.aftermath.lab.plugins.plugin_utils._supervisor.client import LabClient
 from support.cli import aftermath
 from support.interrupts import STAGES, assert_interrupt_leaves_nothing, kill_9, press_ctrl_c, start_playbook, write_task
-from support.lab import launch, sh
+from support.kills import assert_gc_cleans_up
+from support.lab import launch, running_lab, sh
 from support.leftovers import assert_nothing_left, wait_for
 
 
@@ -53,3 +54,10 @@ def test_gc_removes_a_lab_whose_processes_all_died_at_once(state_home):
     assert wait_for(lambda: not list_labs()[0].live)
     assert aftermath("gc").stdout == f"Removed {lab.id}.\n"
     assert_nothing_left(state_home, seconds=0)
+
+
+def test_gc_leaves_nothing_of_twenty_killed_trials_and_spares_a_live_lab(tmp_path, request):
+    with running_lab() as bystander:
+        state_home = request.getfixturevalue("state_home")
+        assert_gc_cleans_up(tmp_path, state_home, 20, list)
+        assert sh(bystander, "hostname") == "node1\n"

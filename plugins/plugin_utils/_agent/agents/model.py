@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from fnmatch import fnmatchcase
 from typing import TYPE_CHECKING
 
 from ..._model.agent import AgentSettings
@@ -29,7 +28,7 @@ class ModelAgent(Agent):
     @classmethod
     def check(cls, settings: AgentSettings) -> None:
         model = settings.model or ""
-        if settings.limits.cost and not any(fnmatchcase(model.lower(), glob.lower()) for glob in settings.prices):
+        if settings.limits.cost and not settings.price_of(model):
             raise InputError(f"The agent has a limit on cost, but none of its 'prices' fits the model {model!r}.")
 
     async def work(self) -> None:
