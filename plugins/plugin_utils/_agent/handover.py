@@ -114,7 +114,7 @@ def _conclude(agent: Agent, ending: Ending) -> None:
     ending.model, ending.version, ending.effort = (
         it and clean(it) for it in (agent.model, agent.version, agent.effort)
     )
-    ending.usage = meter.usage
+    ending.usage, ending.failure = meter.usage, ending.failure or (meter.failure and clean(meter.failure))
     if gateway.claim:
         ending.claimed_success, ending.summary = gateway.claim.success, gateway.claim.summary
     elif not gateway.used and (why := ending.failure or agent.trouble()):

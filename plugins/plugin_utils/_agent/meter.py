@@ -17,6 +17,8 @@ class Meter:
         self.stopped_by: str | None = None
         self.stopped = asyncio.Event()
         self._limits, self.price_of = settings.limits, settings.price_of
+        self.failure: str | None = None
+        self._keeps_own_budget = settings.agent == "claude_code"
         self._recorder = recorder
         self._commands = self._compactions = 0
         self._by_model: dict[str, Tokens] = {}
@@ -39,6 +41,9 @@ class Meter:
         assert usage
         if self._limits.tokens and usage.tokens.total > self._limits.tokens:
             self.stop("tokens")
+        if self._limits.cost and usage.cost is None and not self._keeps_own_budget:
+            self.failure = f"Its cost is limited, and none of its 'prices' fits the model {model[:80]!r}."
+            self.stop("failure")
         if self._limits.cost and (usage.cost or 0) > self._limits.cost:
             self.stop("cost")
 
