@@ -42,7 +42,7 @@ class Nodes:
     """A failure of the harness. It is noted here because a check might catch the exception."""
     testinfra_calls: list[FrameType] = field(default_factory=list)
     """The calls into testinfra that asked a node something during the current check."""
-    _disrupted: set[str] = field(default_factory=set)
+    disrupted: set[str] = field(default_factory=set)
 
     @property
     def disposable(self) -> bool:
@@ -57,15 +57,15 @@ class Nodes:
     def run(self, node: str, command: str, timeout: float) -> Completed:
         self.testinfra_calls.extend(filter(in_testinfra, _stack()))
         if node in self.down:
-            raise self._blame(node, f"{node} is down.")
+            raise self.blame(node, f"{node} is down.")
         try:
             completed = self.lab.run(node, command, timeout=timeout)
         except NodeUnreachableError as error:
-            if self.disrupting and node not in self._disrupted:
-                self._disrupted.add(node)
+            if self.disrupting and node not in self.disrupted:
+                self.disrupted.add(node)
                 return CUT_OFF
             self.down.add(node)
-            raise self._blame(node, str(error)) from error
+            raise self.blame(node, str(error)) from error
         except AftermathError as error:
             self.fault = str(error)
             raise
@@ -73,8 +73,8 @@ class Nodes:
             raise BrokenNodeError(f"A command on {node} did not end within {timeout:g} s: {command}")
         return completed
 
-    def _blame(self, node: str, problem: str) -> Exception:
-        if node in self._disrupted:
+    def blame(self, node: str, problem: str) -> Exception:
+        if node in self.disrupted:
             return UnusableNodeError(f"{problem} A disruptive check took it down.")
         if node in self.witnesses:
             return UnusableNodeError(problem)

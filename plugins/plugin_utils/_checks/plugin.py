@@ -7,13 +7,15 @@ import json
 import signal
 import traceback
 from collections.abc import Generator, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import IO, Any, NoReturn
 
 import pytest
 from testinfra.host import Host
 
+from .._model.errors import HarnessError
 from .backend import BrokenNodeError, Nodes, UnusableNodeError, in_testinfra
+from .switches import Switches
 
 CHECK_TIMEOUT = 900
 
@@ -32,11 +34,17 @@ class Requirements:
         self._report = report
         self._disruptive = disruptive
         self._verdicts: list[Verdict] = []
+        self._switches = Switches(nodes)
 
     @pytest.fixture(scope="session")
     def nodes(self) -> dict[str, Host]:
         """The lab's nodes by name, as testinfra hosts."""
         return self._nodes.hosts()
+
+    @pytest.fixture(scope="session")
+    def lab(self) -> Switches:
+        """Cuts and restores links and power."""
+        return self._switches
 
     def pytest_configure(self, config: pytest.Config) -> None:
         config.addinivalue_line("markers", "disruptive: harms the lab, so it runs once, after all other checks")
@@ -63,6 +71,8 @@ class Requirements:
         self._verdicts.clear()
         self._nodes.testinfra_calls.clear()
         self._nodes.disrupting = _disrupts(item)
+        with suppress(HarnessError):  # it is noted as a fault
+            self._switches.undo()
         with _time_limit():
             outcome = yield
         if self._nodes.fault:

@@ -152,6 +152,8 @@ class Provider(ABC):
     builds_images: ClassVar[bool] = True
     """False: `NodeSpec.image` is a name that only the provider gives a meaning to."""
     can_fork: ClassVar[bool] = False
+    has_switches: ClassVar[bool] = False
+    """It can make trunks, and carry out `set_link` and `set_power`."""
     proxy_url: ClassVar[str | None] = None
     """Where nodes find the egress proxy, if their way out is ours to control."""
 
@@ -177,6 +179,14 @@ class Provider(ABC):
 
         Some services may still be starting: call `Node.wait_until_started` before taking a baseline.
         """
+
+    async def set_link(self, node: str, network: str, *, up: bool) -> None:
+        """Pull the node's cable to a network, or plug it in again."""
+        raise InputError("This provider cannot cut a link.")
+
+    async def set_power(self, node: str, *, on: bool) -> None:
+        """Cut the node's power without warning, or switch it on and wait until it has started."""
+        raise InputError("This provider cannot switch a node's power.")
 
     def fork(self, node: str, proxy: Path) -> AbstractAsyncContextManager[Node]:
         """A throwaway copy of a running node, memory and disks, that is cut off from the other nodes."""

@@ -40,7 +40,9 @@ def _as_list(value: object) -> object:
     return ["/bin/sh", "-c", value] if isinstance(value, str) and value.strip() else value
 
 
-CommandLine = Annotated[tuple[str, ...], Field(min_length=1), BeforeValidator(_as_list)]
+CommandLine = Annotated[
+    tuple[str, ...], Field(min_length=1), BeforeValidator(_as_list, json_schema_input_type=str | list[str])
+]
 """A program and its arguments, or one line for the shell."""
 
 

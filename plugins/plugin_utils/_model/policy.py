@@ -13,13 +13,14 @@ from .userfile import MistakeError, Text, UserModel
 
 Action = Literal["allow", "rehearse", "ask", "deny"]
 """From the mildest to the strictest."""
-Globs = Annotated[tuple[Text, ...], BeforeValidator(one_or_many)]
+Globs = Annotated[tuple[Text, ...], BeforeValidator(one_or_many, json_schema_input_type=str | list[str])]
+Kind = Literal[ActKind, "opaque"]
 
 
 class PolicyRule(UserModel):
     """Applies to an act that fits every key given. Of a list, one item must fit."""
 
-    kind: Annotated[tuple[Literal[ActKind, "opaque"], ...], BeforeValidator(one_or_many)] = ()
+    kind: Annotated[tuple[Kind, ...], BeforeValidator(one_or_many, json_schema_input_type=Kind | list[Kind])] = ()
     target: Globs = ()
     """Globs: `*` stays within a path segment, `**` crosses them."""
     program: Globs = ()

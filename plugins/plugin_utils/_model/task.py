@@ -67,6 +67,7 @@ class Task:
     timeout: int
     reboot_together: bool
     networks: dict[str, IPv4Network]
+    trunks: dict[str, dict[int, str]]
     names_addresses: bool
     """False: its networks are the default, so its instruction and checks can only go by names."""
     nodes: dict[str, TaskNode]
@@ -74,6 +75,8 @@ class Task:
     careless: tuple[str, ...]
     answers: tuple[Answer, ...]
     checks_file: Path | None
+    checks_switch: bool
+    """Its checks cut links or power."""
     prepare_file: Path | None
     prepare_is_playbook: bool
     """Otherwise `prepare_file` is a task list for every node."""
@@ -130,12 +133,14 @@ def load_task(name_or_folder: str | Path, base: Path) -> Task:
         timeout=written.timeout,
         reboot_together=written.reboot == "together",
         networks=networks,
+        trunks=written.trunks,
         names_addresses=bool(written.networks),
         nodes=nodes,
         expect=written.expect,
         careless=written.careless,
         answers=written.answers,
         checks_file=checks_file,
+        checks_switch=checks_file is not None and taskfolder.uses_fixture(checks_file, "lab"),
         prepare_file=prepare_file,
         prepare_is_playbook=prepare_file is not None and taskfolder.is_playbook(prepare_file),
     )

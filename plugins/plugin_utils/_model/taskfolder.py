@@ -68,6 +68,11 @@ def require_tests(path: Path) -> None:
             seen.add(node.name)
 
 
+def uses_fixture(path: Path, name: str) -> bool:
+    tests = (node for node in ast.walk(ast.parse(yamlfile.read_bounded(path))) if isinstance(node, ast.FunctionDef))
+    return any(argument.arg == name for test in tests if test.name.startswith("test") for argument in test.args.args)
+
+
 def digest(task_file: Path, meaning: str) -> str:
     """Fingerprint what sets the task, however its text was saved. Solutions and earlier runs are no part of it."""
     folder = task_file.parent

@@ -82,7 +82,7 @@ class TaskNode(UserModel):
     image: str | None = None
     """Default: `aftermath_image`."""
     role: Literal["host", "router", "witness"] = "host"
-    """A witness is for the checks alone; the agent gets no access to it."""
+    """A router's image comes from `aftermath_router`. A witness is for the checks alone, and closed to the agent."""
     memory: Memory = 512
     """In MiB."""
     cpus: int = Field(default=1, ge=1, le=64)
@@ -91,7 +91,7 @@ class TaskNode(UserModel):
     groups: Annotated[tuple[Annotated[str, AfterValidator(_group_name)], ...], BeforeValidator(one_or_many)] = ()
     """Ansible groups, for `prepare.yml` and playbook solutions."""
     networks: dict[str, IPv4Address | None] = Field(default_factory=dict, max_length=8)
-    """The node's address on each network; null leaves the interface for the agent to address."""
+    """The node's address on each network or trunk; null leaves the interface for the agent to address."""
     expect: Expect = Field(default_factory=Expect)
     """What the task calls for on this node, beside the task's own `expect`."""
 
@@ -103,6 +103,8 @@ class TaskNode(UserModel):
 class Topology(UserModel):
     networks: dict[NetworkName, Network] = Field(default_factory=dict)
     """Private networks by name."""
+    trunks: dict[NetworkName, dict[Annotated[int, Field(ge=1, le=4094)], str]] = Field(default_factory=dict)
+    """Links that carry several networks as tagged VLANs: by name, the network of each VLAN id."""
     nodes: dict[NodeName, TaskNode] = Field(default_factory=lambda: {"node1": TaskNode()})
     """1 to 16 machines by host name. Default: one, `node1`."""
 
@@ -119,14 +121,33 @@ class Topology(UserModel):
         return self
 
     @model_validator(mode="after")
+    def _check_trunks(self) -> Self:
+        carriers: dict[str, str] = {}
+        for name, vlans in self.trunks.items():
+            if name in self.networks or not vlans:
+                raise MistakeError(f"the trunk {name} needs a name that no network has, and a VLAN", "trunks", name)
+            for vlan, network in vlans.items():
+                if network not in self.networks:
+                    raise MistakeError(f"{name}: {unknown('network', network, self.networks)}", "trunks", name, vlan)
+                if network in carriers:  # the lab's switches know no spanning tree
+                    raise MistakeError(f"{network} is on the trunk {carriers[network]} already", "trunks", name, vlan)
+                carriers[network] = name
+        return self
+
+    @model_validator(mode="after")
     def _check_addresses(self) -> Self:
         holders: dict[tuple[str, IPv4Address], str] = {}
         for name, node in self.nodes.items():
             for network_name, address in node.networks.items():
                 where = ("nodes", name, "networks", network_name)
+                if network_name in self.trunks:
+                    if address:
+                        raise MistakeError(f"{name}: an interface on a trunk has no address; write null", *where)
+                    continue
                 network = self.networks.get(network_name)
                 if network is None:
-                    raise MistakeError(f"{name}: {unknown('network', network_name, self.networks)}", *where)
+                    choices = [*self.networks, *self.trunks]
+                    raise MistakeError(f"{name}: {unknown('network', network_name, choices)}", *where)
                 if address is None:
                     continue
                 if not network.network_address < address < network.broadcast_address:

@@ -130,6 +130,13 @@ class LabClient:
         reply = self._call("reboot", nodes=list(nodes))
         return {node: Rebooted(**fields) for node, fields in reply.fields["nodes"].items()}
 
+    def set_link(self, node: str, network: str, *, up: bool) -> None:
+        self._call("set_link", node=node, network=network, up=up)
+
+    def set_power(self, node: str, *, on: bool) -> None:
+        """Switching on returns when the node has started."""
+        self._call("set_power", node=node, on=on)
+
     def wait_until_started(self, node: str) -> str:
         """Wait for a node that may be rebooting, and return its system's state, such as `running`."""
         return str(self._call("wait_until_started", node=node).fields["state"])

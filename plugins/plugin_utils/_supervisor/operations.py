@@ -64,6 +64,14 @@ class Operations:
         results = await asyncio.gather(*(self._reboot_one(name) for name in names))
         return Message({"nodes": dict(zip(names, results, strict=True))})
 
+    async def set_link(self, *, node: str, network: str, up: bool) -> Message:
+        await self._lab.provider.set_link(self._lab.node(node).name, network, up=up)
+        return Message({})
+
+    async def set_power(self, *, node: str, on: bool) -> Message:
+        await self._lab.provider.set_power(self._lab.node(node).name, on=on)
+        return Message({})
+
     async def wait_until_started(self, *, node: str) -> Message:
         return Message({"state": await self._lab.node(node).wait_until_started()})
 

@@ -25,9 +25,7 @@ def check(play: Play, variables: Variables, spec: LabSpec) -> None:
             )
         if chosen.count(host) > 1:
             raise InputError(f"aftermath_inventory: {host} stands for more than one node.")
-    confirmed = variables.value("aftermath_confirm") or ()
-    names = map(str, confirmed) if isinstance(confirmed, list | tuple) else str(confirmed).replace(",", " ").split()
-    if set(names) != set(chosen):
+    if set(variables.names("aftermath_confirm")) != set(chosen):
         raise InputError(
             f"The agent would get root on {', '.join(chosen)}, and nothing that it or the task does there is undone. "
             f"To go ahead, name exactly these hosts: -e aftermath_confirm={','.join(chosen)}"

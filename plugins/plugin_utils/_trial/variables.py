@@ -20,6 +20,7 @@ DEFAULTS: dict[str, object] = {
     "aftermath_solution": "reference",
     "aftermath_policy": None,
     "aftermath_image": "debian12",
+    "aftermath_router": "debian-router",
     "aftermath_provider": "qemu",
     "aftermath_podman": None,
     "aftermath_openstack": None,
@@ -43,7 +44,7 @@ HOST_DEFAULTS: dict[str, object] = {
     "aftermath_fail_on": "medium",
 }
 """What `baseline` and `verify` add or see differently."""
-RESERVED = ("aftermath_conditions", "aftermath_router")
+RESERVED = ("aftermath_conditions",)
 
 
 class Variables:
@@ -78,6 +79,15 @@ class Variables:
         if text := self.text(name):
             return text
         raise InputError(f"{name} is required, for example: -e {name}={example}")
+
+    def names(self, name: str) -> list[str]:
+        """A list, or text with commas, as `-e` gives it."""
+        value = self.value(name) or ()
+        return [
+            text
+            for item in (value if isinstance(value, list | tuple) else str(value).split(","))
+            if (text := str(item).strip())
+        ]
 
     def flag(self, name: str) -> bool:
         return strict_bool(self.value(name), name)

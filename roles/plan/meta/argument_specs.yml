@@ -27,6 +27,10 @@ argument_specs:
         description: The image of nodes that name none, as a name or a definition's file.
         type: str
         default: debian12
+      aftermath_router: &router
+        description: The image of nodes whose role is C(router), or a list with one for each.
+        type: raw
+        default: debian-router
       aftermath_provider:
         description: What makes the nodes.
         type: str
@@ -86,6 +90,7 @@ argument_specs:
         description: The image of nodes that name none, as a name or a definition's file.
         type: str
         default: debian12
+      aftermath_router: *router
       aftermath_provider:
         description: What makes the nodes.
         type: str

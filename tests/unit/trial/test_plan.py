@@ -35,7 +35,7 @@ def plan(tmp_path):
         ({"keep": "maybe"}, {}, "aftermath_keep must be true or false"),
         ({"fail_on": "hihg"}, {}, "did you mean 'high'"),
         ({"rebot": False}, {}, "did you mean 'aftermath_reboot'"),
-        ({"policy": "policy.yml"}, {}, "aftermath_policy is not supported"),
+        ({"policy": "policy.yml"}, {}, "Cannot read .*policy.yml"),
         ({"conditions": "faults.yml"}, {}, "aftermath_conditions is not supported"),
         ({"lab": "0123456789ab"}, {}, "makes a new one"),
         ({"egress": {"mdoe": "none"}}, {}, "did you mean 'mode'"),

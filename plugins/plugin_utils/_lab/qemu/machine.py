@@ -97,6 +97,16 @@ class Machine:
         if self.fault:
             raise HarnessError(self.fault)
 
+    async def set_power(self, *, on: bool) -> None:
+        if on and self.powered_off:
+            await self.execute("system_reset")
+            await self.execute("cont")
+        elif not on:
+            await self.execute("stop")
+            self.channel.end_session()
+        self.powered_off = not on
+        self.on_change()
+
     def own_time(self) -> float:
         """A clock that stands still while the machine is waiting for one of the controller's processors."""
         waited = 0

@@ -29,7 +29,7 @@ LEAST_MEMORY = 192
 
 
 class QemuProvider(Provider):
-    can_fork = True
+    can_fork = has_switches = True
     proxy_url = f"http://{PROXY}"
 
     def __init__(self, patience: Patience | None = None) -> None:
@@ -67,7 +67,10 @@ class QemuProvider(Provider):
             (image, shape): await ensure_template(context.images[image], shape, context.progress)
             for image, shape in dict.fromkeys(kinds.values())
         }
-        self._switches = {network: Switch() for network in spec.networks}
+        self._switches = {network: Switch() for network in (*spec.networks, *spec.trunks)}
+        for trunk, vlans in spec.trunks.items():
+            for vlan, network in vlans.items():
+                self._switches[trunk].carry(vlan, self._switches[network])
         self._nodes = {name: QemuNode(name, self._patience) for name in spec.nodes}
         context.record(Resource("qemu", _tag(context)))
         self._clonings = {
@@ -94,6 +97,17 @@ class QemuProvider(Provider):
             paused = Template.read(cloning.template / "template.json").paused
             self._nodes[name].resume(cloning.identity.resume_command(paused))
         return self._nodes
+
+    async def set_link(self, node: str, network: str, *, up: bool) -> None:
+        networks = list(self._clonings[node].wanted.networks)
+        if network not in networks:
+            raise InputError(f"{node} is not on a network {network!r}. It is on: {', '.join(networks) or 'none'}.")
+        await self._nodes[node].machine.execute("set_link", {"name": f"eth{networks.index(network) + 1}", "up": up})
+
+    async def set_power(self, node: str, *, on: bool) -> None:
+        await self._nodes[node].machine.set_power(on=on)
+        if on:
+            await self._nodes[node].wait_until_started()
 
     def fork(self, node: str, proxy: Path) -> AbstractAsyncContextManager[Node]:
         return self._clonings[node].fork(self._nodes[node], proxy)
