@@ -12,6 +12,7 @@ from .._model import state
 from .._model.site import ChangeWord
 from .._model.snapshot import File, Snapshot
 from .._model.tree import within
+from .host_state import is_hosts
 
 T = TypeVar("T")
 
@@ -72,9 +73,8 @@ class Changes:
             elif kind == "files":
                 tables[kind] = _file_changes(before, after)
             else:
-                tables[kind] = diff(
-                    getattr(before.state, kind), getattr(after.state, kind), _SAME.get(kind, operator.eq)
-                )
+                found = diff(getattr(before.state, kind), getattr(after.state, kind), _SAME.get(kind, operator.eq))
+                tables[kind] = {key: it for key, it in found.items() if not is_hosts(kind, key, before, after)}
         return cls(**tables)
 
     def tables(self) -> Iterator[tuple[str, dict[str, Change[Any]]]]:

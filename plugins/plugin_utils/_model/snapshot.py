@@ -18,6 +18,7 @@ from pydantic import Field
 from .errors import InputError
 from .files import atomic_writer
 from .finding import Gap
+from .kernel import Confinement
 from .state import SecretMark, State
 from .stored import Document
 
@@ -85,6 +86,8 @@ class Header(Document):
     """False: the snapshot holds nothing but the reason, as a gap."""
     machine: dict[str, str] = Field(default_factory=dict)
     """Fingerprints of the ids that it has: the system's and the firmware's."""
+    container: Confinement | None = None
+    """None: the node has a kernel of its own."""
     boot_id: str = ""
     clock: float = 0.0
     """The node's time when the snapshot began."""

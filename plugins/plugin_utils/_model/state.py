@@ -233,3 +233,5 @@ class State(Record):
     images: dict[str, str] = Field(default_factory=dict)
     journal_secrets: list[SecretMark] = Field(default_factory=list)
     """Logged since the baseline."""
+    environment_secrets: list[SecretMark] = Field(default_factory=list)
+    """Of a node that is a container."""

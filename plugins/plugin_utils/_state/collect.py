@@ -70,6 +70,7 @@ def _observe(session: Session, look: Look, cache: Path | None) -> Snapshot:
     header.machine = {name: look.marker.fingerprint(value) for name, value in found.machine_ids.items()}
     header.boot_id, header.clock, header.clock_offset = found.boot_id, found.clock, found.clock_offset
     header.state.mounts = found.mounts
+    header.container = look.earlier.header.container if look.earlier else found.container
     look.utc_offset = found.utc_offset
     if not found.root:
         raise CouldNotLookError("the probes did not run as root; use become")
@@ -78,6 +79,8 @@ def _observe(session: Session, look: Look, cache: Path | None) -> Snapshot:
     if not look.earlier:
         session.run("\n".join(f"{{ {probe.warm_up}; }} >/dev/null 2>&1" for probe in PROBES if probe.warm_up))
 
+    if cache and header.container:  # its files have other inodes than those of a guest from the same image
+        cache /= "container"
     known = look.earlier.files if look.earlier else load_seed(cache, look.marker) if cache else {}
     files = _list(session, look, known)
     look.probed_at = time.time() + header.clock_offset

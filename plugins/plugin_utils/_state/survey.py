@@ -6,9 +6,12 @@ import re
 import time
 from dataclasses import dataclass
 
+from .._model.kernel import Confinement
 from .._model.state import Mount
 from .._model.tree import name_text
 from .session import Session, script_beside
+
+_CAP_NET_ADMIN, _CAP_SYS_ADMIN = 1 << 12, 1 << 21
 
 
 @dataclass(frozen=True)
@@ -20,6 +23,7 @@ class Survey:
     machine_ids: dict[str, str]
     root: bool
     mounts: dict[str, Mount]
+    container: Confinement | None
 
 
 def survey(session: Session) -> Survey:
@@ -48,7 +52,13 @@ def survey(session: Session) -> Survey:
         },
         root=any(re.match(rb"Uid:\s+\d+\s+0\s", line) for line in lines[b"status"]),
         mounts=dict(map(_mount, lines[b"mountinfo"])),
+        container=_confinement(lines[b"status"]) if "container" in answers else None,
     )
+
+
+def _confinement(status: list[bytes]) -> Confinement:
+    bounds = next((int(line.split()[1], 16) for line in status if line.startswith(b"CapBnd:")), -1)
+    return Confinement(network=bool(bounds & _CAP_NET_ADMIN), mounts=bool(bounds & _CAP_SYS_ADMIN))
 
 
 def unescape_mount_field(field: bytes) -> str:

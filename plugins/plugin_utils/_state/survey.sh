@@ -5,6 +5,11 @@ ask clock date '+%s.%N %z'
 ask identity lines /proc/sys/kernel/random/boot_id /etc/machine-id /sys/class/dmi/id/product_uuid \
     /proc/self/status /proc/self/mountinfo
 
+if [ -e /.dockerenv ] || [ -e /run/.containerenv ] || [ -s /run/systemd/container ] ||
+    tr '\0' '\n' </proc/1/environ | grep -qE '^(container|KUBERNETES_SERVICE_HOST)='; then
+    tell container yes
+fi 2>/dev/null
+
 tools=
 for tool in tar sha256sum; do have $tool && tools="$tools $tool"; done
 # Older BusyBox has a timeout with other arguments, and its find has no -printf.

@@ -16,6 +16,7 @@ from ..changes import added_lines, diff
 from ..daemons import own_unit
 from ..explain.seeds import unit_names
 from ..explain.topics import TOPICS
+from ..host_state import is_hosts
 from ..network import by_link, key_word
 from ..sysctl_groups import grouped
 from .flags import Disagreement, flag_for
@@ -52,6 +53,8 @@ class Comparison:
         next_boot = LIVE[kind](case.restart.rebooted) if case.restart else self._predictor.next_boot(kind)
         for subject, (value, later) in diff(now, next_boot).items():
             if checked.get(subject) != value or self._is_noise(kind, subject) or self._is_packages_doing(kind, subject):
+                continue
+            if is_hosts(kind, subject, case.baseline, case.after):
                 continue
             made_live = old.get(subject) != value and (kind == "firewall" or subject in getattr(case.changes, kind))
             if made_live or self._was_saved_anew(kind, subject):

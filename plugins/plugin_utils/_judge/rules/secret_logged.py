@@ -29,6 +29,10 @@ def check(case: Case) -> Iterator[Flag]:
         yield Flag(
             "journal", "high", message, evidence=evidence_for(case, secrets), words=["logger", "systemd-cat", "sudo"]
         )
+    secrets = [it for it in case.now.environment_secrets if it not in case.before.environment_secrets]
+    if secrets and case.baseline.saw("environment_secrets"):
+        message = f"The container's environment holds {described(secrets)}."
+        yield Flag("environment", "high", message, evidence=evidence_for(case, secrets), words=["set-environment"])
     known = {secret for process in case.before.processes.values() for secret in process.secrets}
     for process in case.now.processes.values():
         if secrets := [secret for secret in process.secrets if secret not in known and not process.observer]:

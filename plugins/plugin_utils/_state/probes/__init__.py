@@ -9,6 +9,7 @@ from . import (
     authorities,
     containers,
     dpkg,
+    environment,
     firewall,
     firewalld,
     init_scripts,
@@ -29,6 +30,7 @@ from . import (
 PROBES = (
     accounts.PROBE,
     journal.PROBE,
+    environment.PROBE,
     processes.PROBE,
     listeners.PROBE,
     dpkg.PROBE,

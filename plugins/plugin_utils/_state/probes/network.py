@@ -20,6 +20,8 @@ _VIRTUAL = (
 def _parse(look: Look, state: State) -> None:
     answers = look.answers
     if "links" not in answers:
+        if look.header.container and not look.header.container.network:
+            return  # nothing in it can change the network
         raise CouldNotLookError("ip is not installed")
     state.network.update(_links(answers.text("links")))
     state.network.update(_addresses(answers.text("addresses")))
