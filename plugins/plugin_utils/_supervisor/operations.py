@@ -76,9 +76,10 @@ class Operations:
         return Message({"state": await self._lab.node(node).wait_until_started()})
 
     async def console_log(self, *, node: str) -> Message:
-        return Message({"text": self._console(node)})
+        return Message({"text": await self._console(node)})
 
     async def hand_over(self, *, assignment: object, notify: Notify) -> Message:
+        await self._lab.provider.before_handover()
         return Message(await self._handovers.perform(assignment, notify))
 
     async def answer(self, *, question: int, text: str | None) -> Message:
@@ -107,10 +108,10 @@ class Operations:
         try:
             await self._lab.node(node).reboot()
         except NodeUnreachableError:
-            return {"returned": False, "seconds": time.monotonic() - started, "console": self._console(node)}
+            return {"returned": False, "seconds": time.monotonic() - started, "console": await self._console(node)}
         return {"returned": True, "seconds": time.monotonic() - started}
 
-    def _console(self, node: str) -> str:
+    async def _console(self, node: str) -> str:
         from .._analysis.redaction import redact
 
-        return redact(self._lab.node(node).console_log())
+        return redact(await asyncio.to_thread(self._lab.node(node).console_log))  # it may ask a cloud
