@@ -1,0 +1,1 @@
+"""Campaigns: many trials through ansible-runner, here or on a Receptor mesh."""
