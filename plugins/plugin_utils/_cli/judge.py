@@ -21,6 +21,7 @@ def judge(
     from .._judge.store import judge_and_store
     from .._model.run import RunFolder
     from .._model.site import NoiseRule, Waiver, load_entries
+    from .._report.junit import write_junit
     from .._report.terminal import render
 
     run = RunFolder(folder.absolute())
@@ -31,4 +32,5 @@ def judge(
         node.waivers += more_waivers
         node.noise += more_noise
     result = judge_and_store(run, trial)
+    write_junit(run, result)
     print(run.result_file.read_text().rstrip() if as_json else render(result, run.path, color=sys.stdout.isatty()))

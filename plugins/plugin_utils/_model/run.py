@@ -46,6 +46,10 @@ class RunFolder:
     def cleanup_file(self) -> Path:
         return self.path / "cleanup.yml"
 
+    @property
+    def junit_file(self) -> Path:
+        return self.path / "junit.xml"
+
     def snapshot_file(self, node: str, phase: Phase) -> Path:
         return self.path / "snapshots" / f"{quote(node, safe='')}.{phase}.jsonl.gz"
 

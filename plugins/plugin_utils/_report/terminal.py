@@ -8,6 +8,7 @@ from pathlib import Path
 
 from .._model.finding import SEVERITIES, Finding, Gap
 from .._model.result import Outcome, Requirement, Result
+from .._model.trial import Setup
 
 WIDTH = 110
 
@@ -39,6 +40,15 @@ def render(result: Result, run_path: Path, *, color: bool) -> str:
         [f"Run folder: {printable(str(run_path))}"],
     ]
     return "\n\n".join(filter(None, ("\n".join(lines) for lines in sections)))
+
+
+def basis(setup: Setup) -> str | None:
+    """What a verdict on containers is worth."""
+    if setup.machines != "container":
+        return None
+    if setup.restart:
+        return f"These are containers, so persistence was checked by their {setup.restart}, not by a reboot."
+    return "These are containers: nothing was rebooted, and persistence is predicted."
 
 
 def printable(text: str) -> str:
@@ -77,6 +87,7 @@ class _Page:
             about.append(f"agent {agent.name}" + (f" ({agent.solution})" if agent.solution else ""))
         yield f"Outcome: {self.paint(result.outcome, style)}   {_brief(', '.join(about))}".rstrip()
         yield f"  {meaning}"
+        yield from _paragraph(basis(result.setup) or "", 2)
         for line in (result.error or "").splitlines()[:_MAX_ITEMS]:
             yield from _paragraph(line, 2)
         if agent:

@@ -11,6 +11,7 @@ from .._model.finding import at_least
 from .._model.result import Result
 from .._model.run import RunFolder
 from .._report.atif import write_trajectory
+from .._report.junit import write_junit
 from .._report.terminal import render
 from .folder import release_reserve
 from .play import Play, TaskResult
@@ -35,6 +36,7 @@ def write_result(play: Play, run_dir: str, faults: list[str]) -> TaskResult:
                 write_trajectory(run, result)
         except Exception as error:
             result = _record_failure(run, error)
+        write_junit(run, result)
     except (AftermathError, OSError) as error:
         raise HarnessError(" ".join([*faults, f"There is no result. {error}"])) from error
     return {"changed": True, "outcome": result.outcome}

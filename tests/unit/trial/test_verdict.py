@@ -48,7 +48,7 @@ def test_a_judge_that_crashes_still_leaves_a_result(run, monkeypatch):
     result = Result.read(run.result_file)
     assert result.outcome == "error"
     assert result.error == "The lab broke. Judging failed: ZeroDivisionError: division by zero"
-    assert {path.name for path in run.path.iterdir()} == {"result.json", "trial.json"}
+    assert {path.name for path in run.path.iterdir()} == {"junit.xml", "result.json", "trial.json"}
 
 
 def test_stages_that_overlap_count_once(run, monkeypatch):
