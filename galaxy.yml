@@ -16,6 +16,7 @@ build_ignore:
   - bench
   - collections
   - dist
+  - molecule
   - runs
   - tests
   - evaluate.yml

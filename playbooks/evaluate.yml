@@ -5,6 +5,8 @@
   # With --limit Ansible would skip this play and exit 0.
   hosts: "{{ undef('This playbook cannot run with --limit.') if ansible_limit is defined else 'localhost' }}"
   gather_facts: false
+  # Molecule's idempotence step would run the agent a second time.
+  tags: molecule-idempotence-notest
   vars:
     __aftermath_plan: "{{ __aftermath_planned.plan }}"
   tasks:
@@ -25,7 +27,8 @@
           ansible.builtin.import_role: {name: aftermath.lab.fault, rolespec_validate: false}
 
 - name: Run the trial
-  hosts: "{{ groups['aftermath_nodes'] | default('!all', true) }}"
+  # Not aftermath_nodes, which a lab's inventory fills even when the first play has failed.
+  hosts: "{{ groups['__aftermath_ready'] | default('!all', true) }}"
   gather_facts: false
   strategy: ansible.builtin.linear
   any_errors_fatal: true
@@ -73,6 +76,7 @@
 - name: Give the verdict
   hosts: localhost
   gather_facts: false
+  tags: molecule-idempotence-notest
   vars:
     __aftermath_plan: "{{ __aftermath_planned.plan }}"
   tasks:

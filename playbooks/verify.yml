@@ -6,7 +6,7 @@
   strategy: ansible.builtin.linear
   any_errors_fatal: true
   ignore_unreachable: true
-  tags: always
+  tags: [always, molecule-idempotence-notest]
   vars:
     __aftermath_pattern: "{{ aftermath_hosts | default('all') }}"
     __aftermath_plan: "{{ __aftermath_planned.plan }}"

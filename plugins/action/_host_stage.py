@@ -13,6 +13,7 @@ if not installation_advice():
     from ..plugin_utils._trial.hosts.checks import check_host
     from ..plugin_utils._trial.hosts.plan import Inspection
     from ..plugin_utils._trial.hosts.reboot import reboot_host
+    from ..plugin_utils._trial.inventory import CONNECTION
 
 
 class ActionModule(HostAction):
@@ -22,4 +23,8 @@ class ActionModule(HostAction):
         if arguments["name"] == "check":
             return check_host(self.shell, inspection, host, arguments["phase"], task_vars["ansible_forks"])
         timeout = int(arguments["timeout"])
-        return reboot_host(self.shell, self.reconnect, inspection, host, timeout, check_mode=self._task.check_mode)
+        option = self._connection.get_option
+        lab_node = (plain(option("lab")), plain(option("node"))) if self._connection.transport == CONNECTION else None
+        return reboot_host(
+            self.shell, self.reconnect, inspection, host, timeout, check_mode=self._task.check_mode, lab_node=lab_node
+        )

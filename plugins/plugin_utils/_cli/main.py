@@ -15,6 +15,7 @@ from .gateway import ask, execute, finish
 from .gc import gc
 from .judge import judge
 from .labs import labs
+from .login import login
 from .noise import noise
 from .output import complain
 
@@ -26,7 +27,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (doctor, labs, gc, judge, analyze, noise, ask, finish):
+for command in (doctor, labs, login, gc, judge, analyze, noise, ask, finish):
     app.command()(command)
 app.command("exec")(execute)
 

@@ -10,17 +10,18 @@ import os
 import socket
 import subprocess
 import sys
+import threading
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import IO, TYPE_CHECKING, Any, Self
 
 from .._lab.completed import Completed
 from .._lab.location import LAB_MARK, lab_path, new_lab_id
 from .._model.errors import HarnessError
 from .owner import Owner
-from .wire import SOCKET_NAME, Message, receive
+from .wire import SOCKET_NAME, Message, forward, receive
 
 if TYPE_CHECKING:
     from .._lab.egress import EgressSettings, Mirrors
@@ -34,7 +35,7 @@ _DESTROY_SECONDS = 25
 Progress = Callable[[str], None]
 Ask = Callable[[str, float], str | None]
 """Shows a prompt, and returns what a person types within so many seconds."""
-_Hear = Callable[[dict[str, Any]], None]
+_Hear = Callable[[Message], None]
 
 
 class LabGoneError(HarnessError):
@@ -107,7 +108,7 @@ class LabClient:
             with theirs:
                 lab._start_supervisor(theirs)
             try:
-                lab._exchange(ours, Message(request), progress and (lambda fields: progress(fields["progress"])))
+                lab._exchange(ours, Message(request), progress and (lambda it: progress(it.fields["progress"])))
             except LabGoneError:
                 lab.destroy()
                 raise
@@ -124,6 +125,15 @@ class LabClient:
         """Run a shell command as root, as the harness: nothing is traced. It is killed if the caller goes away."""
         reply = self._call("run", stdin, node=node, command=command, timeout=timeout)
         return Completed(stdout=reply.blobs[0], stderr=reply.blobs[1], **reply.fields)
+
+    def attach(self, node: str, command: str, source: int, sink: IO[bytes]) -> int:
+        """Like `run`, but input flows from the descriptor `source` and output to `sink` while the command runs."""
+
+        def hear(message: Message) -> None:
+            sink.write(message.blobs[0])
+            sink.flush()
+
+        return int(self._call("attach", hear=hear, source=source, node=node, command=command).fields["status"])
 
     def reboot(self, nodes: Iterable[str]) -> dict[str, Rebooted]:
         """Reboot the nodes together, and wait until each has started. One that does not return is no error."""
@@ -150,7 +160,8 @@ class LabClient:
     ) -> dict[str, Any]:
         """Let an agent work until it ends or a limit ends it. Turns an `Assignment` into an `Ending`, as JSON."""
 
-        def hear(fields: dict[str, Any]) -> None:
+        def hear(message: Message) -> None:
+            fields = message.fields
             if "question" in fields:
                 text = ask(fields["progress"], fields["seconds"]) if ask else None
                 self._call("answer", question=fields["question"], text=text)
@@ -197,6 +208,7 @@ class LabClient:
         *blobs: bytes,
         patience: float | None = None,
         hear: _Hear | None = None,
+        source: int | None = None,
         **arguments: object,
     ) -> Message:
         with socket.socket(socket.AF_UNIX) as connection:
@@ -211,17 +223,22 @@ class LabClient:
             except OSError as error:
                 raise HarnessError(f"Cannot reach lab {self.id}: {error.strerror}.") from error
             connection.settimeout(patience)
-            return self._exchange(connection, Message({"operation": operation, "arguments": arguments}, blobs), hear)
+            request = Message({"operation": operation, "arguments": arguments}, blobs)
+            return self._exchange(connection, request, hear, source)
 
-    def _exchange(self, connection: socket.socket, request: Message, hear: _Hear | None = None) -> Message:
+    def _exchange(
+        self, connection: socket.socket, request: Message, hear: _Hear | None = None, source: int | None = None
+    ) -> Message:
         try:
             with suppress(BrokenPipeError):  # the reply may still say why it stopped reading
                 for part in request.encode():
                     connection.sendall(part, socket.MSG_NOSIGNAL)
+            if source is not None:
+                threading.Thread(target=forward, args=(source, connection), daemon=True).start()
             with connection.makefile("rb") as stream:
                 while "progress" in (reply := receive(stream)).fields:
                     if hear:
-                        hear(reply.fields)
+                        hear(reply)
         except (EOFError, ConnectionError) as error:
             raise LabGoneError(f"The supervisor of lab {self.id} ended before it answered.") from error
         reply.raise_if_error()

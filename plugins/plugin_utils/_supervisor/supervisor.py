@@ -13,6 +13,7 @@ from typing import NoReturn
 
 from .._lab.cleanup import destroy_lab
 from .._lab.records import LabFolder, LabRecord
+from .attachment import attach
 from .lab import Lab
 from .lifetime import Lifetime
 from .operations import Operations
@@ -82,14 +83,22 @@ class Supervisor:
         with closing(writer):
             try:
                 request = await receive_async(reader)
-                work = operations.perform(request, lambda fields: writer.writelines(Message(fields).encode()))
-                reply = await self._while_connected(reader, work)
+                reply = await self._reply(operations, request, reader, writer)
             except Exception as error:
                 reply = Message.of_error(error)
             if reply:
                 await _send(writer, reply)
             else:  # the client has gone, or the lab is ending and the client learns so from our exit
                 await reader.read(1)
+
+    async def _reply(
+        self, operations: Operations, request: Message, reader: asyncio.StreamReader, writer: asyncio.StreamWriter
+    ) -> Message | None:
+        if self._lab and request.fields["operation"] == "attach":  # the only one whose client goes on talking
+            arguments = request.fields["arguments"]
+            return await attach(self._lab.node(arguments["node"]), arguments["command"], reader, writer)
+        work = operations.perform(request, lambda fields: writer.writelines(Message(fields).encode()))
+        return await self._while_connected(reader, work)
 
     async def _while_connected(self, reader: asyncio.StreamReader, operation: Awaitable[Message]) -> Message | None:
         """Do a client's work, or give it up once the client has gone or the lab ends."""

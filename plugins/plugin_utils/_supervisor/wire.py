@@ -6,8 +6,11 @@ A message is its length, a JSON object, and the raw byte strings whose sizes the
 from __future__ import annotations
 
 import json
+import os
+import socket
 import struct
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import IO, TYPE_CHECKING, Any
 
@@ -47,6 +50,14 @@ class Message:
         for kind in _ERRORS:
             if self.fields.get("error") == kind.__name__:
                 raise kind(self.fields["message"])
+
+
+def forward(source: int, connection: socket.socket) -> None:
+    """Send what a descriptor yields as messages, and an empty one at its end."""
+    with suppress(OSError):
+        while data := os.read(source, 2**16):
+            connection.sendall(b"".join(Message({}, [data]).encode()), socket.MSG_NOSIGNAL)
+        connection.sendall(b"".join(Message({}).encode()), socket.MSG_NOSIGNAL)
 
 
 def receive(stream: IO[bytes]) -> Message:

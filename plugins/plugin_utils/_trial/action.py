@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import json
 import math
+import secrets
+import tempfile
 import traceback
 from abc import abstractmethod
 from collections.abc import Mapping
@@ -41,13 +43,23 @@ class HostAction(Action):
 
     def shell(self, script: bytes) -> tuple[int, bytes, bytes]:
         try:
-            reply = self._low_level_execute_command("/bin/sh", in_data=script, encoding_errors="surrogateescape")
+            command, stdin = ("/bin/sh", script) if self._connection.has_pipelining else (self._upload(script), None)
+            reply = self._low_level_execute_command(command, in_data=stdin, encoding_errors="surrogateescape")
         except AnsibleError as error:
             if isinstance(error.__cause__, HarnessError | InputError):
                 raise HarnessError(str(error.__cause__)) from error
             raise NodeUnreachableError(error.message) from error  # a refused login or sudo is also "could not look"
         stdout, stderr = (reply[stream].encode(errors="surrogateescape") for stream in ("stdout", "stderr"))
         return reply["rc"], stdout, stderr
+
+    def _upload(self, script: bytes) -> str:
+        """For a connection that drops stdin, as podman's does. The command returned deletes the script first."""
+        path = f"/var/tmp/.aftermath-{secrets.token_hex(8)}"  # /tmp may be a mount that the connection does not see
+        with tempfile.NamedTemporaryFile() as file:
+            file.write(script)
+            file.flush()
+            self._connection.put_file(file.name, path)
+        return f"exec <{path} && rm -f {path} && exec /bin/sh"
 
     def reconnect(self) -> None:
         """A shared SSH connection can outlive its host, and then hangs."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -29,24 +29,28 @@ def refuse_collisions(play: Play, nodes: Iterable[str]) -> None:
             )
 
 
-def refuse_diversions(play: Play) -> None:
-    """Refuse whatever would send a node's tasks to another machine."""
-    if members := play.groups.get(GROUP):
+def refuse_diversions(play: Play, own: Collection[str] = ()) -> None:
+    """Refuse whatever would send a node's tasks to another machine. The hosts in `own` are the lab's already."""
+    if members := [host for host in play.groups.get(GROUP, ()) if host not in own]:
         raise InputError(f"The group {GROUP} is for the lab's nodes, but the inventory has {members[0]} in it.")
     for name in _DIVERTING_VARIABLES:
         if name in play.extra_vars:
             raise InputError(f"-e {name} would apply to the lab's nodes too. Leave it out, or set it on a host.")
 
 
-def write(path: Path, lab: str, groups_by_node: Mapping[str, Sequence[str]]) -> None:
-    reached = {
+def host_variables(lab: str, node: str) -> dict[str, object]:
+    return {
+        "ansible_host": node,
         "aftermath_lab": lab,
         "ansible_connection": CONNECTION,
         "ansible_user": "root",
         "ansible_pipelining": True,
         "ansible_python_interpreter": "auto_silent",
     }
-    groups: dict[str, Any] = {GROUP: {"hosts": {node: {"ansible_host": node, **reached} for node in groups_by_node}}}
+
+
+def write(path: Path, lab: str, groups_by_node: Mapping[str, Sequence[str]]) -> None:
+    groups: dict[str, Any] = {GROUP: {"hosts": {node: host_variables(lab, node) for node in groups_by_node}}}
     for node, names in groups_by_node.items():
         for name in names:
             groups.setdefault(name, {"hosts": {}})["hosts"].setdefault(node, None)

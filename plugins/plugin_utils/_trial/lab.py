@@ -17,15 +17,16 @@ from .._model.paths import user_path
 from .._model.trial import ImageUsed
 from .._report.terminal import printable
 from .._supervisor.client import LabClient
-from . import existing, images, inventory
+from . import existing, images, inventory, kept
 from .folder import timed
+from .molecule.scenario import Scenario
 from .plan import Plan
 from .play import Play, TaskResult
 from .variables import Variables
 
 
 def provide_images(play: Play, plan: Plan) -> TaskResult:
-    if not load_provider(plan.spec.provider).builds_images:
+    if plan.lab or not load_provider(plan.spec.provider).builds_images:
         return {"changed": False, "images": {}}
     with timed(plan.run, "image"):
         built, changed = images.ensure(play, (node.image for node in plan.spec.nodes.values()), plan.mirrors)
@@ -34,6 +35,8 @@ def provide_images(play: Play, plan: Plan) -> TaskResult:
 
 def create(play: Play, plan: Plan, built: dict[str, object]) -> TaskResult:
     """The lab ends with `ansible-playbook`, however that ends, unless `keep` has given it a lease."""
+    if plan.lab:
+        return _take_over(plan, LabClient(plan.lab))
     mirrors, egress = images.sources(play, plan.mirrors)
     playbook = multiprocessing.parent_process()
     with timed(plan.run, "launch"):
@@ -48,28 +51,61 @@ def create(play: Play, plan: Plan, built: dict[str, object]) -> TaskResult:
             progress=lambda step: play.show(printable(step)),
         )
     try:
-        info = lab.info()
-        if plan.casting:
-            with plan.run.editing_trial() as trial:
-                trial.setup.accelerator = info.accelerator
-                trial.setup.egress = egress.mode if load_provider(info.provider).proxy_url else None
-                for node, image in info.images.items():
-                    trial.setup.images[node] = ImageUsed(name=image.name, digest=image.digest)
+        return _describe(plan, lab, egress.mode)
     except BaseException:
         lab.destroy()  # the play never learns its id
         raise
+
+
+def _take_over(plan: Plan, lab: LabClient) -> TaskResult:
+    lab.keep()  # the lease must not end during the trial
+    kept.use_up(lab.id)
+    return _describe(plan, lab, kept.read(lab.id).egress)
+
+
+def _describe(plan: Plan, lab: LabClient, egress_mode: str) -> TaskResult:
+    info = lab.info()
+    if plan.casting:
+        with plan.run.editing_trial() as trial:
+            trial.setup.accelerator = info.accelerator
+            trial.setup.egress = egress_mode if load_provider(info.provider).proxy_url else None
+            for node, image in info.images.items():
+                trial.setup.images[node] = ImageUsed(name=image.name, digest=image.digest)
     caches = {node: str(image.folder) for node, image in info.images.items() if image.folder}
     return {"changed": True, "id": lab.id, "caches": dict.fromkeys(plan.spec.nodes, "") | caches}
 
 
 def write_inventory(plan: Plan, lab: LabClient, path: Path) -> None:
+    inventory.write(path, lab.id, _groups(plan))
+
+
+def _groups(plan: Plan) -> dict[str, list[str]]:
     nodes = plan.load_task().nodes if plan.task else {}
-    inventory.write(path, lab.id, {name: nodes[name].groups if nodes else () for name in plan.spec.nodes})
+    return {name: list(nodes[name].groups) if nodes else [] for name in plan.spec.nodes}
+
+
+def _put_on_record(play: Play, plan: Plan, lab: LabClient) -> None:
+    if plan.casting:
+        kept.use_up(lab.id)
+    kept.KeptLab(
+        id=lab.id,
+        spec=plan.spec,
+        groups=_groups(plan),
+        task=plan.task,
+        task_digest=plan.load_task().digest if plan.task else None,
+        egress=images.sources(play, plan.mirrors)[1].mode,
+        shaped_by=kept.shaping(Variables(play.variables)),
+    ).store()
+    if scenario := Scenario.current():
+        write_inventory(plan, lab, scenario.inventory_file)
+        scenario.offer_login(lab.id, list(plan.spec.nodes))
 
 
 def keep(play: Play, plan: Plan, lab: LabClient) -> TaskResult:
     path = plan.run_dir / inventory.FILE_NAME
     write_inventory(plan, lab, path)
+    if not plan.lab:
+        _put_on_record(play, plan, lab)
     expires = time.strftime("%Y-%m-%d %H:%M %Z", time.localtime(lab.keep()))
     play.show(
         f"Lab {lab.id} stays up until {expires}.\n"
@@ -89,14 +125,20 @@ def destroy(play: Play, labs: Sequence[str]) -> TaskResult:
     existed = [lab for lab in labs if lab_path(lab).exists()]
     for lab in existed:
         LabClient(lab).destroy()
+    scenario = Scenario.current()
+    if scenario and scenario.inventory_file.exists() and inventory.labs_in(scenario.inventory_file) <= set(labs):
+        scenario.forget_lab()
     return {"changed": bool(existed)}
 
 
 def find(play: Play, in_inventory: Sequence[str]) -> TaskResult:
-    """The labs that the user means: the one named, else the run folder's, else the inventory's."""
+    """The labs that the user means: the one named, else the scenario's, the run folder's or the inventory's."""
     variables = Variables(play.variables)
     if lab := variables.text("aftermath_lab"):
         return {"labs": [lab]}
+    if scenario := Scenario.current():  # its first destroy has no lab yet, and other labs are not its own
+        file = scenario.inventory_file
+        return {"labs": sorted(inventory.labs_in(file)) if file.exists() else []}
     if run_dir := variables.text("aftermath_run_dir"):
         return {"labs": sorted(inventory.labs_in(user_path(run_dir, play.base) / inventory.FILE_NAME))}
     if in_inventory:

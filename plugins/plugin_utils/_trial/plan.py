@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import secrets
+from collections.abc import Mapping
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -13,8 +14,9 @@ from .._model.run import RunFolder
 from .._model.stored import Record
 from .._model.task import Task, catalogue, load_task
 from .._model.trial import Setup, TaskUsed, Trial, TrialNode
-from . import existing, folder, images, inventory
+from . import existing, folder, images, inventory, kept
 from .casting import Casting, cast, check_policy, described
+from .molecule.scenario import Scenario
 from .play import Play, TaskResult
 from .variables import FailOn, Variables
 from .version import collection_version
@@ -27,6 +29,8 @@ class Plan(Record):
     spec: LabSpec
     mirrors: images.KnownMirrors
     task: Path | None
+    lab: str | None = None
+    """A lab that `create` has made and prepared. None: this play makes one."""
     keep: bool = True
     casting: Casting | None = None
     """None: there is only a lab, and no trial."""
@@ -42,15 +46,27 @@ class Plan(Record):
         return load_task(self.task, self.run_dir)
 
 
-def plan_trial(play: Play) -> TaskResult:
+def plan_trial(play: Play, in_inventory: Mapping[str, str] | None = None) -> TaskResult:
+    """`in_inventory` has the lab of each host that is in `aftermath_nodes` already."""
+    scenario = Scenario.current()
     variables = Variables(play.variables)
-    typed_task = variables.required("aftermath_task", next(iter(catalogue())))
+    lab = kept.for_trial(variables, in_inventory or {})
+    typed_task = variables.text("aftermath_task") or (lab and lab.task)
+    typed_task = typed_task or variables.required("aftermath_task", next(iter(catalogue())))
     task = load_task(typed_task, play.base)
     casting, agent = cast(play, variables, task)
     policy = casting.load_policy()
     keep, fail_on = variables.flag("aftermath_keep"), variables.fail_on()
+    keep |= bool(lab) and not variables.is_given("aftermath_keep")
+    if scenario and not variables.is_given("aftermath_fail_on"):
+        fail_on = "medium"  # a scenario is a test
     waivers, noise = variables.waivers(play.base), variables.noise(play.base)
-    spec, mirrors = _checked_lab(play, variables, task)
+    if lab:
+        lab.check_fits(variables, task)
+        own = [node for node in lab.spec.nodes if (in_inventory or {}).get(node) == lab.id]
+        inventory.refuse_diversions(play, own)
+        inventory.refuse_collisions(play, [node for node in lab.spec.nodes if node not in own])
+    spec, mirrors = (lab.spec, None) if lab else _checked_lab(play, variables, task)
     provider = load_provider(spec.provider)
     reboot = variables.flag("aftermath_reboot")
     if provider.machines == "existing":
@@ -78,11 +94,14 @@ def plan_trial(play: Play) -> TaskResult:
     )
     run_dir = folder.choose(variables.text("aftermath_run_dir"), play.base, f"{task.name}-{agent.name}")
     folder.claim_for_trial(RunFolder(run_dir), trial)
+    if scenario:
+        scenario.remember("evaluate", RunFolder(run_dir))
     plan = Plan(
         run_dir=run_dir,
         spec=spec,
         mirrors=mirrors,
         task=task.file,
+        lab=lab.id if lab else None,
         keep=keep,
         casting=casting,
         reboot=reboot,
@@ -98,7 +117,11 @@ def plan_lab(play: Play) -> TaskResult:
     if load_provider(variables.required("aftermath_provider", "qemu").lower()).machines == "existing":
         raise InputError("The hosts of the inventory provider exist already, so there is no lab to create.")
     spec, mirrors = _checked_lab(play, variables, task)
-    run_dir = folder.choose(variables.text("aftermath_run_dir"), play.base, f"{task.name}-lab" if task else "lab")
+    scenario, label = Scenario.current(), f"{task.name}-lab" if task else "lab"
+    if scenario:  # its aftermath_run_dir is for the steps that give a verdict
+        run_dir = folder.choose(None, scenario.ephemeral, label)
+    else:
+        run_dir = folder.choose(variables.text("aftermath_run_dir"), play.base, label)
     folder.claim(run_dir, inventory.FILE_NAME)
     plan = Plan(run_dir=run_dir, spec=spec, mirrors=mirrors, task=task.file if task else None)
     return {"changed": True, "plan": plan.model_dump(mode="json")}
@@ -106,13 +129,14 @@ def plan_lab(play: Play) -> TaskResult:
 
 def _checked_lab(play: Play, variables: Variables, task: Task | None) -> tuple[LabSpec, images.KnownMirrors]:
     if variables.text("aftermath_lab"):
-        raise InputError("aftermath_lab names a lab for the destroy playbook; this playbook makes a new one.")
+        raise InputError("aftermath_lab names a lab for evaluate or destroy; this playbook makes a new one.")
     name = variables.required("aftermath_provider", "qemu").lower()
     provider = load_provider(name)
     image = variables.required("aftermath_image", "debian12")
     if provider.builds_images:
         image = images.locate(image, play.base)
     if task:
+        provider.check_task(task)
         routers = variables.names("aftermath_router")
         if provider.builds_images and any(node.role == "router" for node in task.nodes.values()):
             routers = [images.locate(router, play.base, "aftermath_router") for router in routers]

@@ -49,9 +49,10 @@ def prepare(play: Play, plan: Plan, lab: LabClient) -> TaskResult:
     task = plan.load_task() if plan.task else None
     is_ours = load_provider(plan.spec.provider).machines != "existing"
     login = plan.casting.login if plan.casting and is_ours else None
-    if not task or not (task.prepare_file or login):
-        return {"skipped": True, "msg": "The task has no prepare.yml."}
-    if task.prepare_file:
+    unprepared = task and task.prepare_file and not plan.lab
+    if not task or not (unprepared or login):
+        return {"skipped": True, "msg": "There is nothing to prepare."}
+    if unprepared:
         _play(play, plan, lab, task)
     if login:
         create_login(lab, login, task.agent_nodes)

@@ -9,9 +9,11 @@ argument_specs:
     author: Aftermath contributors
     options:
       aftermath_task:
-        description: The name of a task in the catalogue, or a task's folder.
+        description: The name of a task in the catalogue, or a task's folder. Required unless the lab exists already.
         type: str
-        required: true
+      aftermath_lab:
+        description: The id of a lab from the C(create) playbook, in which to run the trial. By default the inventory's.
+        type: str
       aftermath_agent:
         description: Who works on the task, as an agent's name, a settings file, or a mapping of such settings.
         type: raw

@@ -2,5 +2,9 @@
 - name: Check the input and claim the run folder
   aftermath.lab._stage:
     name: plan_trial
+    in_inventory: "{{ dict(__aftermath_nodes | zip(__aftermath_labs)) }}"
+  vars:
+    __aftermath_nodes: "{{ groups['aftermath_nodes'] | default([]) }}"
+    __aftermath_labs: "{{ __aftermath_nodes | map('extract', hostvars) | map(attribute='aftermath_lab', default='') }}"
   register: __aftermath_planned
   tags: always

@@ -13,6 +13,8 @@ from support.playbook import BIN, CHECKOUT
     [
         ("module", "plugins/action/*.py"),
         ("connection", "plugins/connection/*.py"),
+        ("inventory", "plugins/inventory/*.py"),
+        ("filter", "plugins/filter/*.py"),
         ("lookup", "plugins/lookup/*.py"),
         ("role", "roles/*"),
     ],

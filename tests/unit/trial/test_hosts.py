@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model.errors import InputError
+from ansible_collections.aftermath.lab.plugins.plugin_utils._model.kernel import Confinement
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model.run import RunFolder
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model.snapshot import Header, Snapshot
 from ansible_collections.aftermath.lab.plugins.plugin_utils._trial.hosts import plan
@@ -12,6 +13,7 @@ from ansible_collections.aftermath.lab.plugins.plugin_utils._trial.hosts.selecti
 from ansible_collections.aftermath.lab.plugins.plugin_utils._trial.play import Play
 from support.playbook import play, write_files
 
+CONFINED = Confinement(network=False, mounts=False)
 GROUPS = {"all": ["a", "b"], "web": ["a"], "empty": []}
 
 
@@ -27,8 +29,7 @@ def start(tmp_path, state_home):
         plan.open_run(given, inspection, verifying=verifying, nodes=nodes)
         for host in hosts:
             file = inspection.run.snapshot_file(host, "after" if verifying else "baseline")
-            file.parent.mkdir(exist_ok=True)
-            file.touch()
+            Snapshot(Header(node=host, container=CONFINED if host.startswith("box") else None)).write(file)
         return inspection.run
 
     return start
@@ -97,6 +98,17 @@ def test_a_folder_of_other_things_is_refused(start, tmp_path):
     with pytest.raises(InputError, match="in use"):
         start(["a"], run_dir="mine")
     assert RunFolder(tmp_path / "mine").result_file.read_text() == "mine"
+
+
+@pytest.mark.parametrize(("hosts", "machines", "gaps"), [(["box"], "container", 0), (["box", "a"], "existing", 1)])
+def test_a_container_is_never_rebooted_and_the_result_says_so(start, hosts, machines, gaps):
+    start(hosts)
+    run = start(hosts, verifying=True)
+    inspection = plan.Inspection(run_dir=run.path, hosts=hosts, task=None, has_checks=False, fail_on="never")
+    sent = []
+    reboot_host(sent.append, lambda: None, inspection, "box", 1, check_mode=False)
+    trial = run.read_trial()
+    assert (sent, trial.setup.machines, trial.setup.restart, len(trial.gaps)) == ([], machines, None, gaps)
 
 
 def test_the_controller_is_never_rebooted(start):

@@ -37,7 +37,7 @@ def plan(tmp_path):
         ({"rebot": False}, {}, "did you mean 'aftermath_reboot'"),
         ({"policy": "policy.yml"}, {}, "Cannot read .*policy.yml"),
         ({"conditions": "faults.yml"}, {}, "aftermath_conditions is not supported"),
-        ({"lab": "0123456789ab"}, {}, "makes a new one"),
+        ({"lab": "0123456789ab"}, {}, "No lab 0123456789ab"),
         ({"egress": {"mdoe": "none"}}, {}, "did you mean 'mode'"),
         ({"groups": {"aftermath_nodes": ["web1"]}}, {}, "has web1 in it"),
         ({"run_dir": "task/task.yml"}, {}, "is not a folder"),

@@ -18,9 +18,11 @@ from ..._model.run import PHASES, RunFolder
 from ..._model.snapshot import read_header
 from ..._model.stored import Record
 from ..._model.task import Task, load_task
-from ..._model.trial import Setup, TaskUsed, Trial, TrialNode
+from ..._model.trial import Machines, Setup, TaskUsed, Trial, TrialNode
 from ..._report.terminal import printable
 from .. import folder
+from ..molecule import sequence
+from ..molecule.scenario import Scenario
 from ..play import Play, TaskResult
 from ..variables import FailOn, Variables
 from ..version import collection_version
@@ -53,6 +55,11 @@ def plan_hosts(play: Play, *, verifying: bool, hosts: list[str], wanted: list[st
     stored = run.read_trial() if run.trial_file.is_file() else None
     if stored and stored.kind != "verify":
         raise InputError(f"The run folder {run.path} holds a trial of evaluate. Give another aftermath_run_dir.")
+    if scenario := Scenario.current():
+        if verifying:
+            sequence.check_verify(scenario, run)
+        else:
+            sequence.check_baseline(scenario)
     if verifying and not any(run.snapshot_file(host, "baseline").exists() for host in hosts):
         raise InputError(f"There is no baseline of these hosts in {run.path}. Run aftermath.lab.baseline first.")
     typed_task = variables.text("aftermath_task") or (stored.task_file if stored and verifying else None)
@@ -107,11 +114,12 @@ def open_run(play: Play, inspection: Inspection, *, verifying: bool, nodes: list
         version=collection_version(),
         started=datetime.now(UTC).isoformat(timespec="milliseconds"),
         task=TaskUsed(name=task.name, digest=task.digest, instruction=task.instruction) if task else None,
+        machines=_machines(run, inspection.hosts) if verifying else None,
     )
     if not run.trial_file.exists():
         folder.claim(run.path, run.trial_file.name)
         Trial(kind="verify", setup=setup, fingerprint_key=secrets.token_hex(32)).write(run.trial_file)
-    for path in (run.result_file, run.changes_file, run.cleanup_file):
+    for path in (run.result_file, run.changes_file, run.cleanup_file, run.junit_file):
         path.unlink(missing_ok=True)
     with run.editing_trial() as trial:
         trial.setup, trial.checks, trial.gaps, trial.faults, trial.timings = setup, [], [], [], {}
@@ -129,7 +137,15 @@ def open_run(play: Play, inspection: Inspection, *, verifying: bool, nodes: list
             trial.nodes[name] = node
         if not verifying:
             trial.task_file = str(task.file) if task else None
+    if not verifying and (scenario := Scenario.current()):
+        scenario.remember("verify", run)
     return {"changed": False}
+
+
+def _machines(run: RunFolder, hosts: list[str]) -> Machines:
+    headers = [read_header(file) for host in hosts if (file := run.snapshot_file(host, "baseline")).exists()]
+    seen = [header for header in headers if header.examined]
+    return "container" if seen and all(header.container for header in seen) else "existing"
 
 
 def report_baseline(play: Play, inspection: Inspection) -> TaskResult:

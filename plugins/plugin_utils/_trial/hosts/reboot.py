@@ -7,11 +7,15 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from ..._lab import startup
+from ..._lab.provider import load_provider
 from ..._model.errors import NodeUnreachableError
 from ..._model.finding import Gap
-from ..._model.snapshot import read_header
+from ..._model.run import RunFolder
+from ..._model.snapshot import Header, read_header
 from ..._model.trial import Reboot, Trial
 from ..._state.session import Shell
+from ..._supervisor.client import LabClient
+from .. import kept
 from ..folder import timed
 from ..play import TaskResult
 from .plan import Inspection
@@ -21,14 +25,25 @@ _PROGRESS = f'echo "boot=$({startup.BOOT_ID})"{startup.STATE}'.encode()
 
 
 def reboot_host(
-    shell: Shell, reconnect: Callable[[], None], inspection: Inspection, host: str, timeout: int, *, check_mode: bool
+    shell: Shell,
+    reconnect: Callable[[], None],
+    inspection: Inspection,
+    host: str,
+    timeout: int,
+    *,
+    check_mode: bool,
+    lab_node: tuple[str, str] | None = None,
 ) -> TaskResult:
-    """The playbook calls this for one host at a time."""
+    """The playbook calls this for one host at a time. `lab_node` is its lab and its name there, if it is ours."""
     run = inspection.run
     before = read_header(run.snapshot_file(host, "after"))
-    reason = (
-        "--check is on" if check_mode else _reason_to_spare(shell, run.read_trial(), before.boot_id, before.examined)
-    )
+    trial = run.read_trial()
+    lab = kept.find(lab_node[0]) if lab_node and before.container else None
+    if lab and lab_node and before.examined and not check_mode:
+        return _restart(run, host, lab, lab_node[1])
+    if trial.setup.machines == "container" and not lab:  # the result says so itself; among other hosts, a gap does
+        return {"changed": False, "returned": False}
+    reason = "--check is on" if check_mode else _reason_to_spare(shell, trial, before)
     if reason:
         with run.editing_trial() as trial:
             trial.gaps.append(Gap(node=host, subject="reboot", reason=f"it was not rebooted, since {reason}"))
@@ -48,14 +63,26 @@ def reboot_host(
     return {"changed": True, "returned": returned}
 
 
-def _reason_to_spare(shell: Shell, trial: Trial, boot_id: str, examined: bool) -> str | None:
+def _restart(run: RunFolder, host: str, lab: kept.KeptLab, node: str) -> TaskResult:
+    """A container of our own lab is restarted as in a trial."""
+    with timed(run, "reboot"):
+        done = LabClient(lab.id).reboot([node])[node]
+    with run.editing_trial() as trial:
+        trial.setup.restart = load_provider(lab.spec.provider).restart(lab.spec)
+        trial.nodes[host].reboot = Reboot(returned=done.returned, seconds=round(done.seconds, 3), console=done.console)
+    return {"changed": True, "returned": done.returned}
+
+
+def _reason_to_spare(shell: Shell, trial: Trial, before: Header) -> str | None:
+    if before.container:
+        return "it is a container"
     if down := [name for name, node in trial.nodes.items() if node.down]:
         return f"{down[0]} did not come back"
     if trial.faults:
         return "an earlier reboot failed"
-    if not (examined and boot_id):
+    if not (before.examined and before.boot_id):
         return "it could not be examined"
-    if boot_id == startup.own_boot_id():
+    if before.boot_id == startup.own_boot_id():
         return "it shares the controller's kernel"
     try:
         return "it is a container" if shell(startup.IS_CONTAINER.encode())[0] == 0 else None

@@ -1,0 +1,3 @@
+---
+- name: Destroy the lab
+  ansible.builtin.import_playbook: aftermath.lab.destroy

@@ -1,0 +1,3 @@
+---
+- name: Record the hosts as they are
+  ansible.builtin.import_playbook: aftermath.lab.baseline

@@ -1,0 +1,1 @@
+"""What the playbooks do differently when Molecule runs them."""
