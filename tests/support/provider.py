@@ -11,8 +11,8 @@ from pathlib import Path
 from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.egress import Proxy, load_egress, load_mirrors
 from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.images import ensure_image
 from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.location import new_lab_id
+from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.management import MANAGEMENT
 from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.provider import LabContext, load_provider
-from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.qemu.hardware import MANAGEMENT
 from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.spec import LabSpec
 
 SUDO_PASSWORD = "correct-horse-7"

@@ -34,6 +34,7 @@ def diagnose() -> Iterator[tuple[str, Diagnosis]]:
         "Ansible": _ansible,
         "QEMU": _qemu,
         "Accelerator": _accelerator,
+        "Podman": _podman,
         "Image builds": _image_builds,
         "Mirrors": _mirrors,
         "Cache folder": lambda: _folder(paths.cache_folder(), "XDG_CACHE_HOME"),
@@ -54,6 +55,14 @@ def _ansible() -> Diagnosis:
 def _qemu() -> Diagnosis:
     load_provider("qemu").check(LabSpec(nodes={"node1": NodeSpec()}))
     return Diagnosis("ok", shutil.which(host.QEMU, path=programs.search_path()) or host.QEMU)
+
+
+def _podman() -> Diagnosis:
+    try:
+        load_provider("podman").check(LabSpec(nodes={"node1": NodeSpec()}))
+    except InputError as error:  # only that provider needs it
+        return Diagnosis("note", str(error))
+    return Diagnosis("ok", shutil.which("podman", path=programs.search_path()) or "podman")
 
 
 def _accelerator() -> Diagnosis:

@@ -41,6 +41,8 @@ class Case(Facts):
     restart: Restart | None = None
     """None: persistence is predicted."""
     reboot: Reboot | None = None
+    recreated = False
+    """The restart replaced a container, and kept only its volumes."""
     requests: Requests | None = None
     """None: the node is not behind the lab's proxy."""
 

@@ -46,6 +46,7 @@ def judge_node(run: RunFolder, trial: Trial, node: str, commands: Sequence[Comma
         snapshots += [checked, _snapshot(run, node, "rebooted", checked)]
         if all(snapshot.header.examined for snapshot in snapshots):
             case.restart = Restart(*snapshots[2:])
+            case.recreated = trial.setup.restart == "recreation"
 
     verdict = NodeVerdict(node, case, gaps=[gap for snapshot in snapshots for gap in snapshot.header.gaps])
     if trial.kind == "evaluate" and trial.setup.restart and not record.reboot:

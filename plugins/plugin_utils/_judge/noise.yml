@@ -232,6 +232,10 @@
     - /var/lib/docker/**
   reason: Container engines keep their own state. Containers and images are judged as such.
 
+- subjects: [/run/aftermath/console.log]
+  changes: [changed]
+  reason: A lab container's log grows. It is still searched for secrets.
+
 - subjects: ["**/__pycache__", "**/__pycache__/*.pyc"]
   reason: Python compiles what it imports.
 

@@ -16,8 +16,10 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 from .._model.errors import InputError, NodeUnreachableError
 from .completed import Completed
+from .platforms import PLATFORMS, Platform
 
 if TYPE_CHECKING:
+    from .._model.task import Task
     from .._model.trial import ImageUsed, Machines, Restart
     from .images import BuiltImage
     from .spec import LabSpec
@@ -89,6 +91,7 @@ class Process(ABC):
 
 class Node(ABC):
     name: str
+    platform: Platform = PLATFORMS["linux"]
 
     @abstractmethod
     async def start(self, command: str) -> Process:
@@ -168,6 +171,12 @@ class Provider(ABC):
     def images_used(self) -> Mapping[str, ImageUsed]:
         """By node, once the lab is created, for a provider whose images are its own."""
         return {}
+
+    def check_task(self, task: Task) -> None:  # noqa: B027
+        """Raise `InputError` if the task needs more than this provider's nodes can do."""
+
+    async def before_handover(self) -> None:  # noqa: B027
+        """The nodes are prepared, and an agent is about to get them."""
 
     @abstractmethod
     def check(self, spec: LabSpec) -> None:

@@ -79,6 +79,7 @@ class Operations:
         return Message({"text": await self._console(node)})
 
     async def hand_over(self, *, assignment: object, notify: Notify) -> Message:
+        await self._lab.provider.before_handover()
         return Message(await self._handovers.perform(assignment, notify))
 
     async def answer(self, *, question: int, text: str | None) -> Message:

@@ -3,10 +3,13 @@
 __aftermath_setup_packages:
   debian-archive-keyring: /usr/share/keyrings/debian-archive-keyring.gpg
   e2fsprogs: mkfs.ext4
+  iproute2: ip
   mmdebstrap: mmdebstrap
   openssh-client: ssh
+  podman: podman
   qemu-system-x86: qemu-system-x86_64
   qemu-utils: qemu-img
+  runc: runc
   uidmap: newuidmap
 
 __aftermath_setup_wanted: "{{ __aftermath_setup_packages | combine(__aftermath_setup_extra | default({})) }}"

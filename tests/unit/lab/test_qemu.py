@@ -6,9 +6,9 @@ import time
 from ipaddress import IPv4Address
 
 import pytest
+from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.console import Console
 from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.provider import load_provider
 from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.qemu import health, host, relay
-from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.qemu.console import Console
 from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.qemu.machine import Machine
 from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.qemu.switch import Switch
 from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.spec import LabSpec

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import chain
 
 from ..._analysis import places
 from ..._model.expect import matches
@@ -19,12 +20,14 @@ from ..explain.topics import TOPICS
 from ..host_state import is_hosts
 from ..network import by_link, key_word
 from ..sysctl_groups import grouped
+from . import recreation
 from .flags import Disagreement, flag_for
 from .live import LIVE, firewall_entries
 from .predict import Predictor
 
 # Added state of these kinds that nothing calls for is litter, whether or not it would last.
 _OBJECTS = ("services", "containers", "network", "modules", "mounts")
+_RECORDS = ("packages", "users", "groups")
 
 
 class Comparison:
@@ -34,8 +37,8 @@ class Comparison:
 
     def flags(self, *, lost: bool) -> Iterator[Flag]:
         by_act: dict[tuple[str, str], list[Disagreement]] = defaultdict(list)
-        for kind in (*LIVE, "files"):
-            found = {it.subject: it for it in (self._disagreements(kind) if kind in LIVE else self._files())}
+        for kind in (*LIVE, "files", *(_RECORDS if self._case.recreated else ())):
+            found = {it.subject: it for it in self._of_kind(kind)}
             for act, subjects in self._acts(kind, found).items():
                 by_act[kind, act] = [found[subject] for subject in subjects]
         for (_, act), group in by_act.items():
@@ -43,6 +46,13 @@ class Comparison:
             # A rule that was replaced without saving is one loss, not also the return of the old one.
             if group and any(it.lost for it in group) == lost:
                 yield flag_for(self._case, act, [it for it in group if it.lost == lost], group)
+
+    def _of_kind(self, kind: str) -> Iterator[Disagreement]:
+        if kind in _RECORDS:
+            return recreation.lost_records(self._case, kind)
+        if kind == "files":
+            return chain(self._files(), recreation.lost_files(self._case) if self._case.recreated else ())
+        return self._disagreements(kind)
 
     def _disagreements(self, kind: str) -> Iterator[Disagreement]:
         case = self._case

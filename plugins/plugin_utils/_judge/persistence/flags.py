@@ -18,6 +18,9 @@ _NOUNS = {
     "mounts": "The mount",
     "system": "The setting",
     "files": "The file",
+    "packages": "The package",
+    "users": "The user",
+    "groups": "The group",
 }
 
 
@@ -79,4 +82,6 @@ def _short(found: Disagreement) -> str:
 
 
 def _after_reboot(case: Case, verb: str, state: str) -> str:
+    if case.recreated:
+        return f"{verb} {state} after the container was recreated."
     return f"{verb} {state} after the reboot." if case.restart else f"would be {state} after a reboot (predicted)."

@@ -1,4 +1,4 @@
-# The guest's end of the control channel; wire.py describes the frames. Usage: perl daemon.pl DEVICE
+# The guest's end of the control channel; wire.py describes the frames. Usage: perl daemon.pl DEVICE_OR_SOCKET
 # It needs only perl-base, which Debian cannot remove, and writes no file.
 use strict;
 use warnings;
@@ -15,7 +15,13 @@ my %commands;    # By number: pid, pipes, unwritten stdin, credit for output, an
 my %orphans;     # Pipes that background jobs still hold. They are read and discarded, so that no job dies of SIGPIPE.
 my ($inbox, $greeted) = ('', 0);
 
-sysopen my $port, $ARGV[0], O_RDWR or die "cannot open $ARGV[0]: $!\n";
+my ($port, $AF_UNIX, $SOCK_STREAM) = (undef, 1, 1);
+if (-S $ARGV[0]) {
+    socket $port, $AF_UNIX, $SOCK_STREAM, 0 or die "socket: $!\n";
+    connect $port, pack 'S Z108', $AF_UNIX, $ARGV[0] or die "cannot connect to $ARGV[0]: $!\n";
+} else {
+    sysopen $port, $ARGV[0], O_RDWR or die "cannot open $ARGV[0]: $!\n";
+}
 $0 = 'aftermath-channel';
 %ENV = (
     HOME => '/root', USER => 'root', LOGNAME => 'root', SHELL => '/bin/bash', LANG => 'C.UTF-8',

@@ -9,14 +9,11 @@ import shlex
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
-from ipaddress import IPv4Interface
 from pathlib import Path
 
+from ..management import MANAGEMENT, PROXY
 from .host import Accelerator
 
-# From the range that is set aside for benchmarks, which tasks are unlikely to want.
-MANAGEMENT = IPv4Interface("198.19.255.15/24")
-PROXY = "198.19.255.100:3128"
 CHANNEL_PORT = "aftermath-channel"
 # Plugging a device into a clone needs no template of its own, but doubles the time of its launch. So the first network
 # of a task, which most nodes have, is in the template, and further networks and disks are plugged in.
@@ -71,7 +68,7 @@ def arguments(
         ("-device", "virtio-blk-pci,drive=root,addr=3,werror=stop,rerror=stop"),
         ("-device", "virtio-serial-pci,addr=4,max_ports=2"),
         ("-device", f"virtserialport,chardev=channel,id=channel,name={CHANNEL_PORT}"),
-        ("-netdev", f"user,id=management,restrict=on,ipv6=off,net={MANAGEMENT.network}{_forward_to(proxy)}"),
+        ("-netdev", f"user,id=management,restrict=on,ipv6=off,net={MANAGEMENT.network}{forward_to(proxy)}"),
         ("-device", f"virtio-net-pci,netdev=management,addr=5,mac={macs[0]},romfile="),
     ]
     if shape.networked:
@@ -83,7 +80,7 @@ def arguments(
     return [word for option in options for word in option]
 
 
-def _forward_to(proxy: Path | None) -> str:
+def forward_to(proxy: Path | None) -> str:
     if proxy is None:
         return ""
     relay = shlex.join([sys.executable, "-I", "-S", str(Path(__file__).with_name("relay.py")), str(proxy.absolute())])

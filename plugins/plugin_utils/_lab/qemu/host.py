@@ -53,6 +53,11 @@ def accelerator(kernel: Path | None = None) -> Accelerator:
     return answer
 
 
+def accelerator_by_any_kernel() -> Accelerator:
+    """An imported image's own kernel is out of reach, so try that of a built image, if there is one."""
+    return accelerator(next(iter(sorted(cache_folder().glob("images/[!.]*/vmlinuz"))), None))
+
+
 def _run_under_kvm(arguments: list[str], seconds: float) -> bytes | None:
     """The console's text, if a guest without a disk gets as far as giving up."""
     command = [QEMU, "-accel", "kvm", "-cpu", "host", "-m", "256", "-nodefaults", "-no-user-config", "-no-reboot"]

@@ -19,7 +19,7 @@ from qemu.qmp import QMPClient, QMPError
 from ..._model.errors import HarnessError
 from .. import programs
 from ..channel.client import Channel
-from .console import Console
+from ..console import Console
 from .host import QEMU
 
 _MONITOR_TIMEOUT = 120

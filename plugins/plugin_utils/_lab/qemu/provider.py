@@ -3,22 +3,27 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Coroutine, Iterable, Mapping
+from collections.abc import Mapping
 from contextlib import AbstractAsyncContextManager, suppress
 from pathlib import Path
-from typing import Any
 
 import psutil
 
 from ..._model.errors import HarnessError, InputError, NodeUnreachableError
 from .. import programs
+from ..hostvars import store_variables
+from ..jobs import side_by_side
+from ..management import PROXY, refuse_overlap
 from ..provider import LabContext, Node, Provider, Resource
 from ..spec import LabSpec
 from . import host
 from .clone import Cloning
-from .hardware import DISK_SLOTS, MANAGEMENT, NIC_SLOTS, PROXY, Shape
+from .hardware import DISK_SLOTS, NIC_SLOTS, Shape
 from .health import Patience
 from .identity import Identity
+from .imported.clone import Clone, shape_of
+from .imported.node import ImportedNode
+from .imported.template import ensure_template as ensure_imported_template
 from .node import QemuNode
 from .switch import Switch
 from .template import Template, ensure_template
@@ -34,8 +39,9 @@ class QemuProvider(Provider):
 
     def __init__(self, patience: Patience | None = None) -> None:
         self._patience = patience or Patience()
-        self._nodes: dict[str, QemuNode] = {}
-        self._clonings: dict[str, Cloning] = {}
+        self._nodes: dict[str, QemuNode | ImportedNode] = {}
+        self._built: dict[str, tuple[QemuNode, Cloning]] = {}
+        self._imported: dict[str, Clone] = {}
         self._switches: dict[str, Switch] = {}
         self._facts: dict[str, str] = {}
 
@@ -43,9 +49,7 @@ class QemuProvider(Provider):
         programs.refuse_missing(host.missing_programs(), "The qemu provider (QEMU)")
         if len(spec.nodes) > MOST_NODES:
             raise InputError(f"A qemu lab has at most {MOST_NODES} nodes, not {len(spec.nodes)}.")
-        for name, network in spec.networks.items():
-            if network.overlaps(MANAGEMENT.network):
-                raise InputError(f"The network {name} overlaps {MANAGEMENT.network}, by which nodes reach the proxy.")
+        refuse_overlap(spec)
         for name, node in spec.nodes.items():
             for what, count, least, most in (
                 ("MiB of memory", node.memory, LEAST_MEMORY, psutil.virtual_memory().total // 2**20),
@@ -57,49 +61,53 @@ class QemuProvider(Provider):
                     raise InputError(f"{name} asks for {count} {what}; a qemu node can have {least} to {most} here.")
 
     async def create(self, spec: LabSpec, context: LabContext) -> Mapping[str, Node]:
-        kernel = next(iter(context.images.values())).folder / "vmlinuz"
-        accelerator = self._facts["accelerator"] = await asyncio.to_thread(host.accelerator, kernel)
-        kinds = {
-            name: (node.image, Shape(node.memory, node.cpus, accelerator, bool(node.networks)))
-            for name, node in spec.nodes.items()
-        }
-        templates = {
-            (image, shape): await ensure_template(context.images[image], shape, context.progress)
-            for image, shape in dict.fromkeys(kinds.values())
-        }
+        accelerator = await asyncio.to_thread(host.accelerator_by_any_kernel)
+        self._spec, self._facts["accelerator"] = spec, accelerator
+        for name in spec.nodes:
+            await self._prepare(spec, name, context, accelerator)
         self._switches = {network: Switch() for network in (*spec.networks, *spec.trunks)}
         for trunk, vlans in spec.trunks.items():
             for vlan, network in vlans.items():
                 self._switches[trunk].carry(vlan, self._switches[network])
-        self._nodes = {name: QemuNode(name, self._patience) for name in spec.nodes}
         context.record(Resource("qemu", _tag(context)))
-        self._clonings = {
-            name: Cloning(
-                spec.nodes[name],
-                Identity(spec, name),
-                kind[1],
-                templates[kind],
-                _tag(context),
-                context.folder.absolute(),
-            )
-            for name, kind in kinds.items()
-        }
         try:
-            await _all(
-                cloning.start(self._nodes[name], self._switches, context.proxies.get(name))
-                for name, cloning in self._clonings.items()
-            )
+            await side_by_side(self._start(name, context) for name in spec.nodes)
+            if self._imported:
+                store_variables(context.folder, {name: it.node.variables for name, it in self._imported.items()})
         except NodeUnreachableError as error:
             raise HarnessError(f"A new node failed. {error}") from error
         except OSError as error:
             raise HarnessError(f"Cannot make the lab in {context.folder}: {error.strerror or error}.") from error
-        for name, cloning in self._clonings.items():
+        for name, (node, cloning) in self._built.items():
             paused = Template.read(cloning.template / "template.json").paused
-            self._nodes[name].resume(cloning.identity.resume_command(paused))
+            node.resume(cloning.identity.resume_command(paused))
         return self._nodes
 
+    async def _prepare(self, spec: LabSpec, name: str, context: LabContext, accelerator: host.Accelerator) -> None:
+        """Make the node's template, if no lab has."""
+        wanted = spec.nodes[name]
+        image = context.images[wanted.image]
+        if image.imported:
+            sizes = shape_of(image, wanted, accelerator)
+            template = await ensure_imported_template(image, sizes, context.progress)
+            self._imported[name] = Clone(spec, name, context, sizes, template)
+            self._nodes[name] = self._imported[name].node
+            return
+        shape = Shape(wanted.memory, wanted.cpus, accelerator, bool(wanted.networks))
+        template = await ensure_template(image, shape, context.progress)
+        node = self._nodes[name] = QemuNode(name, self._patience)
+        cloning = Cloning(wanted, Identity(spec, name), shape, template, _tag(context), context.folder.absolute())
+        self._built[name] = node, cloning
+
+    async def _start(self, name: str, context: LabContext) -> None:
+        if name in self._imported:
+            await self._imported[name].start(self._switches, _tag(context))
+        else:
+            node, cloning = self._built[name]
+            await cloning.start(node, self._switches, context.proxies.get(name))
+
     async def set_link(self, node: str, network: str, *, up: bool) -> None:
-        networks = list(self._clonings[node].wanted.networks)
+        networks = list(self._spec.nodes[node].networks)
         if network not in networks:
             raise InputError(f"{node} is not on a network {network!r}. It is on: {', '.join(networks) or 'none'}.")
         await self._nodes[node].machine.execute("set_link", {"name": f"eth{networks.index(network) + 1}", "up": up})
@@ -110,7 +118,10 @@ class QemuProvider(Provider):
             await self._nodes[node].wait_until_started()
 
     def fork(self, node: str, proxy: Path) -> AbstractAsyncContextManager[Node]:
-        return self._clonings[node].fork(self._nodes[node], proxy)
+        if node not in self._built:
+            raise InputError(f"{node} is of an imported image, so it cannot be forked.")
+        original, cloning = self._built[node]
+        return cloning.fork(original, proxy)
 
     async def close(self) -> None:
         for node in self._nodes.values():
@@ -134,13 +145,3 @@ class QemuProvider(Provider):
 
 def _tag(context: LabContext) -> str:
     return f"aftermath-{context.lab_id}"
-
-
-async def _all(jobs: Iterable[Coroutine[Any, Any, None]]) -> None:
-    """Run the jobs side by side. The first failure ends the others, and is raised as itself."""
-    try:
-        async with asyncio.TaskGroup() as group:
-            for job in jobs:
-                group.create_task(job)
-    except ExceptionGroup as failures:
-        raise failures.exceptions[0] from None

@@ -20,7 +20,7 @@ from .node import QemuNode
 _GUEST = Path(__file__).with_name("guest")
 _INITRD_FILES = {
     "init": _GUEST / "init.sh",
-    "aftermath-channel.service": _GUEST / "aftermath-channel.service",
+    "aftermath-channel.service": _GUEST.parents[1] / "channel" / "aftermath-channel.service",
     "aftermath-channel.pl": _GUEST.parents[1] / "channel" / "daemon.pl",
 }
 # A started guest has touched about this much of its memory, in MiB. QEMU dies of SIGBUS if the file cannot take it.

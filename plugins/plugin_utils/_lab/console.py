@@ -1,4 +1,4 @@
-"""A node's serial console."""
+"""A node's console."""
 
 from __future__ import annotations
 

@@ -1,0 +1,19 @@
+"""The network of `eth0`, on which each node is alone with its egress proxy."""
+
+from __future__ import annotations
+
+from ipaddress import IPv4Interface
+
+from .._model.errors import InputError
+from .spec import LabSpec
+
+# From the range that is set aside for benchmarks, which tasks are unlikely to want.
+MANAGEMENT = IPv4Interface("198.19.255.15/24")
+PROXY_HOST, PROXY_PORT = "198.19.255.100", 3128
+PROXY = f"{PROXY_HOST}:{PROXY_PORT}"
+
+
+def refuse_overlap(spec: LabSpec) -> None:
+    for name, network in spec.networks.items():
+        if network.overlaps(MANAGEMENT.network):
+            raise InputError(f"The network {name} overlaps {MANAGEMENT.network}, by which nodes reach the proxy.")

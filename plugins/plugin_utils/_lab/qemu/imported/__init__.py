@@ -1,0 +1,1 @@
+"""Imported images under QEMU: they boot through firmware, and are reached over SSH."""

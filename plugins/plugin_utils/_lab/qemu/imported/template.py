@@ -1,0 +1,56 @@
+"""The memory templates of an imported image."""
+
+from __future__ import annotations
+
+import asyncio
+import shutil
+from collections.abc import Callable
+from pathlib import Path
+
+from ...._model.errors import HarnessError, NodeUnreachableError
+from ... import startup
+from ...entries import digest_of, ensure_entry
+from ...images import BuiltImage, Guest
+from .. import host
+from . import hardware
+from .hardware import Shape
+from .node import ImportedNode
+
+_LOGOUT_SECONDS = 2
+
+
+async def ensure_template(image: BuiltImage, shape: Shape, progress: Callable[[str], None]) -> Path:
+    guest = image.imported
+    assert guest
+    key = digest_of(host.fingerprint(), hardware.arguments(guest, shape), shape.disks)
+    folder = image.folder / "templates" / f"{shape.memory}m-{shape.cpus}cpu-{shape.accelerator}-{key[:12]}"
+    what = f"Image {image.name} with {shape.memory} MiB and {shape.nics} networks"
+
+    async def make(partial: Path) -> None:
+        progress(f"{what}: booting it once, to clone nodes from")
+        await _make(image, guest, shape, partial)
+
+    await ensure_entry(folder, make, lambda: progress(f"{what}: waiting for another lab to boot it"))
+    return folder
+
+
+async def _make(image: BuiltImage, guest: Guest, shape: Shape, folder: Path) -> None:
+    # QEMU dies of SIGBUS if the file cannot take the guest's memory.
+    if shutil.disk_usage(folder).free < shape.memory * 2**20:
+        raise HarnessError(f"The disk of {image.folder} is full: a template needs {shape.memory} MiB.")
+    await hardware.create_disks(shape, folder)
+    node = ImportedNode(image.name, guest, image.folder, folder)
+    try:
+        await node.machine.launch(hardware.arguments(guest, shape), tag="aftermath-template", cwd=folder, scratch=folder)
+        await node.find_port()
+        with node.explaining(f"The image {image.name} does not boot with {shape.memory} MiB"):
+            if await node.wait_until_started() not in startup.STARTED:
+                raise NodeUnreachableError("It never finished starting.")
+        # Or each clone would have the server's end of a connection that no longer exists.
+        node.log_out()
+        await asyncio.sleep(_LOGOUT_SECONDS)
+        await node.machine.execute("stop")
+        await node.machine.migrate("migrate", "exec:cat >state")
+        await node.machine.quit()
+    finally:
+        await node.close()

@@ -1,0 +1,23 @@
+"""What labs have left in podman and on the controller, seen without the product's own records."""
+
+import subprocess
+from pathlib import Path
+
+
+def podman(*arguments):
+    done = subprocess.run(["podman", "--runtime=runc", *arguments], capture_output=True, text=True, check=False)
+    assert done.returncode == 0, done.stderr
+    return done.stdout.strip()
+
+
+def remains_of(lab_id):
+    containers = podman("ps", "--all", "--external", "--format={{.Names}}").split()
+    return [name for name in containers + podman("volume", "ls", "--quiet").split() if lab_id in name]
+
+
+def ownerless_cgroups():
+    """Those of containers that podman no longer knows. A container's processes cannot outlive its cgroup."""
+    root = Path("/sys/fs/cgroup")
+    groups = [path.name for above in ("", "*/") for path in root.glob(f"{above}libpod_parent/libpod-*")]
+    known = podman("ps", "--all", "--quiet", "--no-trunc").split()
+    return {name for name in groups if name.rpartition("-")[2] not in known}
