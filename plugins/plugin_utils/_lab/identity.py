@@ -24,8 +24,7 @@ def identity_files(spec: LabSpec, name: str, machine_id: str) -> dict[str, bytes
     texts = {
         "/etc/hostname": f"{name}\n",
         "/etc/machine-id": f"{machine_id}\n",
-        "/etc/hosts": _hosts(spec, name),
-        "/etc/apt/apt.conf.d/80aftermath-proxy": _apt_proxy(spec),
+        **lab_files(spec, name, PROXY),
     }
     for interface, address in addresses_of(spec, name).items():
         if address:
@@ -46,12 +45,17 @@ def identity_files(spec: LabSpec, name: str, machine_id: str) -> dict[str, bytes
     return files
 
 
-def _apt_proxy(spec: LabSpec) -> str:
+def lab_files(spec: LabSpec, name: str, proxy: str) -> dict[str, str]:
+    """What leads a node to the other nodes, and to the egress proxy at this address and port."""
+    return {"/etc/hosts": _hosts(spec, name), "/etc/apt/apt.conf.d/80aftermath-proxy": _apt_proxy(spec, proxy)}
+
+
+def _apt_proxy(spec: LabSpec, proxy: str) -> str:
     """A repository on the node itself or on another node is reached without the proxy."""
     nodes = spec.nodes
     addresses = (str(address) for node in nodes.values() for address in node.networks.values() if address)
     direct = (f'Acquire::http::Proxy::{host} "DIRECT";\n' for host in ("localhost", "127.0.0.1", *nodes, *addresses))
-    return f'Acquire::http::Proxy "http://{PROXY}";\n' + "".join(direct)
+    return f'Acquire::http::Proxy "http://{proxy}";\n' + "".join(direct)
 
 
 def _hosts(spec: LabSpec, name: str) -> str:
