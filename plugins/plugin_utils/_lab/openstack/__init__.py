@@ -1,0 +1,1 @@
+"""Labs of servers in an OpenStack project."""

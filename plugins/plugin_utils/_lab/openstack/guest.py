@@ -1,0 +1,68 @@
+"""What a node is told at its first boot, and how we then log in to it."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat, PublicFormat
+
+from ..identity import lab_files
+from ..spec import LabSpec
+from ..ssh import SshTarget
+from .settings import Settings
+
+PROXY = "127.0.0.1:31280"
+"""On each node, forwarded by SSH. Not 3128, which a task may want for a proxy of its own."""
+KEY_FILE, KNOWN_HOSTS = "id_ed25519", "known_hosts"
+
+
+@dataclass(frozen=True, repr=False)
+class Key:
+    private: str
+    public: str
+
+    @classmethod
+    def new(cls) -> Self:
+        key = Ed25519PrivateKey.generate()
+        return cls(
+            key.private_bytes(Encoding.PEM, PrivateFormat.OpenSSH, NoEncryption()).decode(),
+            key.public_key().public_bytes(Encoding.OpenSSH, PublicFormat.OpenSSH).decode(),
+        )
+
+
+def user_data(spec: LabSpec, node: str, user: str, host_key: Key) -> str:
+    """The addresses are not here: cloud-init takes them from the ports, which Nova lists on the same drive."""
+    files = lab_files(spec, node, PROXY)
+    config = {
+        "hostname": node,
+        "fqdn": node,
+        "manage_etc_hosts": False,
+        "disable_root": user != "root",
+        "ssh_keys": {"ed25519_private": host_key.private, "ed25519_public": host_key.public},
+        # There is no way out until we have logged in.
+        "package_update": False,
+        "package_upgrade": False,
+        "write_files": [{"path": path, "content": content} for path, content in files.items()],
+    }
+    return f"#cloud-config\n{json.dumps(config, indent=1)}\n"
+
+
+def target(settings: Settings, node: str, user: str, address: str, folder: Path) -> SshTarget:
+    """`folder` holds the key and the known hosts, under a path that ssh takes as it is."""
+    options = {
+        "User": user,
+        "IdentityFile": folder / KEY_FILE,
+        "IdentitiesOnly": "yes",
+        "HostKeyAlias": node,
+        "UserKnownHostsFile": folder / KNOWN_HOSTS,
+        "GlobalKnownHostsFile": "/dev/null",
+        "StrictHostKeyChecking": "yes",
+        "CheckHostIP": "no",
+        "UpdateHostKeys": "no",
+    }
+    words = [word for name, value in options.items() for word in ("-o", f"{name}={value}")]
+    return SshTarget(host=address, options=[*words, *settings.ssh_args], become=None if user == "root" else "sudo")
