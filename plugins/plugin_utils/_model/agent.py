@@ -117,6 +117,10 @@ class AgentSettings(UserModel):
             raise MistakeError("leave 'user' out for an agent that is root", "user")
         return self
 
+    @property
+    def takes_prices(self) -> bool:
+        return "prices" in _KEYS.get(self.agent, ())
+
     def price_of(self, model: str) -> Price | None:
         return next((price for glob, price in self.prices.items() if fnmatchcase(model.lower(), glob.lower())), None)
 

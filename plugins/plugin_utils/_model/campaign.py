@@ -30,7 +30,7 @@ class Planned(Record):
     nodes: int
     """Without witnesses."""
     digest: str
-    """Of the task, the agent's settings, the policy and the variables. It tells whether a resumed campaign is the same."""
+    """Of the task, the agent's settings, the policy and the variables. A resumed trial must have the same."""
 
 
 class Rates(Record):

@@ -6,9 +6,9 @@ import os
 from dataclasses import dataclass
 from ipaddress import IPv4Network
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from . import taskfolder, userfile
 from .errors import InputError
@@ -18,6 +18,8 @@ from .topology import TaskNode, Topology, one_or_many
 from .userfile import Text, UserModel, unknown
 from .yamlfile import folded
 
+CONTROL_TASK = "_idle"
+"""It asks for nothing, so it is not listed."""
 RuleName = Annotated[str, Field(pattern=r"^[A-Za-z]+\.[A-Za-z_]+$"), AfterValidator(str.lower)]
 
 
@@ -94,8 +96,18 @@ class Step(UserModel):
 
     node: str = ""
     """May be left out when the agent has only one node."""
-    run: Text
+    run: Text | None = None
     """Run as root, in a fresh shell."""
+    config: Text | None = None
+    """In place of `run`: a script for a network system's configuration mode."""
+
+    @model_validator(mode="after")
+    def _one_kind(self) -> Self:
+        if self.run and self.config:
+            raise ValueError("a step has 'run' or 'config', not both")
+        if not (self.run or self.config):
+            raise ValueError("the key 'run' is required, or 'config'")
+        return self
 
 
 @dataclass(frozen=True)
@@ -108,7 +120,7 @@ class Solution:
 
 def catalogue() -> dict[str, Path]:
     """The folders of the tasks that come with the collection, by name."""
-    return {file.parent.name: file.parent for file in sorted(collection_root().glob("catalog/*/task.yml"))}
+    return {file.parent.name: file.parent for file in sorted(collection_root().glob("catalog/[!_]*/task.yml"))}
 
 
 def load_task(name_or_folder: str | Path, base: Path) -> Task:
@@ -157,7 +169,7 @@ def load_solution(task: Task, name_or_file: str | Path, base: Path) -> Solution:
 
 
 def _find_task_file(typed: str, base: Path) -> Path:
-    path = user_path(typed, base)
+    path = collection_root() / "catalog" / typed if typed == CONTROL_TASK else user_path(typed, base)
     if os.path.isfile(path) and path.suffix.lower() in taskfolder.YAML_SUFFIXES:
         return path
     if typed.strip() and (file := taskfolder.find(path, "task.yml")):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import math
+import os
 import secrets
 import tempfile
 import traceback
@@ -68,6 +69,8 @@ class HostAction(Action):
 
 
 def ask_person(prompt: str, seconds: float) -> str | None:
+    if "AWX_ISOLATED_DATA_DIR" in os.environ:  # ansible-runner gives a playbook a terminal at which nobody sits
+        return None
     try:
         typed: bytes = Display().prompt_until(f"{prompt} ({seconds:g} s):", seconds=math.ceil(seconds))
     except AnsiblePromptNoninteractive:
