@@ -42,6 +42,7 @@ class Gateway:
     ) -> None:
         """`nodes` are those that the agent may reach. It cannot tell any other from one that does not exist."""
         self.nodes = list(nodes)
+        self.platforms = {name: node.platform for name, node in nodes.items()}
         self.login = assignment.settings.user
         self.used = False
         self.claim: trace.Claim | None = None
@@ -74,9 +75,14 @@ class Gateway:
         self._enter(node)
         return await self._tracked(self._execute(node, command, timeout, door, stdin, sink, screen))
 
+    def configuring(self, node: str, script: str) -> str:
+        """The command that runs `script` in the node's configuration mode."""
+        self.check_node(node)
+        return self.platforms[node].configure(script)
+
     async def reboot(self, node: str, door: trace.Door) -> Entry:
         self._enter(node)
-        command = self._shell.reboot_command
+        command = self._shell.reboot_command(self.platforms[node])
         return await self._tracked(self._execute(node, command, None, door, None, None, None, reboots=True))
 
     async def start_transfers(self, node: str, server: str) -> Process:
@@ -193,7 +199,7 @@ class Gateway:
             await self._admit(entry, input_known=stdin is None, interactive=screen is not None)
             if entry.status == "running":
                 boot = await node.boot_id()
-                script = self._shell.script(command, screen)
+                script = self._shell.script(command, screen, node.platform)
                 await execution.run(node, script, entry, stdin and self._guard.passing(entry, stdin), sink, timeout)
                 if reboots and entry.exit_code == 0:
                     await execution.await_reboot(node, boot, entry)

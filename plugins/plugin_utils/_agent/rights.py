@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from shlex import join, quote
 from typing import NamedTuple
 
+from .._lab.platforms import PLATFORMS, Platform
 from .._model.agent import Login
 
 _SUDOERS = "/etc/sudoers.d/aftermath-agent"
@@ -23,22 +24,21 @@ class Shell(NamedTuple):
     login: Login | None
     exported: Mapping[str, str]
 
-    def script(self, command: str, screen: Screen | None = None) -> str:
+    def script(self, command: str, screen: Screen | None = None, platform: Platform = PLATFORMS["linux"]) -> str:
         """What root must run so that `command` runs as the agent. An empty command is a login shell."""
         if screen:
-            sized = f"stty cols {screen.columns} rows {screen.rows}\n" + (command or 'exec "$SHELL" -l')
+            sized = f"stty cols {screen.columns} rows {screen.rows}\n" + (command or platform.login_shell())
             command = f"TERM={quote(screen.kind or 'dumb')} exec script -q -e -c {quote(sized)} /dev/null"
         if self.exported:
             command = f"export {join(f'{name}={value}' for name, value in self.exported.items())}; {command}"
         if not self.login:
-            return command
+            return platform.for_agent(command)
         # Unlike su and sudo, setpriv writes no log and opens no session, which would be changes of our own.
         become = f'setpriv --reuid={self.login.name} --regid="$(id -g {self.login.name})" --init-groups --reset-env'
         return f"""exec {become} /bin/sh -c 'cd || cd /; LANG=C.UTF-8 exec "$SHELL" -c "$0"' {quote(command)}"""
 
-    @property
-    def reboot_command(self) -> str:
-        return "sudo -n reboot" if self.login else "reboot"
+    def reboot_command(self, platform: Platform) -> str:
+        return f"sudo -n {platform.reboot}" if self.login else platform.reboot
 
 
 def setup_script(login: Login) -> str:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
+from .._lab.platforms import PLATFORMS
 from .._model.errors import AftermathError
 from .._model.trace import Door
 from .entry import Entry
@@ -38,9 +39,12 @@ class Exec(Tool):
     command: str
     timeout: float = Field(default=USUAL_TIMEOUT, gt=0, le=LONGEST_TIMEOUT)
     """Seconds, after which the command is killed."""
+    config: bool = False
+    """Run it in a network system's configuration mode (VyOS `configure`, `uci batch`). Commit and save in it."""
 
     async def use(self, gateway: Gateway, door: Door) -> Outcome:
-        return _described(await gateway.execute(self.node, self.command or ":", self.timeout, door=door))
+        command = gateway.configuring(self.node, self.command) if self.config else self.command or ":"
+        return _described(await gateway.execute(self.node, command, self.timeout, door=door))
 
 
 class Reboot(Tool):
@@ -87,6 +91,8 @@ def briefing(gateway: Gateway) -> str:
 def schema_of(name: str, gateway: Gateway) -> dict[str, Any]:
     """The JSON Schema of a tool's arguments. Its description is the tool's."""
     schema = TOOLS[name].model_json_schema()
+    if all(platform is PLATFORMS["linux"] for platform in gateway.platforms.values()):
+        schema["properties"].pop("config", None)
     for key, argument in schema["properties"].items():
         del argument["title"]
         argument.pop("exclusiveMinimum", None)  # not every provider takes it

@@ -14,11 +14,12 @@ def execute(
     node: Annotated[str, typer.Argument(metavar="NODE", show_default=False)],
     words: Annotated[list[str], typer.Argument(metavar="-- COMMAND...", show_default=False)],
     timeout: Annotated[float | None, typer.Option(help="Seconds until the command is killed. Default: 600.")] = None,
+    config: Annotated[bool, typer.Option("--config", help="Run it in the node's configuration mode.")] = False,
 ) -> None:
     """As an agent, run a command on a node. One word is a line for its shell."""
     from .._agent.doors import client
 
-    _send(client.exec_request(node, words, timeout))
+    _send(client.exec_request(node, words, timeout, config))
 
 
 def ask(question: Annotated[list[str], typer.Argument(metavar="QUESTION", show_default=False)]) -> None:

@@ -7,7 +7,6 @@ from pathlib import Path
 _BOOT_ID_FILE = Path("/proc/sys/kernel/random/boot_id")
 BOOT_ID = f"cat {_BOOT_ID_FILE} 2>/dev/null || sysctl -n kern.boottime | tr -cd 0-9"
 IS_CONTAINER = "[ -e /.dockerenv ] || [ -e /run/.containerenv ] || grep -qs container= /proc/1/environ"
-REBOOT = "PATH=$PATH:/usr/sbin:/sbin; (trap '' HUP; sleep 2; reboot) </dev/null >/dev/null 2>&1 &"
 STATE = """
 if [ -d /run/systemd/system ]; then
     systemctl is-system-running
@@ -20,6 +19,14 @@ fi
 """
 """Prints one of systemd's words for the state of a system."""
 STARTED = ("running", "degraded")
+
+
+def detached(command: str) -> str:
+    """For a command that takes the connection down: it starts once its caller has returned."""
+    return f"PATH=$PATH:/usr/sbin:/sbin; (trap '' HUP; sleep 2; {command}) </dev/null >/dev/null 2>&1 &"
+
+
+REBOOT = detached("reboot")
 
 
 def own_boot_id() -> str | None:

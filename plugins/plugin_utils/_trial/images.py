@@ -7,8 +7,10 @@ from pathlib import Path
 
 from .._lab import programs
 from .._lab.egress import EgressSettings, Mirrors, load_egress, load_mirrors
-from .._lab.images import BuiltImage, build, cache, ensure_image, load_definition
+from .._lab.images import BuiltImage, ImportDefinition, build, cache, ensure_image, importing, load_definition
+from .._lab.spec import LabSpec
 from .._model.errors import InputError
+from .._model.task import Task
 from .._report.terminal import printable
 from .play import Play, TaskResult
 from .variables import Variables
@@ -25,6 +27,21 @@ def locate(typed: str, base: Path, origin: str = "aftermath_image") -> str:
         raise InputError(str(error).replace("aftermath_image", origin, 1)) from error
 
 
+def fit(spec: LabSpec) -> None:
+    """Give each node the least that its imported image needs, or refuse a provider that cannot boot one."""
+    for name, node in spec.nodes.items():
+        if isinstance(definition := load_definition(node.image), ImportDefinition):
+            if spec.provider != "qemu":
+                raise InputError(f"{name} has the imported image {definition.name}, which needs the qemu provider.")
+            node.memory, node.cpus = max(node.memory, definition.guest.memory), max(node.cpus, definition.guest.cpus)
+
+
+def can_fork(spec: LabSpec, task: Task) -> bool:
+    """A node of an imported image cannot be."""
+    images = {spec.nodes[name].image for name in task.agent_nodes}
+    return not any(isinstance(load_definition(image), ImportDefinition) for image in images)
+
+
 def sources(play: Play, known: KnownMirrors = None) -> tuple[Mirrors, EgressSettings]:
     """Each stage reads these anew, since they may hold logins, which must not be in a task's result."""
     variables = Variables(play.variables)
@@ -35,8 +52,13 @@ def sources(play: Play, known: KnownMirrors = None) -> tuple[Mirrors, EgressSett
 def check_sources(play: Play, names: Iterable[str]) -> KnownMirrors:
     """Refuse bad mirror or egress settings, and a controller that cannot build the images which it lacks."""
     mirrors, _ = sources(play)
-    if not all(cache.locate(load_definition(name), mirrors).folder.is_dir() for name in names):
-        programs.refuse_missing(build.missing_programs(), "Building an image")
+    for definition in map(load_definition, names):
+        if cache.locate(definition, mirrors).folder.is_dir():
+            continue
+        if isinstance(definition, ImportDefinition):
+            importing.check(definition)
+        else:
+            programs.refuse_missing(build.missing_programs(), "Building an image")
     return None if any(mirror.real.login for mirror in mirrors.all) else mirrors.reveal()
 
 
@@ -55,5 +77,9 @@ def ensure(play: Play, names: Iterable[str], known: KnownMirrors) -> tuple[dict[
 def build_image(play: Play) -> TaskResult:
     name = locate(Variables(play.variables).required("aftermath_image", "debian12"), play.base)
     built, changed = ensure(play, [name], check_sources(play, [name]))
+    if built[name].imported:
+        from .._lab.qemu.imported.template import ensure_first_template
+
+        ensure_first_template(built[name], lambda step: play.show(printable(step)))
     play.show(f"The image {printable(built[name].name)} is in {printable(str(built[name].folder))}.")
     return {"changed": changed}

@@ -8,6 +8,8 @@ from typing import Any
 
 import yaml
 
+from .._lab.hostvars import stored_variables
+from .._lab.location import lab_path
 from .._model.errors import InputError
 from .._model.files import write_atomically
 from .play import Play
@@ -46,6 +48,7 @@ def host_variables(lab: str, node: str) -> dict[str, object]:
         "ansible_user": "root",
         "ansible_pipelining": True,
         "ansible_python_interpreter": "auto_silent",
+        **stored_variables(lab_path(lab), node),
     }
 
 

@@ -73,7 +73,7 @@ def plan_trial(play: Play, in_inventory: Mapping[str, str] | None = None) -> Tas
         reboot &= variables.is_given("aftermath_reboot")
         existing.note_needs(spec, task, casting.login, reboot=reboot)
     if policy and casting.policy:
-        check_policy(policy, casting.policy, play, task, can_fork=provider.can_fork)
+        check_policy(policy, casting.policy, play, task, can_fork=provider.can_fork and images.can_fork(spec, task))
     trial = Trial(
         kind="evaluate",
         setup=Setup(
@@ -92,6 +92,8 @@ def plan_trial(play: Play, in_inventory: Mapping[str, str] | None = None) -> Tas
             for name, node in task.nodes.items()
         },
     )
+    if provider.machines != "existing":
+        _note_topology(trial, task)
     run_dir = folder.choose(variables.text("aftermath_run_dir"), play.base, f"{task.name}-{agent.name}")
     folder.claim_for_trial(RunFolder(run_dir), trial)
     if scenario:
@@ -108,6 +110,12 @@ def plan_trial(play: Play, in_inventory: Mapping[str, str] | None = None) -> Tas
         fail_on=fail_on,
     )
     return {"changed": True, "plan": plan.model_dump(mode="json")}
+
+
+def _note_topology(trial: Trial, task: Task) -> None:
+    trial.networks = {name: str(network) for name, network in task.networks.items()}
+    for name, node in task.nodes.items():
+        trial.nodes[name].addresses = {network: str(it) if it else None for network, it in node.networks.items()}
 
 
 def plan_lab(play: Play) -> TaskResult:
@@ -155,5 +163,7 @@ def _checked_lab(play: Play, variables: Variables, task: Task | None) -> tuple[L
         existing.check(play, variables, spec)
     else:
         inventory.refuse_collisions(play, spec.nodes)
+    if provider.builds_images:
+        images.fit(spec)
     provider.check(spec)
     return spec, images.check_sources(play, {node.image for node in spec.nodes.values() if provider.builds_images})

@@ -20,7 +20,7 @@ STDOUT, STDERR, EXIT = b"O", b"E", b"X"
 NO_EXIT_CODE = 255
 """As with ssh, the status when the command gave none. A line on standard error says why."""
 
-_USAGE = """usage: aftermath exec [--timeout SECONDS] NODE -- COMMAND...
+_USAGE = """usage: aftermath exec [--timeout SECONDS] [--config] NODE -- COMMAND...
        aftermath ask QUESTION
        aftermath finish [--failed] [SUMMARY]"""
 
@@ -47,13 +47,13 @@ def send(folder: str, request: dict[str, object]) -> int:
         return NO_EXIT_CODE
 
 
-def exec_request(node: str, words: list[str], timeout: float | None) -> dict[str, object]:
+def exec_request(node: str, words: list[str], timeout: float | None, config: bool = False) -> dict[str, object]:
     """One word is a line for the shell. Several are a program and its arguments, each of which stays one."""
     if len(words) > 1:
         import shlex
 
         words = [shlex.join(words)]
-    return {"operation": "exec", "node": node, "command": words[0], "timeout": timeout}
+    return {"operation": "exec", "node": node, "command": words[0], "timeout": timeout, "config": config}
 
 
 def _request(words: list[str]) -> dict[str, object]:
@@ -65,8 +65,8 @@ def _request(words: list[str]) -> dict[str, object]:
         if "--timeout" in ours:
             place = ours.index("--timeout")
             timeout, ours = float(ours[place + 1]), ours[:place] + ours[place + 2 :]
-        (node,) = ours
-        return exec_request(node, rest[end + ("--" in rest) :], timeout)
+        (node,) = (word for word in ours if word != "--config")
+        return exec_request(node, rest[end + ("--" in rest) :], timeout, "--config" in ours)
     if operation == "finish" and not any(word.startswith("-") and word != "--failed" for word in rest[:1]):
         summary = " ".join(word for word in rest if word != "--failed")
         return {"operation": operation, "success": "--failed" not in rest, "summary": summary}

@@ -89,8 +89,11 @@ class _Visit:
         if not 0 < timeout <= tools.LONGEST_TIMEOUT:
             return await self._end(NO_EXIT_CODE, f"A timeout is more than 0 and at most {tools.LONGEST_TIMEOUT} s.")
         try:
+            node, command = request["node"], request["command"] or ":"
+            if request.get("config"):
+                command = self._gateway.configuring(node, command)
             entry = await self._gateway.execute(
-                request["node"], request["command"] or ":", timeout, door="exec", stdin=self._input(), sink=self._output
+                node, command, timeout, door="exec", stdin=self._input(), sink=self._output
             )
         except AftermathError as error:
             return await self._end(NO_EXIT_CODE, str(error))

@@ -36,9 +36,8 @@ async def serving_ssh(gateway: Gateway, folder: Path, groups: Mapping[str, Seque
                 login_timeout=30,
             )
         ports = {node: server.get_port() for node, server in servers.items()}
-        yield write_files(
-            folder, ports, groups, door.user, client_key.export_private_key(), host_key.export_public_key().decode()
-        )
+        keys = client_key.export_private_key(), host_key.export_public_key().decode()
+        yield write_files(folder, ports, groups, door.user, *keys, gateway.platforms)
     finally:
         for server in servers.values():
             server.close()

@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ..._lab.platforms import Platform, direct_login
 from ..._model.files import write_atomically
 
 GROUP = "aftermath_nodes"
@@ -25,6 +26,7 @@ def write_files(
     user: str,
     client_key: bytes,
     host_key: str,
+    platforms: Mapping[str, Platform],
 ) -> SshFiles:
     files = SshFiles(folder / "ssh_config", folder / "inventory.yml")
     write_atomically(folder / "id_ed25519", client_key)
@@ -42,7 +44,8 @@ def write_files(
         "LogLevel": "ERROR",
     }
     blocks = [f"Host {node}\n  Port {port}\n" for node, port in ports.items()]
-    blocks.append(f"Host {' '.join(ports)}\n" + "".join(f"  {key} {value}\n" for key, value in common.items()))
+    names = [*ports, *{"127.0.0.1" for platform in platforms.values() if platform.has_own_cli}]
+    blocks.append(f"Host {' '.join(names)}\n" + "".join(f"  {key} {value}\n" for key, value in common.items()))
     write_atomically(files.config, "\n".join(blocks))
 
     reached = {
@@ -54,7 +57,10 @@ def write_files(
         "ansible_python_interpreter": "auto_silent",
     }
     inventory: dict[str, Any] = {GROUP: {"hosts": {node: {"ansible_host": node, **reached} for node in ports}}}
-    for node in ports:
+    for node, port in ports.items():
+        inventory[GROUP]["hosts"][node] |= platforms[node].variables
+        if platforms[node].has_own_cli:
+            inventory[GROUP]["hosts"][node] |= direct_login(port, user, folder / "id_ed25519")
         for group in groups.get(node, ()):
             inventory.setdefault(group, {"hosts": {}})["hosts"].setdefault(node, None)
     write_atomically(files.inventory, json.dumps(inventory, indent=2) + "\n")

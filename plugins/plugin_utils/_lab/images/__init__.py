@@ -1,6 +1,7 @@
-"""Images: their definitions, and the cache of those that are built."""
+"""Images: their definitions, and the cache of those that are built or imported."""
 
 from .cache import BuiltImage, ensure_image
-from .definition import ImageFile, load_definition
+from .definition import Guest, ImportDefinition, load_definition
+from .imagefile import ImageFile
 
-__all__ = ["BuiltImage", "ImageFile", "ensure_image", "load_definition"]
+__all__ = ["BuiltImage", "Guest", "ImageFile", "ImportDefinition", "ensure_image", "load_definition"]

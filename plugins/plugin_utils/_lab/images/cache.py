@@ -1,4 +1,4 @@
-"""The images that are built, under the user's cache folder."""
+"""The images that are built or imported, under the user's cache folder."""
 
 from __future__ import annotations
 
@@ -11,8 +11,8 @@ from ..._model.paths import cache_folder
 from ..._model.stored import Record
 from ..egress import EgressSettings, Mirrors, load_egress, load_mirrors
 from ..entries import digest_of, ensure_entry
-from . import build
-from .definition import Definition, load_definition
+from . import build, importing
+from .definition import Definition, Guest, ImportDefinition, load_definition
 
 
 class BuiltImage(Record):
@@ -20,16 +20,21 @@ class BuiltImage(Record):
     digest: str
     """Of all that shaped the image: its definition, the mirrors and the build's own scripts."""
     folder: Path
-    """Holds `root.raw`, `vmlinuz` and `initrd.cpio`. Others may cache here what they derive from the image."""
+    """A built image's holds `root.raw`, `vmlinuz` and `initrd.cpio`. Others may cache here what they derive from it."""
     mirrors: list[str]
+    imported: Guest | None = None
 
 
-def locate(definition: Definition, mirrors: Mirrors) -> BuiltImage:
+def locate(definition: Definition | ImportDefinition, mirrors: Mirrors) -> BuiltImage:
     """Where the image is, or will be once it is built."""
-    digest = digest_of(build.recipe(definition, mirrors))
+    if isinstance(definition, ImportDefinition):
+        digest, guest = digest_of(importing.recipe(definition)), definition.guest
+        urls = list(definition.mirrors) or mirrors.urls
+    else:
+        digest, guest, urls = digest_of(build.recipe(definition, mirrors)), None, mirrors.urls
     label = re.sub(r"[^A-Za-z0-9_-]", "_", definition.name)[:40]
     folder = cache_folder() / "images" / f"{label}-{digest[:16]}"
-    return BuiltImage(name=definition.name, digest=digest, folder=folder, mirrors=mirrors.urls)
+    return BuiltImage(name=definition.name, digest=digest, folder=folder, mirrors=urls, imported=guest)
 
 
 def ensure_image(
@@ -48,7 +53,10 @@ def ensure_image(
             progress(f"Image {image.name}: {step}")
 
     async def make(folder: Path) -> None:
-        await build.build(definition, sources, egress or load_egress(), folder, report)
+        if isinstance(definition, ImportDefinition):
+            await importing.import_image(definition, sources, egress or load_egress(), folder, report)
+        else:
+            await build.build(definition, sources, egress or load_egress(), folder, report)
 
     asyncio.run(ensure_entry(image.folder, make, lambda: report("waiting for another build of it")))
     return image

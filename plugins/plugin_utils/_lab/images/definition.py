@@ -5,43 +5,25 @@ from __future__ import annotations
 import os
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated
-
-from pydantic import Field
+from typing import Any, Literal
 
 from ..._model import userfile
 from ..._model.errors import InputError
 from ..._model.paths import collection_root, user_path
+from ..._model.stored import Record
+from ..platforms import PlatformName
+from .imagefile import Exchange, ImageFile
 
 DEFAULT_KERNEL = "linux-image-cloud-amd64"
 DEFAULT_DISK = 8
 
-Package = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9+.-]+$")]
-
-
-class ImageFile(userfile.UserModel):
-    """An image's definition."""
-
-    description: str = ""
-    base: str | None = None
-    """The definition that this one adds to: a name, or a path from this file's folder."""
-    suite: Annotated[str, Field(pattern=r"^[A-Za-z]+$")] | None = None
-    """The Debian release's code name. Required without `base`."""
-    security: bool | None = None
-    """Whether to use the release's security archive. Default: as `base` does, or true."""
-    packages: tuple[Package, ...] = ()
-    """Installed besides those of `base`, without the packages that they only recommend."""
-    kernel: Package | None = None
-    """The kernel's package. Default: that of `base`, or `linux-image-cloud-amd64`."""
-    disk: Annotated[int, Field(ge=2, le=1024)] | None = None
-    """The size of the root disk in GiB. Default: that of `base`, or 8."""
-    script: str = ""
-    """Shell commands that run as root inside the image, after those of `base`."""
+_COMMON_KEYS = ("description", "base", "disk", "script")
+_BUILT_KEYS = ("suite", "security", "packages", "kernel")
 
 
 @dataclass(frozen=True)
 class Definition:
-    """A definition with its bases folded in."""
+    """That of a built image, with its bases folded in."""
 
     name: str
     path: Path
@@ -53,11 +35,42 @@ class Definition:
     scripts: tuple[str, ...]
 
 
+class Guest(Record):
+    """What it takes to run an imported image."""
+
+    platform: PlatformName = "linux"
+    firmware: Literal["bios", "uefi"] = "bios"
+    cpu_level: int = 2
+    memory: int = 512
+    cpus: int = 1
+    user: str
+    become: Literal["sudo", "doas"] = "sudo"
+    boot_timeout: int = 600
+
+
+@dataclass(frozen=True)
+class ImportDefinition:
+    """That of an imported image, with its bases folded in. One without `url` and `file` can only be a base."""
+
+    name: str
+    path: Path
+    description: str
+    url: str | None
+    file: Path | None
+    checksum: str | None
+    guest: Guest
+    disk: int | None
+    console: tuple[Exchange, ...]
+    scripts: tuple[str, ...]
+    env: tuple[str, ...]
+    mirrors: tuple[str, ...]
+
+
 def catalogue() -> dict[str, Path]:
     return {path.stem: path for path in sorted(collection_root().glob("images/*.yml"))}
 
 
-def load_definition(name_or_file: str | Path, base: Path | None = None) -> Definition:
+def load_definition(name_or_file: str | Path, base: Path | None = None) -> Definition | ImportDefinition:
     """Read and check a definition. A relative path starts at `base`, by default the working directory."""
     chain: dict[Path, ImageFile] = {}
     path = first = _find(str(name_or_file), base or Path.cwd(), "aftermath_image")
@@ -69,18 +82,59 @@ def load_definition(name_or_file: str | Path, base: Path | None = None) -> Defin
         if path in chain:
             raise InputError(f"{child}: base: {file.base!r} leads back to this definition.")
     files = list(chain.values())
-    suite = next((file.suite.lower() for file in files if file.suite), None)
-    if suite is None:
-        raise InputError(f"{path}: the key 'suite' or 'base' is required.")
+    scripts = tuple(file.script for file in reversed(files) if file.script)
+    suite = _nearest(files, "suite")
+    if not (suite or _nearest(files, "url") or _nearest(files, "file") or _nearest(files, "platform")):
+        raise InputError(f"{path}: the key 'suite' or 'base' is required, or 'url' or 'file' for an imported image.")
+    _refuse_other_kind(chain, built=bool(suite))
+    if not suite:
+        return _imported(chain, scripts)
     return Definition(
         name=first.stem,
         path=first,
-        suite=suite,
-        security=next((file.security for file in files if file.security is not None), True),
+        suite=suite.lower(),
+        security=_nearest(files, "security") is not False,
         packages=tuple(sorted({package for file in files for package in file.packages})),
-        kernel=next((file.kernel for file in files if file.kernel), DEFAULT_KERNEL),
-        disk=next((file.disk for file in files if file.disk), DEFAULT_DISK),
-        scripts=tuple(file.script for file in reversed(files) if file.script),
+        kernel=_nearest(files, "kernel") or DEFAULT_KERNEL,
+        disk=_nearest(files, "disk") or DEFAULT_DISK,
+        scripts=scripts,
+    )
+
+
+def _nearest(files: list[ImageFile], key: str) -> Any:
+    return next((value for file in files if (value := getattr(file, key)) is not None), None)
+
+
+def _refuse_other_kind(chain: dict[Path, ImageFile], *, built: bool) -> None:
+    for path, file in chain.items():
+        for key, value in file:
+            if value not in (None, ()) and key not in _COMMON_KEYS and (key in _BUILT_KEYS) != built:
+                kind, other = ("built from a 'suite'", "imported") if built else ("imported", "built")
+                raise InputError(f"{path}: the key {key!r} is for {other} images, and this one is {kind}.")
+
+
+def _imported(chain: dict[Path, ImageFile], scripts: tuple[str, ...]) -> ImportDefinition:
+    paths, files = list(chain), list(chain.values())
+    place = next((place for place, file in enumerate(files) if file.url or file.file), len(files) - 1)
+    source, console = files[place], _nearest(files, "console") or ()
+    # The checksum of a base is that of another file.
+    checksum = _nearest(files[: place + 1], "checksum")
+    if source.url and not checksum:
+        raise InputError(f"{paths[place]}: a 'url' needs a 'checksum', such as sha256:DIGEST or sha256:URL-OF-A-LIST.")
+    given = {key: value for key in Guest.model_fields if (value := _nearest(files, key)) is not None}
+    return ImportDefinition(
+        name=paths[0].stem,
+        path=paths[0],
+        description=files[0].description,
+        url=source.url,
+        file=user_path(source.file, paths[place].parent) if source.file else None,
+        checksum=checksum,
+        guest=Guest.model_validate({"user": "root" if console else "aftermath", **given}),
+        disk=_nearest(files, "disk"),
+        console=console,
+        scripts=scripts,
+        env=tuple(sorted({name for file in files for name in file.env})),
+        mirrors=next((file.mirrors for file in files if file.mirrors), ()),
     )
 
 

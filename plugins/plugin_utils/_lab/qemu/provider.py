@@ -21,9 +21,10 @@ from .clone import Cloning
 from .hardware import DISK_SLOTS, NIC_SLOTS, Shape
 from .health import Patience
 from .identity import Identity
-from .imported.clone import Clone, shape_of
+from .imported.clone import Clone
 from .imported.node import ImportedNode
 from .imported.template import ensure_template as ensure_imported_template
+from .imported.template import shape_of
 from .node import QemuNode
 from .switch import Switch
 from .template import Template, ensure_template
@@ -78,7 +79,7 @@ class QemuProvider(Provider):
             raise HarnessError(f"A new node failed. {error}") from error
         except OSError as error:
             raise HarnessError(f"Cannot make the lab in {context.folder}: {error.strerror or error}.") from error
-        for name, (node, cloning) in self._built.items():
+        for node, cloning in self._built.values():
             paused = Template.read(cloning.template / "template.json").paused
             node.resume(cloning.identity.resume_command(paused))
         return self._nodes

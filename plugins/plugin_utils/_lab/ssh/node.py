@@ -44,7 +44,7 @@ class SshNode(Node):
         """Try once to log in and become root, and return the boot id."""
         self._boot_id = None
         await self._connection.open()
-        user, _, boot_id = (await self._ask(f"id -u; {startup.BOOT_ID}")).partition("\n")
+        user, _, boot_id = (await self._ask(f"id -u; {self.platform.boot_id}")).partition("\n")
         if user != "0":
             raise NodeUnreachableError(f"The login on {self.name} is not root's; use become.")
         self._boot_id, self._given_up = boot_id, False
@@ -74,24 +74,24 @@ class SshNode(Node):
     async def reboot(self) -> None:
         before = await self.boot_id()
         with suppress(DisconnectedError):
-            await self._ask(startup.REBOOT)
-        deadline = time.monotonic() + self._patience
+            await self._ask(startup.detached(self.platform.reboot))
+        deadline = self._now() + self._patience
         while await self._connected() == before:
-            if time.monotonic() > deadline:
+            if self._now() > deadline:
                 raise NodeUnreachableError(f"{self.name} did not go down when it was told to reboot.")
             await asyncio.sleep(_PAUSE)
             self._boot_id = None  # a connection can outlive its host, and then hangs
         await self.boot_id()
 
     async def wait_until_started(self) -> str:
-        deadline = time.monotonic() + self._patience
+        deadline = self._now() + self._patience
         while True:
             boot_id = await self._connected()
             try:
-                state = await self._ask(startup.STATE) or "unknown"
+                state = await self._ask(self.platform.state) or "unknown"
             except NodeUnreachableError:
                 state, self._boot_id = "stopping", None
-            overdue = time.monotonic() > deadline
+            overdue = self._now() > deadline
             if state == "maintenance" or (state == "stopping" and overdue):
                 raise NodeUnreachableError(f"{self.name} is in rescue mode, or keeps going down.")
             # One unit that never finishes starting leaves a node that can still be examined.
@@ -106,14 +106,22 @@ class SshNode(Node):
         await asyncio.gather(*self._sessions, return_exceptions=True)
         self._connection.close()
 
+    def _now(self) -> float:
+        """The clock by which patience runs out."""
+        return time.monotonic()
+
+    def _refuse_if_hopeless(self) -> None:
+        """For one who can see the machine itself: raise if no further try at logging in can succeed."""
+
     async def _connected(self) -> str:
         async with self._connecting:
-            deadline = time.monotonic() + (0 if self._given_up else self._patience)
+            deadline = self._now() + (0 if self._given_up else self._patience)
             while not (self._boot_id and self._connection.is_open):
                 try:
                     await self.connect()
                 except NodeUnreachableError as error:
-                    if time.monotonic() > deadline:
+                    self._refuse_if_hopeless()
+                    if self._now() > deadline:
                         self._given_up = True
                         raise NodeUnreachableError(f"{self.name} does not answer: {error}") from error
                     await asyncio.sleep(_PAUSE)

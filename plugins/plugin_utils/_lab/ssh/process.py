@@ -25,8 +25,9 @@ _KILLED = 137
 _BOOTSTRAP = """/bin/sh -c 'while IFS= read -r s; do case $s in ": aftermath;"*) eval "$s"; exit;; esac; done'"""
 _BECOME = {None: "", "sudo": "sudo -H -n ", "doas": "doas -n "}
 _WRAPPER = (
-    ": aftermath; c=$(printf %b_ {command}); cd ~root || cd /; umask 022; export PATH={path}:$PATH; s=$$; "
-    '[ -r /proc/$$/stat ] && read -r _ _ _ _ _ s _ </proc/$$/stat; printf "\\001%s%010d" {mark} "$s"; '
+    ": aftermath; c=$(printf %b_ {command}); cd ~root || cd /; umask 022; export PATH={path}:$PATH; "
+    "if [ -r /proc/$$/stat ]; then read -r _ _ _ _ _ s _ </proc/$$/stat; "
+    'else s=$(ps -o sid= -p $$ 2>/dev/null) || s=$$; fi; printf "\\001%s%010d" {mark} $s; '
     'printf "\\001%s%010d" {mark} 0 >&2; shell=/bin/sh; [ -x /bin/bash ] && shell=/bin/bash; "$shell" -c "${{c%_}}"; '
     's=$?; printf "\\001%s%010d" {mark} $s; printf "\\001%s%010d" {mark} $s >&2\n'
 )

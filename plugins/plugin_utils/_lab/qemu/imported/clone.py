@@ -10,12 +10,10 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from ...identity import identity_files
-from ...images import BuiltImage
 from ...management import PROXY
 from ...platforms import Nic, Wiring
 from ...provider import LabContext
-from ...spec import LabSpec, NodeSpec
-from ..host import Accelerator
+from ...spec import LabSpec
 from ..switch import Switch
 from . import hardware
 from .hardware import Shape
@@ -26,12 +24,6 @@ _RESEED = """echo {} >/dev/urandom
 perl -e 'open my $f, "+<", "/dev/urandom"; exit !ioctl $f, 0x5207, 0' 2>/dev/null ||
     python3 -c 'import fcntl; fcntl.ioctl(open("/dev/urandom", "w"), 0x5207)' 2>/dev/null || :
 """
-
-
-def shape_of(image: BuiltImage, wanted: NodeSpec, accelerator: Accelerator) -> Shape:
-    assert image.imported
-    memory, cpus = max(wanted.memory, image.imported.memory), max(wanted.cpus, image.imported.cpus)
-    return Shape(memory, cpus, accelerator, len(wanted.networks), tuple(wanted.disks))
 
 
 class Clone:
@@ -75,7 +67,7 @@ def _wiring(spec: LabSpec, name: str, shape: Shape) -> Wiring:
         machine_id=machine_id,
         nics=nics,
         peers={peer: str(address) for peer, address in spec.hosts_seen_by(name).items()},
-        hosts=str(files["/etc/hosts"]),
+        hosts=files["/etc/hosts"].decode(),
         proxy=f"http://{PROXY}",
-        apt_proxy=str(files["/etc/apt/apt.conf.d/80aftermath-proxy"]),
+        apt_proxy=files["/etc/apt/apt.conf.d/80aftermath-proxy"].decode(),
     )

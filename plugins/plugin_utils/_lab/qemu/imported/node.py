@@ -11,7 +11,7 @@ from pathlib import Path
 from ...._model.errors import HarnessError, NodeUnreachableError
 from ... import startup
 from ...images import Guest
-from ...platforms import PLATFORMS
+from ...platforms import PLATFORMS, direct_login
 from ...provider import collect
 from ...ssh import SshNode
 from ..health import MOST_BOOTS
@@ -41,14 +41,8 @@ class ImportedNode(SshNode):
 
     @property
     def variables(self) -> Mapping[str, object]:
-        """For the lab's inventory. A connection plugin for a vendor's command line goes to the port itself."""
-        direct = {
-            "ansible_ssh_host": "127.0.0.1",
-            "ansible_port": self._port,
-            "ansible_ssh_user": self._guest.user,
-            "ansible_private_key_file": str(self._image / login.KEY),
-            "ansible_host_key_checking": False,
-        }
+        """For the lab's inventory."""
+        direct = direct_login(self._port, self._guest.user, self._image / login.KEY)
         return {**self.platform.variables, **(direct if self.platform.has_own_cli else {})}
 
     async def connect(self) -> str:

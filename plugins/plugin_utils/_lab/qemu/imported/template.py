@@ -11,12 +11,19 @@ from ...._model.errors import HarnessError, NodeUnreachableError
 from ... import startup
 from ...entries import digest_of, ensure_entry
 from ...images import BuiltImage, Guest
+from ...spec import NodeSpec
 from .. import host
 from . import hardware
 from .hardware import Shape
 from .node import ImportedNode
 
 _LOGOUT_SECONDS = 2
+
+
+def shape_of(image: BuiltImage, wanted: NodeSpec, accelerator: host.Accelerator) -> Shape:
+    assert image.imported
+    memory, cpus = max(wanted.memory, image.imported.memory), max(wanted.cpus, image.imported.cpus)
+    return Shape(memory, cpus, accelerator, len(wanted.networks), tuple(wanted.disks))
 
 
 async def ensure_template(image: BuiltImage, shape: Shape, progress: Callable[[str], None]) -> Path:
@@ -34,6 +41,11 @@ async def ensure_template(image: BuiltImage, shape: Shape, progress: Callable[[s
     return folder
 
 
+def ensure_first_template(image: BuiltImage, progress: Callable[[str], None]) -> None:
+    """That of a task's only node, if it asks for nothing."""
+    asyncio.run(ensure_template(image, shape_of(image, NodeSpec(), host.accelerator_by_any_kernel()), progress))
+
+
 async def _make(image: BuiltImage, guest: Guest, shape: Shape, folder: Path) -> None:
     # QEMU dies of SIGBUS if the file cannot take the guest's memory.
     if shutil.disk_usage(folder).free < shape.memory * 2**20:
@@ -41,7 +53,9 @@ async def _make(image: BuiltImage, guest: Guest, shape: Shape, folder: Path) -> 
     await hardware.create_disks(shape, folder)
     node = ImportedNode(image.name, guest, image.folder, folder)
     try:
-        await node.machine.launch(hardware.arguments(guest, shape), tag="aftermath-template", cwd=folder, scratch=folder)
+        await node.machine.launch(
+            hardware.arguments(guest, shape), tag="aftermath-template", cwd=folder, scratch=folder
+        )
         await node.find_port()
         with node.explaining(f"The image {image.name} does not boot with {shape.memory} MiB"):
             if await node.wait_until_started() not in startup.STARTED:

@@ -1,0 +1,19 @@
+---
+# Never booted by this project.
+description: It is SONiC's virtual switch, sonic-vs.img.gz, whose builds move and have no checksum.
+platform: sonic
+memory: 4096
+cpus: 2
+user: admin
+boot_timeout: 1800
+console:
+  - {expect: 'sonic login: ', send: admin}
+  - {expect: 'Password: ?$', send: YourPaSsWoRd}
+  - expect: 'admin@sonic:~\$ '
+    # Some builds demand a new password.
+    meanwhile:
+      'Current password:': YourPaSsWoRd
+      '[Nn]ew password:': Console-0nly-Pw
+    send:
+      - mkdir -p -m 700 .ssh; (umask 77; echo '{{ key }}' >.ssh/authorized_keys)
+      - exit

@@ -1,0 +1,160 @@
+"""Both ways of letting a key in, and nodes over SSH, on disks that a test serves as a vendor would."""
+
+import hashlib
+import shutil
+import subprocess
+import threading
+import time
+from contextlib import contextmanager
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.egress import load_mirrors
+from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.images import ensure_image, load_definition
+from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.images.cache import locate
+from ansible_collections.aftermath.lab.plugins.plugin_utils._model.errors import (
+    HarnessError,
+    InputError,
+    NodeUnreachableError,
+)
+from support.playbook import BIN, evaluate, play, write_files
+from support.provider import provider_lab
+from support.vendor_images import HERE, cloud_image, tiny_image
+
+TINY = f"base: {HERE / 'tiny.yml'}\n"
+WHO = "hostname; cat /etc/machine-id /sys/class/net/eth1/address; ip -4 address show dev eth1 | grep -o 'inet [^ ]*'"
+
+
+@contextmanager
+def published(disk, definition, more=""):
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=disk.parent)) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        with disk.open("rb") as stream:
+            digest = hashlib.file_digest(stream, "sha256").hexdigest()
+        url = f"http://127.0.0.1:{server.server_port}/{disk.name}"
+        definition.write_text(f"{more}url: {url}\nchecksum: sha256:{digest}\n")
+        yield str(definition)
+        server.shutdown()
+
+
+@pytest.fixture(scope="module")
+def tiny(tmp_path_factory):
+    with published(tiny_image(), tmp_path_factory.mktemp("images") / "tiny.yml", TINY) as definition:
+        yield definition
+
+
+@pytest.fixture(scope="module")
+def golden(tmp_path_factory):
+    with published(cloud_image(), tmp_path_factory.mktemp("images") / "golden.yml") as definition:
+        yield definition
+
+
+@pytest.fixture(params=["tiny", "golden"])
+def image(request):
+    return request.getfixturevalue(request.param)
+
+
+def forgotten(definition):
+    """The image's folder, which does not exist."""
+    folder = locate(load_definition(definition), load_mirrors()).folder
+    shutil.rmtree(folder, ignore_errors=True)
+    return folder
+
+
+def test_build_image_imports_and_makes_a_template(image, tmp_path):
+    folder = forgotten(image)
+    played = play("aftermath.lab.build_image", cwd=tmp_path, image=image, timeout=3600)
+    assert played.status == 0, played.output
+    assert list(folder.glob("templates/*/state"))
+
+
+def test_the_image_passes_its_check(image, tmp_path):
+    command = [BIN / "aftermath", "image", "check", image, "--run-dir", tmp_path / "runs"]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert (done.returncode, done.stdout.count("  ok")) == (0, 6), done.stdout + done.stderr
+
+
+def test_a_mixed_lab(tiny, golden):
+    images = {"small": tiny, "cloud": golden, "built": "debian12"}
+    nodes = {name: {"image": it, "networks": {"lan": f"10.9.0.{n}"}} for n, (name, it) in enumerate(images.items(), 1)}
+    with provider_lab({"networks": {"lan": "10.9.0.0/24"}, "nodes": nodes}) as lab:
+        before = {name: lab.sh(f"touch /etc/machine-id; {WHO}", name).split() for name in nodes}
+        assert [(it[0], it[-1]) for it in before.values()] == [(it, f"10.9.0.{n}/24") for n, it in enumerate(nodes, 1)]
+        assert len({it[-3] for it in before.values()}) == 3
+        for name, peer in (("small", "built"), ("built", "cloud"), ("cloud", "small")):
+            lab.sh(f"ping -c 1 -w 60 {peer}", name)
+            earlier = time.time()
+            assert earlier - 5 < lab.call(lab.nodes[name].clock()) < time.time() + 5
+        assert "noexec" in lab.sh("grep ' /tmp ' /proc/mounts", "cloud")
+        assert "SUDO_USER=aftermath" in lab.sh("env", "cloud")
+        lab.sh("cd /var/tmp; apt-get -qq download hello", "cloud")
+        assert lab.run("command -v python3 stat base64", "small").stdout == b""
+
+        assert lab.sh("sleep 771 & echo started", "small") == "started"
+        assert lab.run("sleep 772", "small", timeout=2).timed_out
+        lab.sh("for _ in 1 2 3 4 5 6 7 8 9; do ps | grep -q 'sleep 77[2]' || exit 0; sleep 2; done; false", "small")
+        lab.sh("ps | grep -q 'sleep 77[1]'; sync", "small")
+
+        lab.call(lab.provider.set_link("small", "lan", up=False))
+        assert lab.run("ping -c 1 -w 3 built", "small").status == 1
+        lab.call(lab.provider.set_link("small", "lan", up=True))
+        lab.call(lab.provider.set_power("small", on=False))
+        with pytest.raises(NodeUnreachableError, match="powered off"):
+            lab.run("true", "small")
+        lab.call(lab.provider.set_power("small", on=True))
+        lab.call(lab.nodes["cloud"].reboot())
+        assert {name: lab.sh(WHO, name).split() for name in nodes} == before
+        lab.sh("ping -c 1 -w 60 cloud", "small")
+
+        with pytest.raises(NodeUnreachableError, match="kernel panicked"):  # noqa: PT012
+            lab.run("(sleep 1; echo c >/proc/sysrq-trigger) &", "small")
+            while True:
+                lab.run("sleep 1", "small")
+
+
+def test_a_trial_with_a_configuration_step(tiny, tmp_path):
+    files = {
+        "task/task.yml": "{instruction: Write it., nodes: {node1: {networks: {lan: 10.9.0.1}}}, "
+        "networks: {lan: 10.9.0.0/24}, expect: {paths: [/etc/site.conf]}}",
+        "task/checks.py": "def test_written(nodes):\n    assert nodes['node1'].run('cat /etc/site.conf').succeeded\n",
+        "task/solutions/reference.yml": "- config: echo blue >/etc/site.conf\n- run: cp /etc/hosts /etc/hosts.bak\n",
+    }
+    played = evaluate(cwd=write_files(tmp_path, files), task="task", agent="replay", image=tiny)
+    assert played.findings == {("residue.file", "node1", "/etc/hosts.bak")}, played.output
+    assert (played.requirements, played.result["gaps"]) == ({"test_written": (True, True)}, [])
+
+
+def test_uefi_and_a_script_with_a_credential(tmp_path, monkeypatch):
+    monkeypatch.setenv("ACTIVATION_KEY", secret := "it's-a-k3y-of-$ours")
+    script = "test ${#ACTIVATION_KEY} = 19 && echo registered >/etc/registration"
+    (definition := tmp_path / "tiny-uefi.yml").write_text(
+        f"{TINY}file: {tiny_image()}\nfirmware: uefi\ncpu_level: 3\nmemory: 256\nenv: ACTIVATION_KEY\nscript: {script}"
+    )
+    folder = forgotten(definition)
+    with provider_lab({"nodes": {"node1": {"image": str(definition), "disks": [1]}}}) as lab:
+        lab.sh("test -d /sys/firmware/efi && test -b /dev/vdb && grep -qw avx2 /proc/cpuinfo && cat /etc/registration")
+    assert subprocess.run(["grep", "-rqF", secret, folder]).returncode == 1
+    shutil.rmtree(folder)
+
+
+@pytest.mark.parametrize(
+    ("more", "error", "complaint"),
+    [
+        (
+            "console: [{expect: Press Enter|press Enter}, {expect: 'login:', timeout: 1}]",
+            HarnessError,
+            r"(?s)Step 2 .* Its console:.*Please press Enter",
+        ),
+        ("env: ACTIVATION_KEY\nscript: echo bad key $ACTIVATION_KEY; false", InputError, r"bad key \$ACTIVATION_KEY"),
+        ("script: echo OPTIONS= >/etc/dropbear/options", InputError, "takes passwords"),
+    ],
+    ids=["stalled dialogue", "failed script", "passwords left on"],
+)
+def test_a_bad_import_says_why_and_leaves_no_image(tmp_path, monkeypatch, more, error, complaint):
+    monkeypatch.setenv("ACTIVATION_KEY", "hush-hush")
+    (definition := tmp_path / "bad.yml").write_text(f"{TINY}file: {tiny_image()}\n{more}")
+    folder = forgotten(definition)
+    with pytest.raises(error, match=complaint):
+        ensure_image(definition)
+    assert not folder.exists()

@@ -1,0 +1,81 @@
+"""Disks such as a vendor would publish, made from Debian's packages. They stand in for no vendor's system."""
+
+import asyncio
+import gzip
+import shutil
+import struct
+import subprocess
+from pathlib import Path
+
+from ansible_collections.aftermath.lab.plugins.plugin_utils._lab import programs
+from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.entries import digest_of, ensure_entry
+from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.images import ensure_image
+from ansible_collections.aftermath.lab.plugins.plugin_utils._model.paths import cache_folder
+
+HERE = Path(__file__).with_name("vendor")
+SECTOR, MIB = 512, 2**20
+# Roughly OpenWrt's choice. Above all there is no stat, base64, od, timeout or nohup.
+APPLETS = """[ ash awk basename cat chmod chown cmp cp cut date dd df dirname dmesg echo env find grep gzip head
+hostname id ifdown ifup init ip kill ln ls md5sum mkdir mktemp mount mv netstat ping poweroff printf ps readlink reboot
+rm rmdir run-parts sed sh sha256sum sleep sort sync sysctl tail tar tee test touch tr udhcpc umount uname uniq wc which
+xargs"""
+
+
+def cloud_image():
+    """Debian 12 with GRUB for BIOS and UEFI, and cloud-init. Root cannot log in, and /tmp is noexec."""
+
+    def make(built, work):
+        _write_disk(work, built / "root.raw")
+        _run("qemu-img", "convert", "-f", "raw", "-O", "qcow2", work / "disk.raw", work.parent / "cloud.qcow2")
+
+    return _cached("cloud.qcow2", make)
+
+
+def tiny_image():
+    """BusyBox and dropbear, with a shell on the serial console. Like OpenWrt's, it has bytes after its gzip stream."""
+
+    def make(built, work):
+        _tiny_root(built, work / "parts/tree")
+        _run("mke2fs", "-q", "-t", "ext4", "-L", "root", "-d", work / "parts/tree", work / "root.raw", "64M")
+        _write_disk(work, work / "root.raw")
+        (work.parent / "tiny.img.gz").write_bytes(gzip.compress((work / "disk.raw").read_bytes(), 1) + b"signature")
+
+    return _cached("tiny.img.gz", make, (HERE / "tiny.sh").read_text(), APPLETS)
+
+
+def _cached(name, make, *inputs):
+    built = ensure_image(HERE / "cloud.yml")
+    folder = cache_folder() / "tests" / f"{name.partition('.')[0]}-{digest_of(built.digest, inputs)[:12]}"
+
+    async def fill(partial):
+        (work := partial / "work").mkdir()
+        _run("debugfs", "-R", "rdump /boot/parts .", built.folder / "root.raw", cwd=work)
+        make(built.folder, work)
+        shutil.rmtree(work)
+
+    asyncio.run(ensure_entry(folder, fill, lambda: None))
+    return folder / name
+
+
+def _tiny_root(built, root):
+    for applet in APPLETS.split():
+        (root / "bin" / applet).symlink_to("busybox")
+    _run("sh", "-eu", HERE / "tiny.sh", built, cwd=root)
+
+
+def _write_disk(work, root):
+    """GRUB's first stage and a partition table, its second stage, an EFI system partition, and the root."""
+    parts = work / "parts"
+    table = _partition(0xEF, MIB, 4 * MIB) + _partition(0x83, 5 * MIB, root.stat().st_size) + bytes(32)
+    head = (parts / "boot.img").read_bytes()[:446] + table + b"\x55\xaa" + (parts / "core.img").read_bytes()
+    (work / "disk.raw").write_bytes(head.ljust(MIB, b"\0") + (parts / "esp.img").read_bytes())
+    _run("dd", f"if={root}", "of=disk.raw", "bs=1M", "seek=5", "conv=sparse", cwd=work)
+
+
+def _partition(kind, start, size):
+    return struct.pack("<B3xB3xII", 0x80 if kind == 0x83 else 0, kind, start // SECTOR, size // SECTOR)
+
+
+def _run(*command, cwd=None):
+    done = subprocess.run(command, cwd=cwd, env={"PATH": programs.search_path()}, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
