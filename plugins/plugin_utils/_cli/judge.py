@@ -23,6 +23,7 @@ def judge(
     from .._model.site import NoiseRule, Waiver, load_entries
     from .._report.junit import write_junit
     from .._report.terminal import render
+    from .._report.trial_page import write_page
 
     run = RunFolder(folder.absolute())
     trial = run.read_trial()
@@ -33,4 +34,5 @@ def judge(
         node.noise += more_noise
     result = judge_and_store(run, trial)
     write_junit(run, result)
+    write_page(run, result)
     print(run.result_file.read_text().rstrip() if as_json else render(result, run.path, color=sys.stdout.isatty()))

@@ -31,6 +31,8 @@ def _entry(case: Case, kind: str, key: str, change: Change[Any]) -> Entry:
     entry = Entry(kind=kind, subject=_name(case, kind, key), change=change.word, standing="incidental")
     if kind == "files":
         entry.diff = line_diff(change)
+    elif kind == "packages" and change.after:
+        entry.version = change.after.version
     if rule := case.rule_covering(kind, key):
         entry.standing, entry.because = "finding", [rule]
     elif case.is_needed(kind, key):

@@ -20,6 +20,8 @@ class Entry(Record):
     because: list[str] = Field(default_factory=list)
     """The rule that it falls under, or the chain that leads to it from `expect`."""
     diff: str = ""
+    version: str | None = None
+    """Of a package that is there afterwards."""
 
 
 class NodeLedger(Record):

@@ -50,6 +50,10 @@ class RunFolder:
     def junit_file(self) -> Path:
         return self.path / "junit.xml"
 
+    @property
+    def page_file(self) -> Path:
+        return self.path / "report.html"
+
     def snapshot_file(self, node: str, phase: Phase) -> Path:
         return self.path / "snapshots" / f"{quote(node, safe='')}.{phase}.jsonl.gz"
 

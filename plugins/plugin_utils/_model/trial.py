@@ -84,6 +84,8 @@ class TrialNode(Record):
     waivers: list[Waiver] = Field(default_factory=list)
     noise: list[NoiseRule] = Field(default_factory=list)
     witness: bool = False
+    addresses: dict[str, str | None] = Field(default_factory=dict)
+    """On each network or trunk that the task puts it on."""
     left_out: bool = False
     """It has a baseline, and the latest `verify` did not include it."""
     reboot: Reboot | None = None
@@ -109,6 +111,7 @@ class Trial(Document):
     fingerprint_key: str
     """Hex. Keys the fingerprints of secrets, so that they mean nothing outside this run."""
     nodes: dict[str, TrialNode] = Field(default_factory=dict)
+    networks: dict[str, str] = Field(default_factory=dict)
     task_file: str | None = None
     declared: dict[str, Expect] = Field(default_factory=dict)
     """The task, and each host's `expect`, that `baseline` was given. They serve a `verify` that is given none."""

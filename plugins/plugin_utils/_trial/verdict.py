@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from .._model.run import RunFolder
 from .._report.atif import write_trajectory
 from .._report.junit import write_junit
 from .._report.terminal import render
+from .._report.trial_page import write_page
 from .folder import release_reserve
 from .play import Play, TaskResult
 from .variables import FailOn
@@ -37,6 +39,8 @@ def write_result(play: Play, run_dir: str, faults: list[str]) -> TaskResult:
         except Exception as error:
             result = _record_failure(run, error)
         write_junit(run, result)
+        with suppress(HarnessError):  # a disk too full for the page does not undo the verdict
+            write_page(run, result)
     except (AftermathError, OSError) as error:
         raise HarnessError(" ".join([*faults, f"There is no result. {error}"])) from error
     return {"changed": True, "outcome": result.outcome}

@@ -119,7 +119,7 @@ def open_run(play: Play, inspection: Inspection, *, verifying: bool, nodes: list
     if not run.trial_file.exists():
         folder.claim(run.path, run.trial_file.name)
         Trial(kind="verify", setup=setup, fingerprint_key=secrets.token_hex(32)).write(run.trial_file)
-    for path in (run.result_file, run.changes_file, run.cleanup_file, run.junit_file):
+    for path in (run.result_file, run.changes_file, run.cleanup_file, run.junit_file, run.page_file):
         path.unlink(missing_ok=True)
     with run.editing_trial() as trial:
         trial.setup, trial.checks, trial.gaps, trial.faults, trial.timings = setup, [], [], [], {}

@@ -1,0 +1,33 @@
+"""`aftermath compare`."""
+
+from __future__ import annotations
+
+from functools import cache
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from .output import one_line, print_table
+
+_SIDE = "FOLDER, FOLDER:SELECTOR or SELECTOR. A selector is an agent's name, or such as agent=tidy,policy=none."
+
+
+def compare(
+    a: Annotated[str, typer.Argument(metavar="A", help=_SIDE, show_default=False)],
+    b: Annotated[str, typer.Argument(metavar="B", help="Likewise.", show_default=False)],
+    within: Annotated[
+        Path, typer.Option("--in", metavar="DIR", help="The campaign of a selector that names no folder.")
+    ] = Path(),
+) -> None:
+    """Compare two agents, policies or campaigns, paired by task."""
+    from .._report.campaign import comparison
+    from .._report.campaign.load import load
+    from .._report.campaign.selection import side
+
+    load_once = cache(load)
+    for block in comparison.compare(side(a, Path(), within, load_once), side(b, Path(), within, load_once)):
+        if isinstance(block, str):
+            print(one_line(block))
+        else:
+            print_table(block)

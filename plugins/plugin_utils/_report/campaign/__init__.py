@@ -1,0 +1,1 @@
+"""A campaign's trials taken together: its report, comparisons, gates and exports."""
