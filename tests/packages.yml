@@ -6,3 +6,4 @@ __aftermath_setup_extra:
   openssl: openssl
   tinyproxy-bin: tinyproxy
   wireguard-tools: wg
+  chromium: chromium

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.images.definition import ImageFile
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model.agent import AgentSettings
+from ansible_collections.aftermath.lab.plugins.plugin_utils._model.gate import GateFile
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model.paths import collection_root
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model.policy import Policy
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model.site import NoiseRule, Waiver
@@ -38,6 +39,7 @@ FILE_KINDS = [
     FileKind("agent", AgentSettings, "agents/*.yml"),
     FileKind("policy", Policy, "policy.yml"),
     FileKind("waivers", list[Waiver], "waivers.yml"),
+    FileKind("gate", GateFile, "gate.yml"),
     FileKind("noise", list[NoiseRule], "noise.yml"),
 ]
 

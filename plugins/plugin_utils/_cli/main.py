@@ -10,7 +10,10 @@ import typer
 
 from .._model.errors import AftermathError
 from .analyze import analyze
+from .compare import compare
 from .doctor import doctor
+from .export import export
+from .gate import gate
 from .gateway import ask, execute, finish
 from .gc import gc
 from .judge import judge
@@ -18,6 +21,7 @@ from .labs import labs
 from .login import login
 from .noise import noise
 from .output import complain
+from .report import report
 
 app = typer.Typer(
     help="Says what is true of your machines after an agent says it is done.",
@@ -28,6 +32,8 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 for command in (doctor, labs, login, gc, judge, analyze, noise, ask, finish):
+    app.command()(command)
+for command in (report, compare, gate, export):
     app.command()(command)
 app.command("exec")(execute)
 
