@@ -15,9 +15,12 @@ console:
   - expect: 'root@\S+# '
     send:
       - uci delete network.lan; uci delete network.@device[0]
-      - uci set network.mgmt=interface; uci set network.mgmt.device=eth0; uci set network.mgmt.proto=dhcp
-      - uci set firewall.mgmt=zone; uci set firewall.mgmt.name=mgmt; uci add_list firewall.mgmt.network=mgmt
-      - uci set firewall.mgmt.input=ACCEPT; uci set firewall.mgmt.output=ACCEPT; uci set firewall.mgmt.forward=REJECT
+      - uci set network.aftermath=interface; uci set network.aftermath.device=eth0
+      - uci set network.aftermath.proto=dhcp
+      - uci set firewall.aftermath=zone; uci set firewall.aftermath.name=aftermath
+      - uci add_list firewall.aftermath.network=aftermath
+      - uci set firewall.aftermath.input=ACCEPT; uci set firewall.aftermath.output=ACCEPT
+      - uci set firewall.aftermath.forward=REJECT
       - uci set dropbear.@dropbear[0].PasswordAuth=off; uci set dropbear.@dropbear[0].RootPasswordAuth=off
       - (umask 77; echo '{{ key }}' >/etc/dropbear/authorized_keys)
       - uci commit; /etc/init.d/firewall restart; /etc/init.d/network restart

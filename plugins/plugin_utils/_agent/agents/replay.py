@@ -9,7 +9,8 @@ class ReplayAgent(Agent):
     async def work(self) -> bool:
         gateway, succeeded = self.job.gateway, True
         for step in self.job.assignment.steps:
-            entry = await gateway.execute(step.node, step.run)
+            command = gateway.configuring(step.node, step.config) if step.config else step.run or ":"
+            entry = await gateway.execute(step.node, command)
             if entry.status == "unreachable":
                 return False
             succeeded &= entry.exit_code == 0 or entry.status == "rebooted"

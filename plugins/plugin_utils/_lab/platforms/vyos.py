@@ -37,8 +37,8 @@ fi
         return watched("vbash -s", _SESSION + script, _COMPLAINTS)
 
     def for_agent(self, command: str) -> str:
-        # What a session leaves under root's own group locks every later session out.
-        return f"exec sg vyattacfg -c {quote(f'exec bash -c {quote(command)}')}"
+        # What a session leaves under root's own group and umask locks every later session out.
+        return f"umask 002; exec sg vyattacfg -c {quote(f'exec bash -c {quote(command)}')}"
 
     def login_shell(self) -> str:
         return 'exec runuser -l "${SUDO_USER:-vyos}"'
