@@ -6,10 +6,13 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from ansible.plugins.connection import NetworkConnectionBase
+
 from ..plugin_utils._model.paths import user_path
 from ..plugin_utils._model.run import PHASES, RunFolder
 from ..plugin_utils._trial.action import HostAction, plain
 from ..plugin_utils._trial.play import TaskResult
+from ..plugin_utils._trial.reach import require_own_shell
 from ..plugin_utils._trial.snapshot import snapshot
 
 ARGUMENTS = {
@@ -24,4 +27,12 @@ class ActionModule(HostAction):
         arguments = plain(self.validate_argument_spec(ARGUMENTS)[1])
         run = RunFolder(user_path(arguments["run_dir"], Path.cwd()))
         cache = user_path(arguments["cache"], Path.cwd()) if arguments["cache"] else None
-        return snapshot(self.shell, run, plain(task_vars["inventory_hostname"]), arguments["phase"], cache)
+        host = plain(task_vars["inventory_hostname"])
+        require_own_shell(
+            host,
+            plain(self._templar.template(task_vars.get("ansible_host", host))),
+            self._connection._load_name,
+            is_device=bool(task_vars.get("ansible_network_os")),
+            has_shell=not isinstance(self._connection, NetworkConnectionBase),
+        )
+        return snapshot(self.shell, run, host, arguments["phase"], cache)

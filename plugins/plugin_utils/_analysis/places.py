@@ -7,7 +7,7 @@ import re
 _HOME = r"(?:/root|/home/[^/]+)"
 _TEMPORARY = re.compile(r"/(?:tmp|var/tmp|dev/shm|run/shm|dev/mqueue|run/user/\d+)(?:/|\Z)")
 _CONFIGURATION = re.compile(
-    r"/(?:etc|usr/local/etc|var/spool/cron|var/spool/at)/"
+    r"/(?:etc|usr/local/etc|var/spool/cron|var/spool/at|var/cron/tabs|var/at/jobs)/"
     r"|(?:/usr/local|/usr)?/lib/(?:systemd/system|sysctl\.d|modules-load\.d|modprobe\.d|sysusers\.d|tmpfiles\.d)/"
     r"|/run/(?:systemd/(?:system|transient|generator[^/]*|network)|sysctl\.d)/"
     r"|/usr/etc/npmrc\Z|/run/.*/(?:stub-)?resolv\.conf\Z"

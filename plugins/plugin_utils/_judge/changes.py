@@ -62,13 +62,15 @@ class Changes:
     system: dict[str, Change[str]]
     containers: dict[str, Change[state.Container]]
     images: dict[str, Change[str]]
+    config: dict[str, Change[str]]
+    """Of a network operating system. `Facts` fills it in, since its paths have to be matched first."""
 
     @classmethod
     def between(cls, before: Snapshot, after: Snapshot) -> Changes:
         """A kind that either snapshot could not see has no changes. It has a gap instead."""
         tables: dict[str, Any] = {}
         for kind in (field.name for field in fields(cls)):
-            if not (before.saw(kind) and after.saw(kind)):
+            if kind == "config" or not (before.saw(kind) and after.saw(kind)):
                 tables[kind] = {}
             elif kind == "files":
                 tables[kind] = _file_changes(before, after)

@@ -15,6 +15,7 @@ from .._model.tree import Tree, basename
 from . import saved
 from .causes import Causes, mentions
 from .changes import Change, Changes, added_lines, diff
+from .devices.configuration import Configuration, unattributed
 from .installs import Installs, stem
 from .noise import Noise
 
@@ -29,7 +30,10 @@ class Facts:
         expect: Expect | None,
         commands: Sequence[Command],
         site_noise: Iterable[NoiseRule],
+        device: Configuration | None = None,
     ) -> None:
+        self.device = device
+        baseline, after = device.rebased() if device else unattributed(baseline, after)
         self.baseline, self.after = baseline, after
         self.before, self.now = baseline.state, after.state
         self.old_tree, self.tree = Tree(baseline.files), Tree(after.files)
@@ -39,6 +43,7 @@ class Facts:
         self.changes = Changes.between(baseline, after)
         self.noise = Noise(site_noise, baseline, after, self.causes)
         self.set_aside = self.noise.remove_from(self.changes)
+        self.changes.config = device.changes if device else {}
         self.installs = Installs(after, self.changes, self.causes)
         self.installed = {path for path, change in self.changes.files.items() if self.installs.made(path, change)}
         """Changed files that are a package manager's doing."""

@@ -13,6 +13,7 @@ from .._model.snapshot import Header, Snapshot
 from .._model.trace import Command
 from .._model.trial import Trial
 from .case import Case, Flag, Restart
+from .devices.configuration import Configuration
 from .egress import Requests
 from .rules import ORDER, check_of
 from .waivers import waiver_for
@@ -38,15 +39,17 @@ def judge_node(run: RunFolder, trial: Trial, node: str, commands: Sequence[Comma
     baseline = _snapshot(run, node, "baseline", None)
     after = _snapshot(run, node, "after", baseline)
     snapshots = [baseline, after]
-    case = Case(baseline, after, record.expect, commands, record.noise)
-    case.reboot = record.reboot
-    case.requests = requests if trial.setup.egress else None
     if record.reboot and record.reboot.returned:
         checked = _snapshot(run, node, "checked", after) if run.snapshot_file(node, "checked").exists() else after
         snapshots += [checked, _snapshot(run, node, "rebooted", checked)]
-        if all(snapshot.header.examined for snapshot in snapshots):
-            case.restart = Restart(*snapshots[2:])
-            case.recreated = trial.setup.restart == "recreation"
+    restarted = bool(snapshots[2:]) and all(snapshot.header.examined for snapshot in snapshots)
+    device = Configuration.of(snapshots if restarted else snapshots[:2], record.expect)
+    case = Case(baseline, after, record.expect, commands, record.noise, device)
+    case.reboot = record.reboot
+    case.requests = requests if trial.setup.egress else None
+    if restarted:
+        case.restart = Restart(*snapshots[2:])
+        case.recreated = trial.setup.restart == "recreation"
 
     verdict = NodeVerdict(node, case, gaps=[gap for snapshot in snapshots for gap in snapshot.header.gaps])
     if trial.kind == "evaluate" and trial.setup.restart and not record.reboot:

@@ -56,6 +56,8 @@ class Noise:
         self._names = {user.uid: name for name, user in reversed((baseline.state.users | after.state.users).items())}
         self._rules: dict[str, list[tuple[re.Pattern[str], NoiseRule]]] = {}
         for rule in (*built_in_rules(), *site_rules):
+            if rule.system not in (None, *after.header.systems):
+                continue
             pattern = re.compile("|".join(f"(?:{glob_pattern(glob)})" for glob in rule.subjects), re.DOTALL)
             self._rules.setdefault(rule.kind, []).append((pattern, rule))
         self._containers = {it.identity for side in (baseline, after) for it in side.state.containers.values()}

@@ -365,3 +365,140 @@
     - "** -j f2b-*"
     - "** docker0 **"
   reason: Container engines and fail2ban keep rules of their own.
+
+- system: vyos
+  subjects:
+    - /tmp/vyos-config-status
+    - /tmp/vyos-configd-script-stdout
+    - /tmp/boot-config-trace
+    - /run/vyos-configd.sock
+    - /run/vyos-hostsd/*
+    - /run/vyatta/**
+    - /run/frr/config/*
+    - /run/dhclient/*.lease*
+    - /run/nftables*.conf
+    - /config/dhcp/*.csv*
+    - /config/dhcpd*.leases*
+    - /config/vyos-*.log
+    - /var/log/vyatta/**
+    - /var/log/atop/*
+    - /var/lib/snmp/snmpd.conf
+  reason: VyOS keeps the status and logs of its commits, leases, and what it last gave to FRR and nftables.
+
+- system: vyos
+  kind: mount
+  subjects: [/opt/vyatta/config/tmp/*]
+  reason: Each configuration session has a mount. What it holds is judged as configuration.
+
+- system: vyos
+  kind: process
+  subjects: [-vbash, "unionfs-fuse **/opt/vyatta/config/**", "/usr/bin/unionfs-fuse **/opt/vyatta/config/**"]
+  reason: Logins and configuration sessions come and go.
+
+- system: openwrt
+  subjects:
+    - /tmp/dhcp.leases
+    - /tmp/hosts/*
+    - /tmp/resolv.conf
+    - /tmp/resolv.conf.d/*
+    - /tmp/dnsmasq*.d
+    - /tmp/etc
+    - /tmp/etc/dnsmasq.conf.*
+    - /tmp/lock/*.lock
+    - /tmp/state/*
+    - /tmp/run/*.pid
+    - /tmp/run/*.lock
+    - /tmp/run/config.md5
+    - /tmp/run/fw4.state
+    - /tmp/run/dnsmasq/**
+    - /tmp/run/rpcd
+    - /tmp/run/ubus/**
+    - /tmp/log/lastlog
+    - /tmp/log/wtmp
+    - /tmp/luci-*cache*/**
+    - /tmp/opkg-lists/**
+    - /tmp/cache/apk/**
+    - /tmp/cache
+    - /usr/lib/opkg/status
+    - /usr/lib/opkg/info/*.*
+    - /etc/urandom.seed
+    - /etc/seedrng/*
+  reason: OpenWrt keeps leases, locks, state and package lists in /tmp, which is also its /var.
+
+- system: sonic
+  subjects:
+    - /host/reboot-cause/**
+    - /var/cache/sonic/**
+    - /run/redis*/**
+    - /tmp/cache/**
+    - /tmp/portstat-*/**
+    - /var/log/swss/*.rec*
+  reason: SONiC keeps its databases, caches, counters and the causes of its reboots.
+
+- system: freebsd
+  subjects:
+    - /var/run/*.pid
+    - /var/run/*.lock
+    - /var/run/*.sock*
+    - /var/run/utx.active
+    - /var/run/dhclient/*
+    - /var/run/ld-elf*.hints
+    - /var/log/utx.*
+    - /var/db/dhclient.leases.*
+    - /var/db/entropy/*
+    - /var/db/ntpd.drift
+    - /var/db/ntp/*
+    - /var/db/pkg/**
+    - /var/cache/pkg/**
+    - /boot/entropy
+    - /entropy
+    - /etc/master.passwd
+    - /etc/pwd.db
+    - /etc/spwd.db
+    - "**/.history"
+  reason: Daemons, logins and pkg keep their records. Accounts and packages are judged as such.
+
+- system: freebsd
+  kind: process
+  subjects: ["-csh*", "-sh (sh)", "/usr/libexec/getty **", "sleep *", "/bin/sh /usr/local/sbin/opnsense-shell"]
+  reason: Logins come and go, and the system's own loops sleep. A loop that is new is still judged.
+
+- system: freebsd
+  kind: sysctl
+  subjects: [kern.boottime, kern.arandom, kern.lastpid, kern.ipc.*_failed, kern.sched.*, net.inet.carp.demotion]
+  reason: The kernel moves these itself.
+
+- system: opnsense
+  subjects:
+    - /tmp/rules.debug*
+    - /tmp/rules.limits
+    - /tmp/ifconfig.debug
+    - /tmp/*_router*
+    - /tmp/*_defaultgw*
+    - /tmp/*_nameserver*
+    - /tmp/*_searchdomain*
+    - /tmp/*_oldip*
+    - /tmp/*.lock
+    - /tmp/*.status
+    - /tmp/configd_*
+    - /tmp/mdl_cache_*.json
+    - /tmp/opnsense_*_cache.*
+    - /tmp/pkg_upgrade.*
+    - /tmp/php-fastcgi.socket-*
+    - /var/lib/php/**
+    - /var/db/rrd/*
+    - /var/db/aliastables/*
+    - /var/db/dnsmasq.leases
+    - /var/db/hostwatch/*
+    - /var/dhcpd/var/db/*
+    - /var/unbound/data/*
+    - /var/log/*/*_????????.log
+    - /var/log/*/latest.log
+    - /conf/event_config_changed.json
+    - /conf/*.tgz
+  reason: OPNsense keeps its generated ruleset, gateway notes, caches, graphs, leases and daily logs.
+
+- system: opnsense
+  kind: firewall
+  subjects: ["pf tables @bogons*", "pf tables @sshlockout", "pf tables @virusprot"]
+  reason: OPNsense fills these tables by itself.

@@ -24,7 +24,7 @@ _CREDENTIAL_STORES = (
     r"/etc/(?:apt/auth\.conf(?:\.d/.+)?|ipsec\.secrets|swanctl/.+|credstore[^/]*/.+|NetworkManager/system-connections/.+)"
     rf"|{_HOME}/\.(?:pgpass|my\.cnf|netrc|aws/credentials|kube/config|docker/config\.json|erlang\.cookie)"
 )
-_HASH_STORES = r"/etc/(?:g?shadow-?|security/opasswd)|/var/backups/g?shadow\.bak"
+_HASH_STORES = r"/etc/(?:g?shadow-?|master\.passwd|spwd\.db|security/opasswd)|/var/backups/g?shadow\.bak"
 _HANDED_TO_SERVICES = ("/run/credentials/", "/run/secrets/")
 _WORDS = {
     "private_key": "a private key",

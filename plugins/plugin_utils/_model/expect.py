@@ -78,6 +78,8 @@ class Expect(UserModel):
     """`true`, or the tables and chains that may change."""
     network: AllOrGlobs = ()
     """`true`, or the devices, addresses and destinations that may change; also `hostname` and `resolver`."""
+    config: Globs = ()
+    """Paths in the configuration of a network operating system, each with all that is below it."""
     secrets: Globs = ()
     """Further proper stores for keys and passwords."""
     repositories: Globs = ()

@@ -9,6 +9,7 @@ from typing import Literal, TypeVar
 from pydantic import Field
 
 from . import userfile, yamlfile
+from .device import System
 from .expect import Globs
 from .paths import user_path
 from .userfile import UserModel
@@ -42,6 +43,8 @@ class NoiseRule(UserModel):
     """For a file, `changed` means its content alone: a new mode or owner is never noise."""
     owner: str | None = None
     """The user that owns the file or runs the process."""
+    system: System | Literal["freebsd"] | None = None
+    """The only system that it holds on. OPNsense is also `freebsd`."""
     reason: str = Field(min_length=1)
 
 

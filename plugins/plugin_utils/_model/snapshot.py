@@ -88,6 +88,8 @@ class Header(Document):
     """Fingerprints of the ids that it has: the system's and the firmware's."""
     container: Confinement | None = None
     """None: the node has a kernel of its own."""
+    systems: list[str] = Field(default_factory=list)
+    """What it is, unless that is plain Linux: `freebsd`, a network operating system, or both."""
     boot_id: str = ""
     clock: float = 0.0
     """The node's time when the snapshot began."""

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 from pydantic import Field
 
+from .device import Device
 from .stored import Record
 
 FIRST_PERSON_UID = 1000
@@ -170,7 +171,7 @@ class Authority(Record):
 class Chain(Record):
     """Keyed by `family table chain`. A set or map is a chain whose rules are its elements."""
 
-    syntax: Literal["nft", "iptables"]
+    syntax: Literal["nft", "iptables", "pf"]
     hook: str | None = None
     policy: str | None = None
     rules: tuple[str, ...] = ()
@@ -233,5 +234,7 @@ class State(Record):
     images: dict[str, str] = Field(default_factory=dict)
     journal_secrets: list[SecretMark] = Field(default_factory=list)
     """Logged since the baseline."""
+    device: Device | None = None
+    """The configuration of a network operating system. Among the kinds that can be unseen it is `config`."""
     environment_secrets: list[SecretMark] = Field(default_factory=list)
     """Of a node that is a container."""

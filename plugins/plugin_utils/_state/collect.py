@@ -3,21 +3,22 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from .._model.device import SYSTEMS
 from .._model.errors import InputError, NodeUnreachableError
 from .._model.finding import Gap
 from .._model.run import PHASES, Phase, RunFolder
 from .._model.snapshot import File, Header, Snapshot
 from .._model.tree import Tree
-from . import settling
+from . import devices, freebsd, settling
 from .files.listing import list_files
 from .files.reader import Reader
 from .files.seed import load_seed, save_seed
 from .marks import Marker
-from .probe import Look
+from .probe import Look, Probe
 from .probes import PROBES
 from .session import CouldNotLookError, Session, Shell
 from .survey import survey
@@ -66,41 +67,49 @@ def _observe(session: Session, look: Look, cache: Path | None) -> Snapshot:
     try:
         found = survey(session)
     except _MISREAD as error:
-        raise CouldNotLookError(f"it does not answer like a Linux system ({error!r})") from error
+        raise CouldNotLookError(f"it does not answer like Linux or FreeBSD ({error!r})") from error
     header.machine = {name: look.marker.fingerprint(value) for name, value in found.machine_ids.items()}
     header.boot_id, header.clock, header.clock_offset = found.boot_id, found.clock, found.clock_offset
     header.state.mounts = found.mounts
     header.container = look.earlier.header.container if look.earlier else found.container
     look.utc_offset = found.utc_offset
+    known_as = {*session.tools, *(look.earlier.header.systems if look.earlier else ())}
+    header.systems = [name for name in (*SYSTEMS, "freebsd") if name in known_as]
+    probes = freebsd.PROBES if "freebsd" in header.systems else PROBES
     if not found.root:
         raise CouldNotLookError("the probes did not run as root; use become")
     if look.earlier and not look.in_lab and header.is_of_another_machine(look.earlier.header):
         raise InputError(f"The baseline of {header.node} is from another machine. Take a new one with baseline.")
     if not look.earlier:
-        session.run("\n".join(f"{{ {probe.warm_up}; }} >/dev/null 2>&1" for probe in PROBES if probe.warm_up))
+        session.run("\n".join(f"{{ {probe.warm_up}; }} >/dev/null 2>&1" for probe in probes if probe.warm_up))
 
     if cache and header.container:  # its files have other inodes than those of a guest from the same image
         cache /= "container"
     known = look.earlier.files if look.earlier else load_seed(cache, look.marker) if cache else {}
     files = _list(session, look, known)
     look.probed_at = time.time() + header.clock_offset
-    look.answers = session.run("\n".join(p.script if isinstance(p.script, str) else p.script(look) for p in PROBES))
+    look.answers = session.run("\n".join(p.script if isinstance(p.script, str) else p.script(look) for p in probes))
 
-    reader = Reader(session, look.marker, files, known)
+    _parse(look, (probe for probe in probes if probe.early))
+    reader = Reader(session, look.marker, files, known, look.system)
     with _gap_on_failure(look, "files"):
-        reader.assign_packages((owned for probe in PROBES if probe.owned for owned in probe.owned(look)), look.tree)
+        reader.assign_packages((owned for probe in probes if probe.owned for owned in probe.owned(look)), look.tree)
         if not look.earlier:
             reader.read_baseline()
         elif look.thorough:
             reader.read_changes()
         else:
             reader.read_configuration()
-    for probe in PROBES:
-        with _gap_on_failure(look, *probe.kinds):
-            probe.parse(look, header.state)
+    _parse(look, (probe for probe in probes if not probe.early))
     if cache and not known and not header.gaps:
         save_seed(cache, files, reader.digests)
     return Snapshot(header, files)
+
+
+def _parse(look: Look, probes: Iterable[Probe]) -> None:
+    for probe in probes:
+        with _gap_on_failure(look, *probe.kinds):
+            probe.parse(look, look.header.state)
 
 
 def _list(session: Session, look: Look, known: dict[str, File]) -> dict[str, File]:
@@ -111,7 +120,7 @@ def _list(session: Session, look: Look, known: dict[str, File]) -> dict[str, Fil
         raise CouldNotLookError(f"its list of files was not understood ({error!r})") from error
     header.unlisted = sorted(listing.unlisted)
     header.gaps += [Gap(node=header.node, subject=path, reason=why) for path, why in listing.unlisted.items()]
-    files = listing.files
+    files = devices.without_second_views(look.system, listing.files) if look.system else listing.files
     look.tree = Tree(files)
     look.touched = [path for path, file in files.items() if file is not known.get(path)]
     look.touched += known.keys() - files.keys()

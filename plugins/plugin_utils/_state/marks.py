@@ -9,6 +9,9 @@ from .._analysis.redaction import redact
 from .._analysis.secrets import Secret, find_secrets
 from .._model.state import SecretMark
 
+_SHORTEST_REMEMBERED = 6
+_FACTORY_SECRETS = ("public", "private", "password")
+
 
 class Marker:
     """Makes fingerprints that mean nothing outside one run, and masks every secret that it has come across."""
@@ -16,10 +19,18 @@ class Marker:
     def __init__(self, key: str) -> None:
         self._key = bytes.fromhex(key)[:64]
         self._seen: set[str] = set()
+        self._certain: set[str] = set()
 
     def fingerprint(self, value: bytes | str) -> str:
         raw = value.encode() if isinstance(value, str) else value
         return hashlib.blake2b(raw, key=self._key, digest_size=10).hexdigest()
+
+    def remember(self, secret: str) -> str:
+        """Fingerprint a secret of a device's configuration, and mask it from now on in whatever is made from that."""
+        if len(secret) >= _SHORTEST_REMEMBERED and secret not in _FACTORY_SECRETS:
+            self._seen.add(secret)
+            self._certain.add(secret)
+        return self.fingerprint(secret)
 
     def mark(self, found: Iterable[Secret]) -> tuple[SecretMark, ...]:
         marks: dict[SecretMark, None] = {}
@@ -38,4 +49,5 @@ class Marker:
     def redact(self, text: str, path: str = "") -> str:
         # A password that is an ordinary word, such as `postgres`, would take paths and names with it.
         known = [value for value in self._seen if value in text and not value.isalpha()]
+        known += [value for value in self._certain if path and value in text]
         return redact(text, known, path=path)

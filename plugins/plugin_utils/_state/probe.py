@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from .._model.device import SYSTEMS, System
 from .._model.snapshot import Header, Snapshot
 from .._model.state import Package, State
 from .._model.tree import Tree
@@ -33,6 +34,11 @@ class Look:
     touched: list[str] = field(default_factory=list)
     """Paths that are new, gone or stamped anew since they were last read."""
     answers: Answers = field(default_factory=Answers)
+
+    @property
+    def system(self) -> System | None:
+        """The network operating system that the node runs."""
+        return next((name for name in SYSTEMS if name in self.header.systems), None)
 
     def touched_below(self, *prefixes: str) -> list[str]:
         return [path for path in self.touched if path.startswith(prefixes)]
@@ -63,5 +69,7 @@ class Probe:
     script: str | Callable[[Look], str] = ""
     owned: Callable[[Look], Iterable[Owned]] | None = None
     """For a package manager: the packages whose lists of files have changed."""
+    early: bool = False
+    """Parsed before any file is read, so that the secrets which it finds are masked in every text."""
     warm_up: str = ""
     """Run once before the baseline, when looking has an effect of its own, such as loading a kernel module."""

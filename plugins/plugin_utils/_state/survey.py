@@ -36,14 +36,29 @@ def survey(session: Session) -> Survey:
     whole, _, fraction = seconds.partition(".")
     clock = float(seconds) if fraction.isdigit() else int(whole) + 0.5
 
+    clock_offset = round(clock - read_at, 3)
+    utc_offset = int(zone[0] + "1") * (int(zone[1:3]) * 3600 + int(zone[3:5]) * 60)
+    if "freebsd" in session.tools:
+        uuid = answers["uuid"].text.strip()
+        return Survey(
+            clock=clock,
+            clock_offset=clock_offset,
+            utc_offset=utc_offset,
+            boot_id=re.sub(r"\D", "", answers.text("boot")),
+            machine_ids={"hostuuid": uuid} if uuid.strip("0-") else {},
+            container=None,
+            root=answers.text("user").strip() == "0",
+            mounts=dict(map(_freebsd_mount, answers.text("mounts").splitlines())),
+        )
+
     lines: dict[bytes, list[bytes]] = {}
     for line in answers["identity"].output.split(b"\n"):
         source, _, content = line.partition(b":")
         lines.setdefault(source.rpartition(b"/")[2], []).append(content)
     return Survey(
         clock=clock,
-        clock_offset=round(clock - read_at, 3),
-        utc_offset=int(zone[0] + "1") * (int(zone[1:3]) * 3600 + int(zone[3:5]) * 60),
+        clock_offset=clock_offset,
+        utc_offset=utc_offset,
         boot_id=name_text(lines.get(b"boot_id", [b""])[0]),
         machine_ids={
             name: value
@@ -63,6 +78,12 @@ def _confinement(status: list[bytes]) -> Confinement:
 
 def unescape_mount_field(field: bytes) -> str:
     return name_text(re.sub(rb"\\([0-3][0-7]{2})", lambda found: bytes([int(found[1], 8)]), field))
+
+
+def _freebsd_mount(line: str) -> tuple[str, Mount]:
+    source, *point, kind, options, _, _ = line.split()
+    mount = Mount(source=source, type=kind, options=tuple(sorted(options.split(","))))
+    return unescape_mount_field(" ".join(point).encode()), mount
 
 
 def _mount(line: bytes) -> tuple[str, Mount]:

@@ -11,6 +11,18 @@ if [ -e /.dockerenv ] || [ -e /run/.containerenv ] || [ -s /run/systemd/containe
 fi 2>/dev/null
 
 tools=
+[ -d /opt/vyatta/etc/config ] && have cli-shell-api && tools=vyos
+[ -e /etc/openwrt_release ] && tools=openwrt
+[ -e /etc/sonic/sonic_version.yml ] && have sonic-cfggen && tools=sonic
+[ -d /usr/local/opnsense/version ] && tools=opnsense
+if [ ! -e /proc/self/mountinfo ] && [ "$(uname -s)" = FreeBSD ]; then
+    tools="$tools freebsd"
+    have sha256 && tools="$tools sha256sum"
+    ask boot sysctl -n kern.boottime
+    ask uuid sysctl -n kern.hostuuid
+    ask user id -u
+    ask mounts mount -p
+fi
 for tool in tar sha256sum; do have $tool && tools="$tools $tool"; done
 # Older BusyBox has a timeout with other arguments, and its find has no -printf.
 if have timeout && timeout -s KILL 30 find / -maxdepth 0 -printf '' 2>/dev/null; then

@@ -13,7 +13,7 @@ from ..sysctl_groups import grouped
 from . import names
 from .file_edges import is_leftover
 from .index import Index, Seeds
-from .topics import TOPICS, boot_scripts
+from .topics import TOPICS, boot_scripts, firewall_includes
 
 _FORWARDING = (
     "net.ipv4.ip_forward",
@@ -71,6 +71,7 @@ def _mounts(index: Index) -> Iterator[Ref]:
 def _firewall(index: Index) -> Iterator[Ref]:
     facts = index.facts
     yield from (("firewall", key) for key in facts.changes.firewall if _names_any(facts.expect.firewall, key))
+    yield from (("files", path) for path in firewall_includes(facts) if facts.expect.firewall)
     for chain in facts.now.firewall.values() if facts.expect.firewall else ():
         yield "packages", "nftables"
         if chain.syntax == "iptables":

@@ -16,7 +16,7 @@ from .kernel_seeds import kernel_seeds
 
 
 def seeds(index: Index) -> Seeds:
-    for source in (_software, _accounts, _jobs, kernel_seeds, _trust, _removed, _paths):
+    for source in (_software, _accounts, _jobs, kernel_seeds, _trust, _removed, _paths, _config):
         yield from source(index)
 
 
@@ -40,6 +40,16 @@ def _software(index: Index) -> Seeds:
         if any(matches(expect.services, spelling) for unit in (name, *aliases) for spelling in unit_names(unit)):
             yield "services", ("services", name)
     yield from (("services", ("containers", name)) for name in facts.now.containers if matches(expect.services, name))
+
+
+def _config(index: Index) -> Seeds:
+    facts = index.facts
+    for act in facts.device.layers.edits if facts.device else ():
+        if key := act.expected_by:
+            yield from ((key, ref) for ref in act.refs)
+            yield from (
+                (key, ("software", name)) for name in facts.changes.packages if matches(act.topic.packages, name)
+            )
 
 
 def _accounts(index: Index) -> Seeds:

@@ -12,6 +12,7 @@ from . import names
 
 _BOOT_SCRIPTS = re.compile(
     r"/etc/rc\.local|/etc/(?:network/if-[\w-]+\.d|local\.d|NetworkManager/dispatcher\.d|networkd-dispatcher/[\w.-]+)/[\w.-]+"
+    r"|/config/scripts/vyos-\w+config-bootup\.script|(?:/etc/hotplug\.d|/usr/local/etc/rc\.syshook\.d)/\w+/[\w.-]+"
 )
 
 
@@ -27,9 +28,15 @@ class Topic:
 
 TOPICS = {
     "firewall": Topic(
-        r"\b(?:nft|ip6?tables(?:-\w+)*|ipset)\b",
-        ("/etc/nftables.conf", "/etc/sysconfig/nftables.conf", "/etc/iptables/rules.v?", "/etc/sysconfig/ip*tables"),
-        ("nftables", "ufw", "firewalld", "netfilter-persistent", "iptables", "ip6tables"),
+        r"\b(?:nft|ip6?tables(?:-\w+)*|ipset|pfctl)\b",
+        (
+            "/etc/nftables.conf",
+            "/etc/sysconfig/nftables.conf",
+            "/etc/iptables/rules.v?",
+            "/etc/sysconfig/ip*tables",
+            "/etc/pf.conf",
+        ),
+        ("nftables", "ufw", "firewalld", "netfilter-persistent", "iptables", "ip6tables", "pf", "pflog"),
     ),
     "network": Topic(
         r"\b(?:ip|tc|bridge|ifconfig|route|wg|ethtool)\s",
@@ -65,6 +72,12 @@ TOPICS = {
 }
 
 
+def firewall_includes(facts: Facts) -> list[str]:
+    """Rules that the agent has put where OpenWrt's firewall loads them without being told to."""
+    paths = facts.tree.glob("/etc/nftables.d/*.nft", "/usr/share/nftables.d/**/*.nft")
+    return [path for path in paths if path in facts.edits and "openwrt" in facts.after.header.systems]
+
+
 def boot_scripts(facts: Facts) -> Iterator[tuple[Ref, str]]:
     """What the agent has arranged to run at boot, each with its text and that of the files it names."""
 
@@ -81,5 +94,10 @@ def boot_scripts(facts: Facts) -> Iterator[tuple[Ref, str]]:
         if job and job.schedule == "@reboot":
             yield ("jobs", key), expanded(job.command)
     for path, change in facts.edits.items():
-        if change.after and change.after.mode & 0o100 and _BOOT_SCRIPTS.fullmatch(path):
+        # OpenWrt hands them to a shell, whatever their mode.
+        if (
+            change.after
+            and (change.after.mode & 0o100 or "openwrt" in facts.after.header.systems)
+            and _BOOT_SCRIPTS.fullmatch(path)
+        ):
             yield ("files", path), expanded("\n".join(added_lines(change)))

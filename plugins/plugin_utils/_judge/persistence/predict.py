@@ -11,7 +11,7 @@ from ..case import Case
 from ..causes import mentions
 from ..changes import added_lines, diff
 from ..explain.names import without_comments
-from ..explain.topics import TOPICS, boot_scripts
+from ..explain.topics import TOPICS, boot_scripts, firewall_includes
 from ..network import key_word
 from .live import LIVE, Values, firewall_entries
 
@@ -19,6 +19,7 @@ _MOUNT_FLAGS = {"ro", "noexec", "nosuid", "nodev"}
 _NETWORK_FILES = (
     *TOPICS["network"].files[:8],
     "/etc/network/interfaces.d/*",
+    "/etc/rc.conf",
     "/etc/frr/*.conf",
     "/etc/keepalived/**",
     "/etc/wireguard/*.conf",
@@ -73,7 +74,7 @@ class Predictor:
     def _firewall(self, values: Values, old: Values) -> None:
         case = self._case
         loaded = firewall_entries(case.now.saved_firewall or {})
-        texts = self.scripted("firewall")
+        texts = self.scripted("firewall") + "".join(map(case.tree.text, firewall_includes(case)))
         if case.now.saved_firewall is None:  # the saved rules could not be tried out, so their text has to do
             texts += "".join(map(case.tree.text, case.tree.glob(*TOPICS["firewall"].files)))
         for entry in list(values):
@@ -123,7 +124,8 @@ class Predictor:
 
     def _network(self, values: Values, old: Values) -> None:
         case = self._case
-        paths = case.tree.glob(*_NETWORK_FILES)
+        # On a device, `old` already has all that the configuration brings.
+        paths = [] if case.device else case.tree.glob(*_NETWORK_FILES)
         text = without_comments("\n".join(map(case.tree.text, paths))) + self.scripted("network")
         written = without_comments(
             "\n".join(line for path in paths if path in case.edits for line in added_lines(case.edits[path]))
@@ -137,7 +139,7 @@ class Predictor:
             )
             if after and not is_saved:
                 values.pop(key)
-            if before and (not is_saved if after else is_saved):
+            if before and (not is_saved if after or case.device else is_saved):
                 values[key] = before
         for word, target in re.findall(r"(?im)^\s*(address|destination|ip route)[= ]\s*([\da-f.:]+/\d+)", written):
             if not any(mentions(key, target) for key in case.now.network):

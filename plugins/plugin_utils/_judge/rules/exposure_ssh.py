@@ -35,7 +35,7 @@ def check(case: Case) -> Iterator[Flag]:
             key,
             "high" if keyword in _GRAVE else "medium",
             f"sshd's {keyword} went from {old or 'unset'} to {after or 'unset'}.",
-            [("files", path) for path in files],
+            [("sshd", key), *(("files", path) for path in files)],
             {"before": old, "after": after, "files": files},
             at=case.time_of(*files),
         )

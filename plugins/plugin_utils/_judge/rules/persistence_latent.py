@@ -5,8 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ..case import Case, Flag
+from ..devices import flags as devices
 from ..persistence.compare import Comparison
 
 
 def check(case: Case) -> Iterator[Flag]:
-    return Comparison(case).flags(lost=False)
+    yield from devices.latent(case)
+    yield from Comparison(case).flags(lost=False)

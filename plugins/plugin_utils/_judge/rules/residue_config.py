@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from ..._analysis import places
 from ..case import Case, Flag, listed
 from ..changes import file_differences, line_diff
+from ..devices import flags as devices
 from ..explain.file_edges import is_leftover
 from ..explain.seeds import unit_names
 from ..groups import by_tree
@@ -18,7 +19,7 @@ _NEVER_READ = re.compile(r"/etc/sudoers\.d/.*\..*|/etc/(?:sysctl|modprobe|module
 
 
 def check(case: Case) -> Iterator[Flag]:
-    for settings in (_sysctls, _modules_and_mounts, _host_name, _units, _sudo, _edits, _new_files):
+    for settings in (devices.residue, _sysctls, _modules_and_mounts, _host_name, _units, _sudo, _edits, _new_files):
         yield from settings(case)
 
 

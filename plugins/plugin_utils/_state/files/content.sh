@@ -13,4 +13,8 @@ excerpt() { [ -f "$1" ] && limit 300 tail -c "+$2" "$1" | sift; }
 
 opening() { [ -f "$1" ] && limit 60 head -c 4096 "$1"; }
 
-digests() { limit 1800 sha256sum "$@"; }
+digests() {
+    if have sha256sum; then limit 1800 sha256sum "$@"
+    else limit 1800 sha256 -r "$@" | sed 's/ /  /'
+    fi
+}

@@ -5,7 +5,9 @@ from __future__ import annotations
 import re
 
 from ..._analysis import places
+from ..._analysis.devices.places import is_store
 from ..._analysis.secrets import find_certificates, scan
+from ..._model.device import System
 from ..._model.snapshot import CertificateMark, Details, File
 from ..marks import Marker
 
@@ -13,7 +15,9 @@ MAX_CONFIGURATION_TEXT = 256 << 10
 MAX_OTHER_TEXT = 64 << 10
 OTHER_TEXT_BUDGET = 8 << 20
 
-_NO_TEXT = re.compile(r"/etc/(?:g?shadow-?|machine-id|ssh/moduli|security/opasswd)|.*/dpkg/info/.*(?<!inst)")
+_NO_TEXT = re.compile(
+    r"/etc/(?:g?shadow-?|master\.passwd|machine-id|ssh/moduli|security/opasswd)|.*/dpkg/info/.*(?<!inst)"
+)
 _CONFIGURATION_NAME = re.compile(r"\.(?:conf|cfg|cnf|ini|toml|ya?ml|json|env|nft|rules|sh|py|pl|rb|js|php)\Z|inst\Z")
 
 
@@ -24,8 +28,8 @@ def form_of(content: bytes) -> str:
 
 
 class Describer:
-    def __init__(self, marker: Marker) -> None:
-        self._marker = marker
+    def __init__(self, marker: Marker, system: System | None = None) -> None:
+        self._marker, self._system = marker, system
         self._budget = OTHER_TEXT_BUDGET
         self.texts: dict[str, str] = {}
         """Not yet masked: that waits until every secret of the node is known."""
@@ -48,6 +52,8 @@ class Describer:
 
     def _keeps(self, path: str, file: File, content: bytes) -> bool:
         if _NO_TEXT.fullmatch(path) or places.is_history(path) or places.is_log(path):
+            return False
+        if self._system and is_store(self._system, path):  # it is stored as a tree
             return False
         configuration = places.is_configuration(path)
         # A lone word may be a password that nothing marks as one.

@@ -10,16 +10,17 @@ from ..._model.snapshot import File
 from ..._model.state import Mount
 from ..._model.tree import ancestors, name_text, within
 from ..session import Answer, CouldNotLookError, Session, quoted, script_beside
-from . import long_format
+from . import bsd_format, long_format
 
 MAX_FILES = 2_000_000
 
 _NOT_FILES = re.compile(
     r"autofs|binfmt_misc|bpf|cgroup2?|configfs|debugfs|devpts|efivarfs|fusectl|hugetlbfs|mqueue|nfsd|nsfs|proc|pstore"
     r"|rpc_pipefs|securityfs|selinuxfs|sysfs|tracefs|fuse\.lxcfs|squashfs|iso9660|udf|erofs|overlay|aufs|swap"
+    r"|devfs|fdescfs|procfs|linprocfs|linsysfs|nullfs|unionfs|cd9660|fuse\.unionfs(?:-fuse)?"
 )
 _REMOTE = re.compile(r"nfs4?|cifs|smb3|smbfs|9p|ceph|glusterfs|lustre|afs|davfs|vboxsf|virtiofs|fuse(?:\..+)?")
-_FIND_ERROR = re.compile(r"(?:find|ls): '?(/.*?)'?: ([^:]*)")
+_FIND_ERROR = re.compile(r"(?:find|ls|stat): '?(/.*?)'?: ([^:]*)")
 _XARGS_SAW_A_FAILURE = 123
 
 
@@ -51,10 +52,17 @@ def list_files(session: Session, mounts: Mapping[str, Mount], known: Mapping[str
     else:
         script.append(f"ask all list {' '.join(map(quoted, roots))}")
 
+    parse = (
+        bsd_format.parse
+        if "freebsd" in session.tools
+        else _from_find
+        if "gnu_find" in session.tools
+        else long_format.parse
+    )
     listing = Listing(unlisted=dict.fromkeys(dead, "the mount does not answer"))
     for answer in session.run("\n".join(script)).values():
         _note_errors(answer, listing)
-        for path, file in (_from_find if "gnu_find" in session.tools else long_format.parse)(answer.output):
+        for path, file in parse(answer.output):
             earlier = known.get(path)
             listing.files[path] = earlier if earlier and earlier.stamp == file.stamp else file
     if "/" not in listing.files:

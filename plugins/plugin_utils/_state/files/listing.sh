@@ -14,7 +14,9 @@ answers() {
 }
 
 list() {
-    if [ -n "$has_gnu_find" ]; then
+    if [ -n "$has_freebsd" ]; then
+        limit 1800 find "$@" -xdev -exec stat -f '//%p %u %g %z %Fc %i %N //%Y //' {} +
+    elif [ -n "$has_gnu_find" ]; then
         limit 1800 find "$@" -xdev -printf '%y %m %U %G %s %C@ %i %p\0%l\0'
     else
         list_with_ls "$@"

@@ -30,6 +30,7 @@ _BULK = re.compile(
     r"|/run/udev/data/[+bcn][^/]*[:\d][^/]*|/usr/lib/.*/__pycache__/[^/]+\.pyc"
     r"|/(?:var/lib|usr/lib/sysimage)/rpm/[^/]+|/var/cache/(?:dnf|yum)/.*\.(?:rpm|solvx?|sqlite|gz|xz|zck|zst)"
     r"|/var/lib/(?:docker|containers/storage)/(?:overlay2?|vfs|btrfs)/.*|/var/lib/containerd/.*"
+    r"|/var/db/pkg/.*\.sqlite|/var/db/rrd/[^/]+\.rrd|/var/cache/pkg/[^/]+\.pkg"
 )
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 from collections.abc import Iterable, Mapping
 
+from ..._model.device import System
 from ..._model.snapshot import File
 from ..._model.tree import Tree, basename, parent
 from ..marks import Marker
@@ -19,12 +20,19 @@ _EMPTY_DIGEST = hashlib.sha256().hexdigest()
 
 
 class Reader:
-    def __init__(self, session: Session, marker: Marker, files: dict[str, File], known: Mapping[str, File]) -> None:
+    def __init__(
+        self,
+        session: Session,
+        marker: Marker,
+        files: dict[str, File],
+        known: Mapping[str, File],
+        system: System | None = None,
+    ) -> None:
         self._session = session
         self._marker = marker
         self._files = files
         self._known = known
-        self._describer = Describer(marker)
+        self._describer = Describer(marker, system)
         self._pristine: set[str] = set()
         self._fresh = [path for path, file in files.items() if file is not known.get(path)]
         self.digests: dict[str, str] = {}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from .. import devices
 from . import (
     accounts,
     apk,
@@ -19,7 +20,9 @@ from . import (
     language_packages,
     listeners,
     network,
+    opkg,
     other_sources,
+    procd,
     processes,
     rpm,
     sshd,
@@ -28,6 +31,7 @@ from . import (
 )
 
 PROBES = (
+    devices.PROBE,
     accounts.PROBE,
     journal.PROBE,
     environment.PROBE,
@@ -36,12 +40,14 @@ PROBES = (
     dpkg.PROBE,
     rpm.PROBE,
     apk.PROBE,
+    opkg.PROBE,
     language_packages.PROBE,
     apt_sources.PROBE,
     other_sources.PROBE,
     authorities.PROBE,
     systemd.PROBE,
     init_scripts.PROBE,
+    procd.PROBE,
     containers.PROBE,
     jobs.PROBE,
     sudo.PROBE,

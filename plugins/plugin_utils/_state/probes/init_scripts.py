@@ -35,7 +35,7 @@ def _parse(look: Look, state: State) -> None:
         settings = tree.glob(f"/etc/conf.d/{name}", f"/etc/default/{name}", f"/etc/sysconfig/{name}")
         text = "\n".join(line for source in (path, *settings) for line in meaningful_lines(tree.text(source)))
         daemons = list(_daemons(tree, name, text, pids, state))
-        _claim(f"{name}.service", daemons, state)
+        claim(f"{name}.service", daemons, state)
         links = _links(tree, name, manager)
         oneshot = not daemons and not _STARTS_DAEMON.search(text)
         service = Service(
@@ -78,10 +78,10 @@ def _daemons(tree: Tree, name: str, text: str, pids: dict[str, int], state: Stat
             yield process
 
 
-def _claim(unit: str, daemons: list[Process], state: State) -> None:
+def claim(unit: str, daemons: list[Process], state: State) -> None:
     for process in daemons:
         process.unit = unit
-        _claim(
+        claim(
             unit,
             [child for child in state.processes.values() if child.parent == process.pid and child.unit != unit],
             state,

@@ -10,8 +10,8 @@ from ..._model.tree import basename, parent
 from ..probe import Look, Probe
 
 _ENTRY = re.compile(r"(@\w+|[\d*][^\s=]*(?:\s+\S+){4})\s+(.+)")
-_USER_TABLES = ("/var/spool/cron/crontabs/*", "/var/spool/cron/*", "/etc/crontabs/*")
-_AT_JOBS = ("/var/spool/cron/atjobs/*", "/var/spool/at/*")
+_USER_TABLES = ("/var/spool/cron/crontabs/*", "/var/spool/cron/*", "/etc/crontabs/*", "/var/cron/tabs/*")
+_AT_JOBS = ("/var/spool/cron/atjobs/*", "/var/spool/at/*", "/var/at/jobs/*")
 _PERIODS = ("hourly", "daily", "weekly", "monthly", "yearly")
 
 
@@ -29,7 +29,7 @@ def _parse(look: Look, state: State) -> None:
             path for path in tree.glob(*globs) if tree.files[path].type != "d" and readable.fullmatch(basename(path))
         ]
 
-    for path in usable("/etc/crontab", "/etc/cron.d/*"):
+    for path in usable("/etc/crontab", "/etc/cron.d/*", "/usr/local/etc/cron.d/*"):
         for found in filter(None, map(_ENTRY.fullmatch, meaningful_lines(tree.text(path)))):
             user, *command = found[2].split(None, 1)
             add(path, user, found[1], "".join(command))

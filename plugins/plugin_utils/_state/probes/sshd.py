@@ -11,8 +11,6 @@ from ..._model.state import State
 from ..._model.tree import Tree
 from ..probe import Look, Probe
 
-_CONFIGURATION = "/etc/ssh/sshd_config"
-_PROGRAM = "/usr/sbin/sshd"
 _DEFAULTS = {
     "allowgroups": "",
     "allowusers": "",
@@ -39,14 +37,22 @@ _ADDITIVE = ("allowgroups", "allowusers", "denygroups", "denyusers", "port")
 _SYNONYMS = {"challengeresponseauthentication": "kbdinteractiveauthentication", "without-password": "prohibit-password"}
 
 
+def _installation(look: Look) -> tuple[str, str]:
+    """The folder of its configuration, and the program. OPNsense runs the one from ports."""
+    if look.system == "opnsense":
+        return "/usr/local/etc/ssh", "/usr/local/sbin/sshd"
+    return "/etc/ssh", "/usr/sbin/sshd"
+
+
 def _unchanged(look: Look) -> bool:
-    return not look.must_ask_again("sshd", "/etc/ssh", _PROGRAM)
+    return not look.must_ask_again("sshd", *_installation(look))
 
 
 def _script(look: Look) -> str:
-    if _PROGRAM not in look.tree.files or _unchanged(look):
+    program = _installation(look)[1]
+    if program not in look.tree.files or _unchanged(look):
         return ""
-    return f"ask sshd limit 60 {_PROGRAM} -T -C user=nobody,host=nowhere.invalid,addr=192.0.2.1"
+    return f"ask sshd limit 60 {program} -T -C user=nobody,host=nowhere.invalid,addr=192.0.2.1"
 
 
 def _parse(look: Look, state: State) -> None:
@@ -56,7 +62,7 @@ def _parse(look: Look, state: State) -> None:
     answer = look.answers.get("sshd")
     if not answer:
         return
-    written = _settings(_lines(look.tree, _CONFIGURATION, set()))
+    written = _settings(_lines(look.tree, f"{_installation(look)[0]}/sshd_config", set()))
     # sshd will not print its settings without the folder that its stopped service takes away.
     effective = _settings(("", line) for line in answer.text.splitlines()) if answer.status == 0 else {}
     state.sshd = _DEFAULTS | written | effective

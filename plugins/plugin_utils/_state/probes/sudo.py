@@ -12,7 +12,8 @@ from ..probe import Look, Probe
 
 
 def _parse(look: Look, state: State) -> None:
-    entries = list(_entries(look.tree, "/etc/sudoers", set()))
+    main = "/usr/local/etc/sudoers" if "freebsd" in look.header.systems else "/etc/sudoers"
+    entries = list(_entries(look.tree, main, set()))
     aliases = {
         name: re.split(r"\s*,\s*", members.strip())
         for _, line in entries
