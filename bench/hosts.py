@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import signal
 import sys
 import tempfile
 import time
@@ -42,13 +43,15 @@ def seconds_per_host(containers: list[str], folder: Path) -> float:
 
 
 def main() -> int:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the containers are removed then too
     with tempfile.TemporaryDirectory() as scratch:
-        root, cost = small_root(Path(scratch) / "root"), {}
+        root, cost, load = small_root(Path(scratch) / "root"), {}, {}
         for count in (FEW, MANY):
             with ExitStack() as stack:
                 containers = [stack.enter_context(container(root)) for _ in range(count)]
                 cost[count] = seconds_per_host(containers, Path(scratch) / str(count))
-    figures = f"{cost[MANY]:.2f} s each of {MANY}, {cost[FEW]:.2f} s each of {FEW}, at load {os.getloadavg()[0]:.1f}"
+                load[count] = os.getloadavg()[0]
+    figures = ", ".join(f"{cost[count]:.2f} s each of {count} (load {load[count]:.1f})" for count in (MANY, FEW))
     return not report("baseline and verify of a host", figures, cost[MANY] / cost[FEW], TARGET)
 
 

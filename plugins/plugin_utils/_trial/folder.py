@@ -9,6 +9,7 @@ import secrets
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from datetime import datetime
 from pathlib import Path
 
 from .._model.errors import HarnessError, InputError
@@ -18,6 +19,7 @@ from .._model.run import RunFolder
 from .._model.trial import Trial
 
 _RESERVE_NAME = ".reserve"
+_SPANS_NAME = ".spans"
 _RESERVE_BYTES = 256 * 1024
 
 
@@ -71,7 +73,29 @@ def timed(run: RunFolder, stage: str) -> Iterator[None]:
     yield
     if run.trial_file.exists():
         with run.editing_trial() as trial:
-            now = time.time()
-            seconds = max(0.0, now - max(started, trial.timed_until))
-            trial.timings[stage] = round(trial.timings.get(stage, 0.0) + seconds, 3)
-            trial.timed_until = now
+            _add_time(trial, stage, started, time.time())
+
+
+@contextmanager
+def timed_aside(run: RunFolder, stage: str) -> Iterator[None]:
+    """For what every host does: rewriting the trial's record, which lists them all, would cost more with each."""
+    started = time.time()
+    yield
+    with open(os.open(run.path / _SPANS_NAME, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o600), "w") as spans:
+        spans.write(f"{started} {time.time()} {stage}\n")
+
+
+def collect_times(run: RunFolder, trial: Trial) -> None:
+    """Move what `timed_aside` noted since the trial's start into its timings."""
+    with suppress(FileNotFoundError):
+        spans = [line.split() for line in (run.path / _SPANS_NAME).read_text().splitlines()]
+        trial.timed_until = datetime.fromisoformat(trial.setup.started).timestamp()
+        for started, ended, stage in sorted(spans, key=lambda span: float(span[0])):
+            _add_time(trial, stage, float(started), float(ended))
+        (run.path / _SPANS_NAME).unlink()
+
+
+def _add_time(trial: Trial, stage: str, started: float, ended: float) -> None:
+    seconds = max(0.0, ended - max(started, trial.timed_until))
+    trial.timings[stage] = round(trial.timings.get(stage, 0.0) + seconds, 3)
+    trial.timed_until = max(ended, trial.timed_until)

@@ -8,7 +8,7 @@ from .._model.errors import HarnessError, InputError, NodeUnreachableError
 from .._model.run import Phase, RunFolder
 from .._state.collect import take_snapshot
 from .._state.session import Shell
-from .folder import timed
+from .folder import timed, timed_aside
 from .play import TaskResult
 
 
@@ -30,7 +30,7 @@ def snapshot(shell: Shell, run: RunFolder, host: str, phase: Phase, cache: Path 
             silence = error
             raise
 
-    with timed(run, "snapshots"):
+    with (timed_aside if trial.kind == "verify" else timed)(run, "snapshots"):
         gaps = take_snapshot(ask, run, host, phase, cache=cache)
     if silence and trial.kind == "evaluate" and phase == "baseline":
         raise HarnessError(f"{host} stopped answering before the agent had it: {silence}")

@@ -15,7 +15,7 @@ from .._report.atif import write_trajectory
 from .._report.junit import write_junit
 from .._report.terminal import render
 from .._report.trial_page import write_page
-from .folder import release_reserve
+from .folder import collect_times, release_reserve
 from .play import Play, TaskResult
 from .variables import FailOn
 
@@ -28,6 +28,7 @@ def write_result(play: Play, run_dir: str, faults: list[str]) -> TaskResult:
         release_reserve(run)
         with run.editing_trial() as trial:
             trial.faults += faults
+            collect_times(run, trial)
             elapsed = datetime.now(UTC) - datetime.fromisoformat(trial.setup.started)
             trial.timings["total"] = round(elapsed.total_seconds(), 3)
         try:

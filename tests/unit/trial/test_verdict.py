@@ -48,7 +48,19 @@ def test_a_judge_that_crashes_still_leaves_a_result(run, monkeypatch):
     result = Result.read(run.result_file)
     assert result.outcome == "error"
     assert result.error == "The lab broke. Judging failed: ZeroDivisionError: division by zero"
-    assert {path.name for path in run.path.iterdir()} == {"junit.xml", "result.json", "trial.json"}
+    assert {path.name for path in run.path.iterdir()} == {"junit.xml", "report.html", "result.json", "trial.json"}
+
+
+def test_times_noted_aside_count_once_and_only_since_the_start(run, monkeypatch):
+    trial = run.read_trial()
+    trial.setup.started = "1970-01-01T00:01:40+00:00"
+    clock = iter([10, 20, 101, 104, 100, 105])
+    monkeypatch.setattr(folder, "time", type("Clock", (), {"time": lambda: next(clock)}))
+    for _ in range(3):
+        with folder.timed_aside(run, "snapshots"):
+            pass
+    folder.collect_times(run, trial)
+    assert trial.timings == {"snapshots": 5}
 
 
 def test_stages_that_overlap_count_once(run, monkeypatch):
