@@ -24,6 +24,12 @@ class Survey:
 
 
 def survey(cloud: Cloud, spec: LabSpec, settings: Settings) -> Survey:
+    unaddressed = [name for name, node in spec.nodes.items() if None in node.networks.values()]
+    if unaddressed and not cloud.get("network", "/extensions/ip_allocation"):
+        raise InputError(
+            f"The task gives {unaddressed[0]} an interface without an address. "
+            "Nova takes such a port only where Neutron has the extension ip_allocation, which this cloud lacks."
+        )
     names = dict.fromkeys(node.image for node in spec.nodes.values())
     images = {name: _image(cloud, name, settings.images[name].glance) for name in names}
     offered = cloud.listed("compute", "/flavors/detail", "flavors")
