@@ -16,12 +16,14 @@ from .export import export
 from .gate import gate
 from .gateway import ask, execute, finish
 from .gc import gc
+from .image import image
 from .judge import judge
 from .labs import labs
 from .login import login
 from .noise import noise
 from .output import complain
 from .report import report
+from .run import run
 
 app = typer.Typer(
     help="Says what is true of your machines after an agent says it is done.",
@@ -33,9 +35,11 @@ app = typer.Typer(
 )
 for command in (doctor, labs, login, gc, judge, analyze, noise, ask, finish):
     app.command()(command)
+app.command()(run)
 for command in (report, compare, gate, export):
     app.command()(command)
 app.command("exec")(execute)
+app.add_typer(image, name="image")
 
 
 def _print_version(wanted: bool) -> None:
