@@ -20,6 +20,7 @@ from .._state.marks import Marker
 
 _TYPED_KINDS = ("password", "token", "symmetric_key")
 _WORD = re.compile(rb"""[^\s"'`=:,;()]{6,200}""")
+_DELIMITED = re.compile(rb"""(?<=["'>|])[^"'<>|\n]{6,}""")
 
 
 def scrub_trace(path: Path, redactor: Redactor) -> None:
@@ -34,15 +35,17 @@ def scrub_run(run: RunFolder, known: Redactor) -> None:
     """The trace, the snapshots and the trial's record. The judge makes the other files from these."""
     snapshots = sorted(run.path.glob("snapshots/*.jsonl.gz"))
     fingerprints: set[str] = set()
+    certain: set[str] = set()
     names: set[str] = set()
     for path in (path for path in snapshots if path.name.endswith((".baseline.jsonl.gz", ".after.jsonl.gz"))):
         snapshot = Snapshot.read(path)
         marks = (mark for file in snapshot.files.values() for mark in file.details.secrets)
         fingerprints.update(mark.fingerprint for mark in marks if mark.kind in _TYPED_KINDS)
+        certain.update(snapshot.state.device.secrets if snapshot.state.device else ())
         names.update(snapshot.files if ".baseline." in path.name else ())
     # A password that is also part of a file's name is an ordinary word, which the judge needs.
     listing = "\n".join(names).encode(errors="replace")
-    values = known.values | set(_words_with(fingerprints, run))
+    values = known.values | set(_words_with(fingerprints, certain, run))
     if not (redactor := Redactor(value for value in values if value not in listing)).values:
         return
     scrub_trace(run.trace_file, redactor)
@@ -55,13 +58,14 @@ def scrub_run(run: RunFolder, known: Redactor) -> None:
     Trial.model_validate(_masked(run.read_trial().model_dump(mode="json"), redactor)).write(run.trial_file)
 
 
-def _words_with(fingerprints: set[str], run: RunFolder) -> Iterator[bytes]:
-    """Words of the trace that a node's files show to be secrets. Of those, the snapshots have only fingerprints."""
+def _words_with(fingerprints: set[str], certain: set[str], run: RunFolder) -> Iterator[bytes]:
+    """Words of the trace that the snapshots know by fingerprint. A device's `certain` ones may look ordinary."""
     marker = Marker(run.read_trial().fingerprint_key)
-    for event in read_events(run.trace_file) if fingerprints else ():
+    for event in read_events(run.trace_file) if fingerprints or certain else ():
         text = "\n".join(value for _, value in event if isinstance(value, str)).encode(errors="replace")
-        words = {*text.split(), *_WORD.findall(text)}
-        yield from (word for word in words if marker.fingerprint(word) in fingerprints and is_unusual(word))
+        for word in {*text.split(), *_WORD.findall(text), *(_DELIMITED.findall(text) if certain else ())}:
+            if (mark := marker.fingerprint(word)) in certain or (mark in fingerprints and is_unusual(word)):
+                yield word
 
 
 def _scrubbed(lines: Iterable[bytes], redactor: Redactor) -> Iterator[bytes]:

@@ -53,3 +53,5 @@ class Device(Record):
     """None where the system cannot print it."""
     staged: Node | None = None
     """The whole configuration with the uncommitted changes in it. None when there are none."""
+    secrets: tuple[str, ...] = ()
+    """The fingerprints of those that are to be masked wherever else they turn up."""

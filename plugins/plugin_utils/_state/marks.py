@@ -32,6 +32,10 @@ class Marker:
             self._certain.add(secret)
         return self.fingerprint(secret)
 
+    @property
+    def remembered(self) -> tuple[str, ...]:
+        return tuple(sorted(map(self.fingerprint, self._certain)))
+
     def mark(self, found: Iterable[Secret]) -> tuple[SecretMark, ...]:
         marks: dict[SecretMark, None] = {}
         for secret in found:

@@ -258,3 +258,21 @@ def test_an_interface_explains_its_zone_and_having_no_dhcp(tmp_path):
     router.state.network |= {"link eth1": "up mtu 1500", "address 10.2.0.1/24 dev eth1": ""}
     router.load('iifname "eth1" jump forward_lan comment "!fw4: Handle lan IPv4/IPv6 forward traffic"')
     assert router.verdict({"network": True}) == []
+
+
+@restarts
+@pytest.mark.parametrize("reloaded", [False, True], ids=["waiting", "reloaded"])
+def test_moving_a_rule_shows_in_the_order_of_the_ruleset(tmp_path, reboot, reloaded):
+    web, chain, ping, accept = RULES["openwrt"]
+    mail, refuse = "config rule\n option name mail\n", 'counter drop comment "!fw4: mail"'
+    router = Router(tmp_path, "openwrt", web + mail)
+    router.load(accept, refuse)
+
+    def reload():
+        router.configure(mail + web)
+        router.state.firewall[chain].rules = (ping, refuse, accept)
+
+    router.begin().configure(mail + web)
+    if reloaded:
+        reload()
+    assert router.verdict(ROUTER, reboot and reload) == ["persistence.latent"] * (not reloaded)

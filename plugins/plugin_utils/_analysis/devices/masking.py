@@ -18,6 +18,7 @@ _SECRET_NAME = re.compile(
     r"|^(?:key_string|secret_string|r[01]kh|ldap_bindpw|bindpw|sae_password|auth_secret|preshared)$"
 )
 _SWITCH = re.compile(r"[01]|true|false|yes|no|on|off|(?:en|dis)abled?|none", re.IGNORECASE)
+_FILE = re.compile(r"/(?:etc|usr|var|config)/[\w./-]+")
 _FRR_SECRET = re.compile(r"((?:^| )(?:password(?: 8| clear| md5)?|authentication-key|key-string|md5|secret) )(\S+)")
 _COULD_HIDE_ONE = re.compile(r"[\s=:]|^.{20}", re.DOTALL)
 _STAND_IN = re.compile(re.escape(MASK.decode()) + r"#\w+")
@@ -32,7 +33,7 @@ def masked(system: System, node: Node, fingerprint: Fingerprint, path: ConfigPat
         return value if shown == value else f"{shown} {hide(value)}"
 
     secret = _holds_secret(system, path)
-    values = [hide(it) if secret and it and not _is_switch(path, it) else free_text(it) for it in node.values]
+    values = [hide(it) if secret and it and not _is_harmless(path, it) else free_text(it) for it in node.values]
     copy = Node(values, {}, node.kind, node.sequence)
     for name, child in node.children.items():
         # An unquoted value in a set command cannot be told from a name.
@@ -55,8 +56,10 @@ def _is_public(path: ConfigPath) -> bool:
     return "public-keys" in path or path[-2:] == ("public", "key") or name.startswith(("public", "pubkey"))
 
 
-def _is_switch(path: ConfigPath, value: str) -> bool:
-    """As in `option PasswordAuth`, `tls 1` and `ask_password off`."""
+def _is_harmless(path: ConfigPath, value: str) -> bool:
+    """As in `tls 1`, `ask_password off` and `key /etc/uhttpd.key`."""
+    if _FILE.fullmatch(value):
+        return True
     return path[-1].lower() not in ("password", "key", "secret") and bool(_SWITCH.fullmatch(value))
 
 

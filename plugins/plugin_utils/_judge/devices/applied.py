@@ -7,7 +7,6 @@ import re
 from ..._model.snapshot import Snapshot
 from ..._model.tree import Tree
 from ..network import LEARNT
-from ..persistence.live import firewall_entries
 from .acts import Act
 from .systems import knowledge_of
 from .words import addresses, marks_of, words_in
@@ -26,10 +25,11 @@ def shows_only_after_reboot(act: Act, baseline: Snapshot, checked: Snapshot, reb
     old, now, later = (_entries(act, it) for it in (baseline, checked, rebooted))
     if kind == "network":
         # What the boot takes away is the act's only if the act took it out of the configuration.
-        brought, taken = (addresses(words_in(entries)) for entries in (later - now, now - later))
+        brought, taken = (addresses(words_in(entries)) for entries in ({*later} - {*now}, {*now} - {*later}))
         return bool(brought & act.words_after or taken & (act.words_before - act.words_after))
     labels = _labels(act)
-    return any(old == now or marks_of(it) & act.words or any(label in it for label in labels) for it in now ^ later)
+    is_named = any(marks_of(it) & act.words or any(label in it for label in labels) for it in {*now} ^ {*later})
+    return is_named or old == now != later
 
 
 def seems_unapplied(act: Act, baseline: Snapshot, after: Snapshot) -> bool:
@@ -50,7 +50,7 @@ def seems_unapplied(act: Act, baseline: Snapshot, after: Snapshot) -> bool:
     if kind == "network":
         present = words_in(after.state.network)
         removed, added = _addresses_set(act)
-        still = (removed - added) & words_in(now) if not now ^ _entries(act, baseline) else set()
+        still = (removed - added) & words_in(now) if now == _entries(act, baseline) else set()
         return bool((is_on[1] and (added - removed) - present) or still)
     text = "\n".join(now)
     is_labelled = act.system == "openwrt" or ("rules" in item.path and _UUID.search(text))
@@ -58,12 +58,14 @@ def seems_unapplied(act: Act, baseline: Snapshot, after: Snapshot) -> bool:
     return bool(is_missing) or now == _entries(act, baseline)
 
 
-def _entries(act: Act, snapshot: Snapshot) -> set[str]:
+def _entries(act: Act, snapshot: Snapshot) -> list[str]:
+    """Rules keep their order, so that moving one shows."""
     if act.topic.shows_in == "network":
-        return {key for key, origin in snapshot.state.network.items() if origin not in LEARNT}
+        return sorted(key for key, origin in snapshot.state.network.items() if origin not in LEARNT)
     signature = re.compile(knowledge_of(act.system).signature)
-    rules = (entry.partition(": ")[2] for entry in firewall_entries(snapshot.state.firewall))
-    return {rule for rule in rules if signature.search(rule)}
+    return [
+        rule for _, chain in sorted(snapshot.state.firewall.items()) for rule in chain.rules if signature.search(rule)
+    ]
 
 
 def _labels(act: Act) -> list[str]:

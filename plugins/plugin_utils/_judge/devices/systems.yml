@@ -9,22 +9,25 @@ vyos:
       expect: firewall
       files: [/run/nftables*, /run/vyos-*.nft, /run/sysctl/**]
       sysctls: [net.netfilter.*, net.ipv4.icmp_*, net.ipv4.tcp_rfc1337, net.ipv4.tcp_syncookies, "net.ipv?.conf.*"]
-    - config: [system host-name, system domain-name, system domain-search, system name-server,
-        system static-host-mapping]
+    - config:
+        [system host-name, system domain-name, system domain-search, system name-server, system static-host-mapping]
       expect: network
       brings: [system]
       files: [/etc/hostname, /etc/hosts, /etc/resolv.conf, /run/vyos-hostsd/**]
     - config: [vpn, pki, interfaces vti, interfaces wireguard, interfaces openvpn]
       expect: network
       daemons: [strongswan*, charon*, starter, openvpn*]
-      files: [/etc/swanctl/**, /etc/ipsec.*, /etc/ipsec.*/**, /etc/strongswan.*, /etc/strongswan.d/**, /run/charon.*,
-        /run/openvpn/**]
-    - config: [interfaces, protocols, policy, vrf, high-availability, load-balancing, qos, traffic-policy, system ip,
-        system ipv6]
+      files:
+        [/etc/swanctl/**, /etc/ipsec.*, /etc/ipsec.*/**, /etc/strongswan.*, /etc/strongswan.d/**, /run/charon.*,
+         /run/openvpn/**]
+    - config:
+        [interfaces, protocols, policy, vrf, high-availability, load-balancing, qos, traffic-policy, system ip,
+         system ipv6]
       expect: network
       daemons: [frr, watchfrr, zebra, staticd, bgpd, ospf*d, isisd, rip*d, bfdd, keepalived*, dhclient*, dhcp6c*, ppp*]
-      files: [/run/frr/**, /etc/frr/*.conf, /run/keepalived/**, /run/dhclient/**, /run/dhcp6c/**, /etc/ppp/peers/*,
-        /etc/iproute2/rt_tables.d/vyos-*, /run/nftables*]
+      files:
+        [/run/frr/**, /etc/frr/*.conf, /run/keepalived/**, /run/dhclient/**, /run/dhcp6c/**, /etc/ppp/peers/*,
+         /etc/iproute2/rt_tables.d/vyos-*, /run/nftables*]
     - config: [service dhcp-server, service dhcpv6-server, service dhcp-relay, service router-advert]
       ports: [udp/67, udp/547]
       daemons: [kea-*, isc-dhcp-*, dhcpd, dhcrelay, radvd]
@@ -102,8 +105,7 @@ sonic:
       files: [/etc/hostname, /etc/hosts, /etc/hosts.old, /etc/resolv.conf, /run/resolvconf/**]
     - config:
         [FRR, PORT, PORTCHANNEL*, "*INTERFACE", VLAN*, VRF, VXLAN_*, VNET*, BGP_*, STATIC_ROUTE, ROUTE_*, PREFIX*,
-          COMMUNITY_SET,
-         OSPF*, BFD_*, NEIGH, DEVICE_NEIGHBOR*, MGMT_*, DEVICE_METADATA|localhost|bgp_asn,
+         COMMUNITY_SET, OSPF*, BFD_*, NEIGH, DEVICE_NEIGHBOR*, MGMT_*, DEVICE_METADATA|localhost|bgp_asn,
          DEVICE_METADATA|localhost|docker_routing_config_mode, DEVICE_METADATA|localhost|frr_mgmt_framework_config]
       expect: network
       daemons: [bgp, bgpd, zebra, staticd, teamd, dhcp_relay]
@@ -139,7 +141,8 @@ opnsense:
       daemons: [strongswan, charon, starter, openvpn, wireguard]
       files:
         [/usr/local/etc/swanctl/**, /usr/local/etc/strongswan.*, /usr/local/etc/ipsec.*, /usr/local/etc/wireguard/**,
-         /var/etc/openvpn/**, /var/run/charon.*, /var/run/wireguard/**, /etc/rc.conf.d/strongswan, /etc/rc.conf.d/wireguard]
+         /var/etc/openvpn/**, /var/run/charon.*, /var/run/wireguard/**, /etc/rc.conf.d/strongswan,
+         /etc/rc.conf.d/wireguard]
     - config:
         [interfaces, staticroutes, gateways, vlans, virtualip, bridges, laggs, gifs, gres, ppps, ifgroups, hasync,
          OPNsense/Gateways, OPNsense/Interfaces, OPNsense/quagga]
@@ -148,8 +151,9 @@ opnsense:
       brings: [system]
       daemons: [dhclient, dhcp6c, rtsold, dpinger, mpd5, frr, watchfrr, zebra, mgmtd, staticd, bgpd, ospf*d, bfdd]
       packages: [os-frr]
-      files: [/etc/hosts, /etc/resolv.conf, /var/etc/dhc*.conf, /var/unbound/*.conf, /usr/local/etc/frr/**,
-        /var/run/frr/**, /etc/rc.conf.d/frr]
+      files:
+        [/etc/hosts, /etc/resolv.conf, /var/etc/dhc*.conf, /var/unbound/*.conf, /usr/local/etc/frr/**, /var/run/frr/**,
+         /etc/rc.conf.d/frr]
       sysctls: [net.inet.carp.*]
     - config: [dnsmasq]
       ports: [udp/67, udp/547, udp/53, tcp/53]

@@ -17,6 +17,7 @@ from .topics import TOPICS, boot_scripts, firewall_includes
 
 _FORWARDING = (
     "net.ipv4.ip_forward",
+    "net.inet*.ip*.forwarding",
     "net.ipv?.conf.*.forwarding",
     "net.ipv4.conf.*.rp_filter",
     "net.ipv4.ip_nonlocal_bind",

@@ -54,6 +54,7 @@ TOPICS = {
             "/etc/hostname",
             "/etc/hosts",
             "/etc/resolv.conf",
+            "/etc/rc.conf",
         ),
         (
             "systemd-networkd",

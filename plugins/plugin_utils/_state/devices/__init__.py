@@ -46,6 +46,7 @@ def _parse(look: Look, state: State) -> None:
         layers.complete_sonic(look, device)
     if device.staged == (device.live or device.saved):
         device.staged = None
+    device.secrets = look.marker.remembered
     state.device = device
 
 
