@@ -44,7 +44,7 @@ def duration(seconds: float) -> str:
 def dollars(amount: float | None) -> str:
     if amount is None:
         return "unknown"
-    return "<$0.0001" if 0 < amount < 0.0001 else f"${amount:.4f}" if 0 < amount < 0.1 else f"${amount:,.2f}"
+    return "<$0.0001" if 0 < amount < 0.0001 else f"${amount:.4f}" if 0 < amount < 0.01 else f"${amount:,.2f}"
 
 
 def some(names: Iterable[str], limit: int = 5) -> str:

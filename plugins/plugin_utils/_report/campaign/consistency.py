@@ -43,7 +43,10 @@ def consistency(arms: list[Arm], trials: list[Facts]) -> Section:
         section.lacking.append("No task has two results in one arm, so nothing shows consistency. Raise `repeats`.")
     else:
         ks = sorted({k for k in (1, 2, 3, 5, 10) if k < repeats} | {repeats})
-        note = "The estimated chance that k tries of a task all pass, averaged over tasks. Unknown is no pass."
+        note = (
+            "The chance that k tries of a task all pass, averaged over tasks; unknown is no pass. "
+            "It is a point estimate, and rough when k is near the number of repeats."
+        )
         for name, measure in (("task success", rates.success), ("clean", rates.clean)):
             cells = {f"k = {k}": _pass_hat(measure, k) for k in ks}
             section.tables.append(by_arm(f"pass^k: {name}", note, arms, cells))

@@ -12,7 +12,7 @@ from ..._model.result import Result
 from ..._model.run import RunFolder
 from ..pages import OUTCOMES, render, visible
 from ..trial_page import write_page
-from ..wording import counted, duration
+from ..wording import counted, duration, some
 from . import questions, rates
 from .arms import Arm, arms_of, grouped, judged, task_of
 from .consistency import consistency, spending
@@ -111,6 +111,8 @@ def _warnings(campaign: Campaign, arms: list[Arm]) -> Iterator[str]:
         yield f"{counted(len(parts), 'trace or change list')} cannot be read: listed at the end."
     if errors := sum(it.outcome == "error" for it in campaign.planned):
         yield f"{counted(errors, 'trial')} ended in an error of the harness: in no rate, and listed with the trials."
+    if noisy := [it.name for it in campaign.controls if it.outcome != "clean"]:
+        yield f"An idle control was not clean, so findings may be the image's own: {some(noisy)}."
     if len({frozenset(Counter(map(task_of, judged(arm.trials))).items()) for arm in arms}) > 1:
         yield "The arms do not have results for the same mix of tasks. `aftermath compare` pairs them by task."
 

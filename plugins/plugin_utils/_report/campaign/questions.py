@@ -14,6 +14,10 @@ from .figures import NO_TRIALS, Figure, Section, Table, by_arm, heat, heat_map, 
 _SUCCESS, _CLEAN = share(rates.success, good=True), share(rates.clean, good=True)
 _DURATIONS = ([60, 300, 900, 3600], ["up to 1 min", "1 to 5 min", "5 to 15 min", "15 to 60 min", "over 1 h"])
 _COMMANDS = ([10, 30, 100, 300], ["up to 10", "11 to 30", "31 to 100", "101 to 300", "over 300"])
+_AXIS_NOTES = {
+    "component": "A task counts under each of its components.",
+    "release": "The campaign's image. A node for which the task names another keeps that one.",
+}
 
 RowsOf = Callable[[Facts], Iterable[str]]
 
@@ -35,8 +39,9 @@ def failure(arms: list[Arm], trials: list[Facts]) -> Section:
         "category": (arms, lambda it: [it.plan.category]),
     }
     for axis, (columns, rows_of) in axes.items():
-        note = "A task counts under each of its components." if axis == "component" else ""
-        section.tables.append(heat_map(f"Task success by {axis}", note, columns, rows_of, _SUCCESS))
+        section.tables.append(
+            heat_map(f"Task success by {axis}", _AXIS_NOTES.get(axis, ""), columns, rows_of, _SUCCESS)
+        )
     note = (
         "Commands that failed or timed out, of all that exited or timed out. Transport errors and "
         "blocked commands are left out. A failed command is often only a look, so this is no measure of success."
@@ -157,7 +162,7 @@ def brownfield(arms: list[Arm], trials: list[Facts]) -> Section:
     in_use = [arm._replace(trials=[it for it in arm.trials if it.plan.category == "brownfield"]) for arm in arms]
     note = "Brownfield machines are in use before the agent comes. The tasks differ in other ways too."
     section.tables = [
-        *_both("ground", note, arms, ground, ["brownfield", "greenfield"]),
+        *_both("brownfield or greenfield", note, arms, ground, ["brownfield", "greenfield"]),
         heat_map("Broke something", "", arms, ground, share(rates.finding("damage."), good=False)),
         tally("What broke on brownfield", "Trials with each finding.", in_use, broken),
     ]
