@@ -5,6 +5,7 @@ __aftermath_setup_extra:
   busybox: busybox
   gnupg: gpg
   openssl: openssl
+  ovmf: /usr/share/OVMF/OVMF_CODE_4M.fd
   tinyproxy-bin: tinyproxy
   wireguard-tools: wg
   chromium: chromium
