@@ -26,6 +26,7 @@ def changes(system, before, after):
 SAME = {
     "vyos-forms": ("vyos", "a {\n b c {\n }\n d 1\n d 2\n e\n}", "set a d '2'\nset a e\nset a d '1'\nset a b 'c'"),
     "vyos-unquoted": ("vyos", "set a b c d\nset a b e\nset a b c", "set a b c 'd'\nset a b e"),
+    "vyos-bare": ("vyos", "a b {\n c #1\n d Bob's\n}", "#!vbash\nset a b c '#1' # why\nset a b d \"Bob's\""),
     "vyos-noise": ("vyos", "interfaces {\n ethernet eth0 {\n hw-id 1\n }\n}\n// v1", "set interfaces ethernet eth0"),
     "uci-forms": ("openwrt", 'c rule; o name "s"sh # why', "firewall.@rule[0]=rule\nfirewall.@rule[0].name='ssh'"),
     "uci-hosts": ("openwrt", (SSH + WEB).replace("rule", "host"), (WEB + SSH).replace("rule", "host")),

@@ -62,5 +62,5 @@ def _node(element: Element, depth: int, *, in_model: bool) -> Node:
             member.kind = tag
             # A model's rules carry their place as a value.
             member.sequence = tag if tag in _ORDERED and "sequence" not in member.children else ""
-            node.children[name if uuid or members[1:] or tag in _ALWAYS_LISTS else tag] = member
+            node.children[name if uuid or len(members) > 1 or tag in _ALWAYS_LISTS else tag] = member
     return node
