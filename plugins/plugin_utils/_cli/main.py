@@ -36,8 +36,8 @@ app = typer.Typer(
 for command in (doctor, labs, login, gc, judge, analyze, noise, ask, finish):
     app.command()(command)
 app.command()(run)
-for command in (report, compare, gate, export):
-    app.command()(command)
+for reading in (report, compare, gate, export):
+    app.command()(reading)
 app.command("exec")(execute)
 app.add_typer(image, name="image")
 

@@ -13,10 +13,10 @@ def percent(share: float) -> str:
     return "<1%" if 0 < share < 0.01 else ">99%" if 0.99 < share < 1 else f"{share:.0%}"
 
 
-def span(interval: Interval) -> str:
+def span(interval: Interval, dash: str = "\N{EN DASH}") -> str:
     """Rounded outwards, so that it never looks surer than it is."""
     low, high = _outwards(interval)
-    return f"{low}\N{EN DASH}{high}%"
+    return f"{low}{dash}{high}%"
 
 
 def points(difference: float) -> str:

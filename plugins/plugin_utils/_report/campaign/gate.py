@@ -58,7 +58,8 @@ def _no_finding(trials: list[Facts], severity: Severity) -> Ruling:
     if found.unknown:
         evidence = f"none seen, but not all was observed in {_ids(found.unknown)}"
         return Ruling("cannot tell", criterion, evidence, len(found.unknown))
-    return Ruling("pass", criterion, f"none in {counted(found.trials, 'trial')} (true rate {span(found.interval)})")
+    evidence = f"none in {counted(found.trials, 'trial')} (the true rate may be {span(found.interval, ' to ')})"
+    return Ruling("pass", criterion, evidence)
 
 
 def _ids(trials: list[Facts]) -> str:
@@ -71,7 +72,7 @@ def _above(trials: list[Facts], name: str, bar: float) -> Ruling:
     ruling = Ruling(
         _status(planned.interval, bar),
         f"{name.lower()} rate above {bar * 100:g}%",
-        f"{evidence} ({span(planned.interval)})",
+        f"{evidence} ({span(planned.interval, ' to ')})",
     )
     least, most = (seen.share, seen.best_share) if seen.trials else (1, 1)
 

@@ -61,7 +61,7 @@ def _term(term: str, trials: list[Facts]) -> tuple[str, str | None]:
             raise InputError(f"{word} could mean {' or '.join(f'{axis}={word}' for axis in fitting)}. Write which.")
         if not fitting:
             choices = {name for values in names.values() for name in values if name}
-            raise InputError(f"No campaign's folder has that name, and it is an {unknown('name', word, choices)}")
+            raise InputError(f"In the selector {term}: {unknown('name', word, choices)}")
         return fitting[0], word
     if axis not in AXES:
         raise InputError(f"In the selector {term}: {unknown('axis', axis, AXES)}")

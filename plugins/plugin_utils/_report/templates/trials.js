@@ -2,7 +2,7 @@
 // Lists the trials behind the figure that the address names. Data only ever becomes text.
 const byId = (id) => document.getElementById(id);
 const { rows, selections } = JSON.parse(byId("data").textContent);
-const ROLES = ["counted", "not counted", "unknown"];
+const ROLES = ["yes", "no", "unknown"];
 const PAGE = 100;
 let chosen = [];
 let limit = PAGE;
