@@ -11,14 +11,14 @@ from ansible.plugins.connection import NetworkConnectionBase
 from ..plugin_utils._model.paths import user_path
 from ..plugin_utils._model.run import PHASES, RunFolder
 from ..plugin_utils._trial.action import HostAction, plain
+from ..plugin_utils._trial.inventory import CONNECTION
 from ..plugin_utils._trial.play import TaskResult
 from ..plugin_utils._trial.reach import require_own_shell
-from ..plugin_utils._trial.snapshot import snapshot
+from ..plugin_utils._trial.snapshot import image_cache, snapshot
 
 ARGUMENTS = {
     "run_dir": {"type": "str", "required": True},
     "phase": {"type": "str", "required": True, "choices": list(PHASES)},
-    "cache": {"type": "str"},
 }
 
 
@@ -26,7 +26,6 @@ class ActionModule(HostAction):
     def perform(self, task_vars: Mapping[str, Any]) -> TaskResult:
         arguments = plain(self.validate_argument_spec(ARGUMENTS)[1])
         run = RunFolder(user_path(arguments["run_dir"], Path.cwd()))
-        cache = user_path(arguments["cache"], Path.cwd()) if arguments["cache"] else None
         host = plain(task_vars["inventory_hostname"])
         require_own_shell(
             host,
@@ -35,4 +34,6 @@ class ActionModule(HostAction):
             is_device=bool(task_vars.get("ansible_network_os")),
             has_shell=not isinstance(self._connection, NetworkConnectionBase),
         )
+        is_node = self._connection.transport == CONNECTION and arguments["phase"] == "baseline"
+        cache = image_cache(*map(self._connection.get_option, ("lab", "node"))) if is_node else None
         return snapshot(self.shell, run, host, arguments["phase"], cache)

@@ -23,9 +23,6 @@ options:
     type: str
     required: true
     choices: [baseline, after, checked, rebooted]
-  cache:
-    description: A folder on the controller for facts that all hosts made from one image share.
-    type: str
 attributes:
   check_mode:
     description: Can run in check mode.

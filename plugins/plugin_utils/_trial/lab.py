@@ -71,8 +71,7 @@ def _describe(plan: Plan, lab: LabClient, egress_mode: str) -> TaskResult:
             trial.setup.egress = egress_mode if load_provider(info.provider).proxy_url else None
             for node, image in info.images.items():
                 trial.setup.images[node] = ImageUsed(name=image.name, digest=image.digest)
-    caches = {node: str(image.folder) for node, image in info.images.items() if image.folder}
-    return {"changed": True, "id": lab.id, "caches": dict.fromkeys(plan.spec.nodes, "") | caches}
+    return {"changed": True, "id": lab.id}
 
 
 def write_inventory(plan: Plan, lab: LabClient, path: Path) -> None:

@@ -8,8 +8,15 @@ from .._model.errors import HarnessError, InputError, NodeUnreachableError
 from .._model.run import Phase, RunFolder
 from .._state.collect import take_snapshot
 from .._state.session import Shell
+from .._supervisor.client import LabClient
 from .folder import timed, timed_aside
 from .play import TaskResult
+
+
+def image_cache(lab: str, node: str) -> Path | None:
+    """The folder for what all nodes of this one's image have in common."""
+    image = LabClient(str(lab)).info().images.get(str(node))
+    return image.folder if image else None
 
 
 def snapshot(shell: Shell, run: RunFolder, host: str, phase: Phase, cache: Path | None) -> TaskResult:

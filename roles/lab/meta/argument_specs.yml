@@ -28,6 +28,10 @@ argument_specs:
       - Private. Use the playbooks, which keep their interface from release to release.
     author: Aftermath contributors
     options:
+      __aftermath_plan:
+        description: What the C(plan) role decided.
+        type: dict
+        required: true
       __aftermath_lab:
         description: What the C(lab) role registered.
         type: dict

@@ -7,5 +7,4 @@
     ansible_connection: aftermath.lab.node
     ansible_host: "{{ item }}"
     ansible_user: root
-    __aftermath_cache: "{{ __aftermath_lab.caches[item] }}"
-  loop: "{{ __aftermath_lab.caches | list }}"
+  loop: "{{ __aftermath_plan.spec.nodes | list }}"

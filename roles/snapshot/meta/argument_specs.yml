@@ -16,6 +16,3 @@ argument_specs:
         type: str
         required: true
         choices: [baseline, after, checked, rebooted]
-      __aftermath_cache:
-        description: A folder for facts about the host's image.
-        type: str

@@ -3,4 +3,3 @@
   aftermath.lab.snapshot:
     run_dir: "{{ __aftermath_plan.run_dir }}"
     phase: "{{ __aftermath_phase }}"
-    cache: "{{ __aftermath_cache | default(omit, true) }}"
