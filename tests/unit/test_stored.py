@@ -3,6 +3,7 @@
 import gzip
 import json
 import shutil
+from pathlib import Path
 
 import pytest
 from ansible_collections.aftermath.lab.plugins.plugin_utils._judge.store import judge_and_store
@@ -11,6 +12,7 @@ from ansible_collections.aftermath.lab.plugins.plugin_utils._model.ledger import
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model.result import Result
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model.run import PHASES, RunFolder
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model.snapshot import Snapshot
+from ansible_collections.aftermath.lab.plugins.plugin_utils._model.trace import read_events
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model.trial import Trial
 from support.playbook import CHECKOUT
 
@@ -50,3 +52,10 @@ def test_a_newer_format_is_refused(run):
     run.trial_file.write_text(json.dumps(json.loads(run.trial_file.read_text()) | {"format": 99}))
     with pytest.raises(InputError, match="format 99; upgrade Aftermath"):
         run.read_trial()
+
+
+def test_a_stored_trace_with_every_kind_of_event_opens_whole():
+    path = Path(__file__).with_name("agent") / "trace-format-1.jsonl"
+    stored = [event for event in map(json.loads, path.read_text().splitlines()) if event.get("status") != "running"]
+    assert len({event["event"] for event in stored}) == 7
+    assert holds_all([event.model_dump(mode="json") for event in read_events(path)], stored)

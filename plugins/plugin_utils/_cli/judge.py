@@ -21,9 +21,8 @@ def judge(
     from .._judge.store import judge_and_store
     from .._model.run import RunFolder
     from .._model.site import NoiseRule, Waiver, load_entries
-    from .._report.junit import write_junit
+    from .._report.files import write_reports
     from .._report.terminal import render
-    from .._report.trial_page import write_page
 
     run = RunFolder(folder.absolute())
     trial = run.read_trial()
@@ -33,6 +32,5 @@ def judge(
         node.waivers += more_waivers
         node.noise += more_noise
     result = judge_and_store(run, trial)
-    write_junit(run, result)
-    write_page(run, result)
+    write_reports(run, result)
     print(run.result_file.read_text().rstrip() if as_json else render(result, run.path, color=sys.stdout.isatty()))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -11,10 +10,8 @@ from .._model.errors import AftermathError, HarnessError
 from .._model.finding import at_least
 from .._model.result import Result
 from .._model.run import RunFolder
-from .._report.atif import write_trajectory
-from .._report.junit import write_junit
+from .._report.files import write_reports
 from .._report.terminal import render
-from .._report.trial_page import write_page
 from .folder import collect_times, release_reserve
 from .play import Play, TaskResult
 from .variables import FailOn
@@ -35,13 +32,9 @@ def write_result(play: Play, run_dir: str, faults: list[str]) -> TaskResult:
             from .._judge.store import judge_and_store  # the other playbooks need not load the rules
 
             result = judge_and_store(run)
-            if result.setup.agent:
-                write_trajectory(run, result)
         except Exception as error:
             result = _record_failure(run, error)
-        write_junit(run, result)
-        with suppress(HarnessError):  # a disk too full for the page does not undo the verdict
-            write_page(run, result)
+        write_reports(run, result)
     except (AftermathError, OSError) as error:
         raise HarnessError(" ".join([*faults, f"There is no result. {error}"])) from error
     return {"changed": True, "outcome": result.outcome}
