@@ -77,8 +77,10 @@ def test_gc_cleans_up_after_a_kill_in_the_middle_of_a_request(cloud, tmp_path, s
         cloud.front.fault = None
 
     settings = cloud.settings(tmp_path, timeouts={"request": 20})
-    kill_at_write(chance.randrange(8, 20), command(CREATE, provider="openstack", openstack=settings))
-    kill_at_write(chance.randrange(3), [BIN / "aftermath", "gc"])
+    # Creating one node takes 18 writes, and removing what they made takes at least a third as many.
+    done_writes = chance.randrange(6, 18)
+    kill_at_write(done_writes, command(CREATE, provider="openstack", openstack=settings))
+    kill_at_write(chance.randrange(done_writes // 3), [BIN / "aftermath", "gc"])
     done = aftermath("gc")
     assert (done.returncode, done.stdout.count("Removed")) == (0, 1), done.stderr
     assert_nothing_left(state_home)

@@ -4,12 +4,13 @@ import os
 import socket
 import sys
 import threading
+from contextlib import suppress
 from pathlib import Path
 
 route = Path(*sys.argv[1:])
 if not route.exists():
     sys.exit("No route to host")
-with socket.create_connection(("127.0.0.1", int(route.read_text()))) as guest:
+with suppress(ConnectionError), socket.create_connection(("127.0.0.1", int(route.read_text()))) as guest:
     guest.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
 
     def upload():

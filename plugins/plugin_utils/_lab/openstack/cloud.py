@@ -144,7 +144,8 @@ class Cloud:
             raise refusal(action, error.http_status, self._scrubbed(text), wait) from None
         except auth.SSLError as error:
             raise InputError(self._scrubbed(f"{action}: {error}")) from None
-        except (auth.ConnectionError, auth.DiscoveryFailure, sdk.ServiceDiscoveryException) as error:
+        # A service that fails to tell its versions is reported as having none that is supported.
+        except (auth.ConnectionError, auth.DiscoveryFailure, sdk.ServiceDiscoveryException, sdk.NotSupported) as error:
             raise PassingError(self._scrubbed(f"{action}: {error}")) from None
         except (auth.ClientException, sdk.SDKException, OSError) as error:
             raise CloudError(self._scrubbed(f"{action}: {error}")) from None

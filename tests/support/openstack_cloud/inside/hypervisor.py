@@ -29,6 +29,4 @@ class Driver(fake.FakeDriver):
 
     def get_console_output(self, context, instance):
         console = SERVERS / instance.uuid / "console"
-        return (
-            console.read_text(errors="replace") if console.exists() else super().get_console_output(context, instance)
-        )
+        return console.read_bytes() if console.exists() else super().get_console_output(context, instance)
