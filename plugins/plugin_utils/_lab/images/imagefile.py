@@ -59,7 +59,7 @@ class Exchange(UserModel):
 
     expect: Pattern
     """A regular expression to wait for."""
-    send: Annotated[tuple[Line, ...], BeforeValidator(one_or_many)] = ()
+    send: Annotated[tuple[Line, ...], BeforeValidator(one_or_many, json_schema_input_type=str | list[str])] = ()
     """A line to type then, or several, each after `expect` has come again. An empty one is Enter."""
     meanwhile: dict[Pattern, Line] = Field(default_factory=dict)
     """Questions that may come before `expect`, in any order, with their answers."""
