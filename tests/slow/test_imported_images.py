@@ -107,11 +107,6 @@ def test_a_mixed_lab(tiny, golden):
         assert {name: lab.sh(WHO, name).split() for name in nodes} == before
         lab.sh("ping -c 1 -w 60 cloud", "small")
 
-        with pytest.raises(NodeUnreachableError, match="kernel panicked"):  # noqa: PT012
-            lab.run("(sleep 1; echo c >/proc/sysrq-trigger) &", "small")
-            while True:
-                lab.run("sleep 1", "small")
-
 
 def test_a_trial_with_a_configuration_step(tiny, tmp_path):
     files = {
@@ -125,7 +120,7 @@ def test_a_trial_with_a_configuration_step(tiny, tmp_path):
     assert (played.requirements, played.result["gaps"]) == ({"test_written": (True, True)}, [])
 
 
-def test_uefi_and_a_script_with_a_credential(tmp_path, monkeypatch):
+def test_uefi_a_script_with_a_credential_and_a_panic(tmp_path, monkeypatch):
     monkeypatch.setenv("ACTIVATION_KEY", secret := "it's-a-k3y-of-$ours")
     script = "test ${#ACTIVATION_KEY} = 19 && echo registered >/etc/registration"
     (definition := tmp_path / "tiny-uefi.yml").write_text(
@@ -134,6 +129,10 @@ def test_uefi_and_a_script_with_a_credential(tmp_path, monkeypatch):
     folder = forgotten(definition)
     with provider_lab({"nodes": {"node1": {"image": str(definition), "disks": [1]}}}) as lab:
         lab.sh("test -d /sys/firmware/efi && test -b /dev/vdb && grep -qw avx2 /proc/cpuinfo && cat /etc/registration")
+        with pytest.raises(NodeUnreachableError, match="went down"):
+            lab.run("echo c >/proc/sysrq-trigger")
+        with pytest.raises(NodeUnreachableError, match="kernel panicked"):
+            lab.run("true")
     assert subprocess.run(["grep", "-rqF", secret, folder]).returncode == 1
     shutil.rmtree(folder)
 

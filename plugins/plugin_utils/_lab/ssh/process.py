@@ -27,6 +27,9 @@ _BECOME = {None: "", "sudo": "sudo -H -n ", "doas": "doas -n "}
 _WRAPPER = (
     ": aftermath; c=$(printf %b_ {command}); cd ~root || cd /; umask 022; export PATH={path}:$PATH; "
     "if [ -r /proc/$$/stat ]; then read -r _ _ _ _ _ s _ </proc/$$/stat; "
+    # dropbear gives a command no session of its own, so there a variable tells which processes are the command's.
+    "n=; [ -r /proc/$s/comm ] && read -r n </proc/$s/comm; "
+    "case $s$n in 0|1init|1procd|*dropbear*) s=$$; export SSH_JOB={mark};; esac; "
     'else s=$(ps -o sid= -p $$ 2>/dev/null) || s=$$; fi; printf "\\001%s%010d" {mark} $s; '
     'printf "\\001%s%010d" {mark} 0 >&2; shell=/bin/sh; [ -x /bin/bash ] && shell=/bin/bash; "$shell" -c "${{c%_}}"; '
     's=$?; printf "\\001%s%010d" {mark} $s; printf "\\001%s%010d" {mark} $s >&2\n'
@@ -36,6 +39,9 @@ _KILL = """
 command -v pkill >/dev/null && pkill -KILL -s {0}
 for stat in /proc/[0-9]*/stat; do
     read -r line <"$stat" && set -- ${{line##*) }} && [ "$4" = {0} ] && kill -KILL "${{line%% *}}"
+done 2>/dev/null
+for file in $(grep -ls SSH_JOB={1} /proc/[0-9]*/environ); do
+    file=${{file%/*}} && kill -KILL "${{file##*/}}"
 done 2>/dev/null
 """
 
@@ -114,7 +120,7 @@ class SshProcess(Process):
     async def _kill(self) -> None:
         with suppress(NodeUnreachableError):
             if session_id := await self._session_id:
-                await self._run(_KILL.format(session_id))
+                await self._run(_KILL.format(session_id, self._mark))
         self._end(_KILLED)
         self.life.cancel()
 
