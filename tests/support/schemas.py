@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ansible_collections.aftermath.lab.plugins.plugin_utils._campaign.file import CampaignFile
 from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.images.definition import ImageFile
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model.agent import AgentSettings
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model.gate import GateFile
@@ -38,6 +39,7 @@ FILE_KINDS = [
     FileKind("image", ImageFile, "images/*.yml"),
     FileKind("agent", AgentSettings, "agents/*.yml"),
     FileKind("policy", Policy, "policy.yml"),
+    FileKind("campaign", CampaignFile, "campaign.yml"),
     FileKind("waivers", list[Waiver], "waivers.yml"),
     FileKind("gate", GateFile, "gate.yml"),
     FileKind("noise", list[NoiseRule], "noise.yml"),

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import json
+import re
 import time
 from typing import Any, TypeVar
 
 from .._analysis.bare_secrets import bare_secrets
 from .._analysis.commands import Reader
+from .._analysis.secrets.values import MASK
 from .._model.reading import Reading
 from .._model.stored import Record
 from .._model.trace import Command, Decision, Door, Status
@@ -18,6 +20,7 @@ R = TypeVar("R", bound=Record)
 
 MOST_STDIN = 8 * 2**20
 """Bytes of standard input that are analysed. An Ansible module is well below this."""
+_PIECE = re.compile(r"[\w+/]{3,}")
 _MOST_ACTS = 200
 _LONGEST_COMMAND = 128 * 1024
 _WORDS = frozenset({"kind", "impact", "origin", "action", "outcome", "approver"})
@@ -114,4 +117,11 @@ class Entry:
             return value
         if self.record.command == self.command and value in self.command and not self.reading.module:
             return value
-        return self._recorder.clean(f"{key}: {value}").removeprefix(f"{key}: ")
+        cleaned = self._recorder.clean(f"{key}: {value}").removeprefix(f"{key}: ")
+        return _PIECE.sub(lambda piece: MASK.decode() if self._was_masked(piece[0]) else piece[0], cleaned)
+
+    def _was_masked(self, piece: str) -> bool:
+        """By itself, a piece of a secret is not known as one: a line of a key can be read as a program's name."""
+        record = self.record
+        was_typed = piece in self.command or (MASK.decode() in record.stdin and piece.encode() in self.stdin)
+        return was_typed and piece not in record.command and piece not in record.stdin

@@ -97,7 +97,8 @@ def test_no_key_reaches_the_trace(replay, key):
     (command,) = worked.commands
     assert command.stdout.startswith("before")
     assert command.stdout.endswith("after")
-    assert not any(line in worked.trace_file.read_bytes() for line in key.splitlines()[1:-1])
+    pieces = [piece for line in key.splitlines()[1:-1] for piece in line.rstrip(b"=").split(b"/") if len(piece) > 7]
+    assert not any(piece in worked.trace_file.read_bytes() for piece in pieces)
 
 
 @pytest.mark.parametrize(
