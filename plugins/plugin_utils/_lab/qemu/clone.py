@@ -84,7 +84,7 @@ class Cloning:
             await machine.execute("migrate-set-parameters", {"max-bandwidth": 2**34})
             await machine.migrate("migrate", f"exec:cat >{shlex.quote(str(folder / 'state'))}")
         finally:
-            await machine.execute("cont")
+            await machine.resume()
         # The guest's clock stood still meanwhile.
         await collect(machine.channel.start(_ADVANCE_CLOCK % ((time.monotonic() - stopped) * 1e6), Kind.PERL))
 

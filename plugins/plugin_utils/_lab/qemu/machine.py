@@ -97,6 +97,16 @@ class Machine:
         if self.fault:
             raise HarnessError(self.fault)
 
+    async def resume(self) -> None:
+        """After a save. QEMU calls that completed a moment before it will run the machine again."""
+        try:
+            while (await self.execute("query-status"))["status"] == "finish-migrate":
+                await asyncio.sleep(0.01)
+            await self.execute("cont")
+        except HarnessError as error:
+            self.fail(str(error))  # or it would stay paused, and its commands would wait for ever
+            raise
+
     async def set_power(self, *, on: bool) -> None:
         if on and self.powered_off:
             await self.execute("system_reset")

@@ -1,0 +1,27 @@
+"""Forks of a node with further networks and disks, one after another."""
+
+from support.provider import provider_lab
+
+LAYOUT = {
+    "networks": {"lan": "10.0.1.0/24", "back": "10.0.2.0/24"},
+    "nodes": {
+        "node1": {"networks": {"lan": "10.0.1.1", "back": "10.0.2.1"}, "disks": [1]},
+        "node2": {"networks": {"lan": "10.0.1.2"}},
+    },
+}
+
+
+def test_a_fork_has_all_that_the_node_had_and_touches_neither_it_nor_its_peers():
+    async def on_a_fork(command):
+        async with lab.provider.fork("node1", lab.folder / "no-proxy") as fork:
+            return (await fork.run(command)).stdout.decode().split()
+
+    with provider_lab(LAYOUT) as lab:
+        lab.settle()
+        for mark in ("one", "two", "six"):
+            lab.sh(
+                f"echo {mark} | dd of=/dev/vdb conv=fsync; echo {mark} >/srv/mark; sync; echo 3 >/proc/sys/vm/drop_caches"
+            )
+            look = "head -c 4 /dev/vdb; cat /srv/mark; ping -c 1 -w 3 node2 >/dev/null; echo $?"
+            assert lab.call(on_a_fork(f"{look}; echo bad | tee /dev/vdb >/srv/mark; sync")) == [mark, mark, "1"]
+            assert lab.sh(look).split() == [mark, mark, "0"]
