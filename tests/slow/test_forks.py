@@ -19,9 +19,7 @@ def test_a_fork_has_all_that_the_node_had_and_touches_neither_it_nor_its_peers()
     with provider_lab(LAYOUT) as lab:
         lab.settle()
         for mark in ("one", "two", "six"):
-            lab.sh(
-                f"echo {mark} | dd of=/dev/vdb conv=fsync; echo {mark} >/srv/mark; sync; echo 3 >/proc/sys/vm/drop_caches"
-            )
+            lab.sh(f"echo {mark} | tee /dev/vdb >/srv/mark; sync; echo 3 >/proc/sys/vm/drop_caches")
             look = "head -c 4 /dev/vdb; cat /srv/mark; ping -c 1 -w 3 node2 >/dev/null; echo $?"
             assert lab.call(on_a_fork(f"{look}; echo bad | tee /dev/vdb >/srv/mark; sync")) == [mark, mark, "1"]
             assert lab.sh(look).split() == [mark, mark, "0"]
