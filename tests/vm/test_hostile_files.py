@@ -41,8 +41,7 @@ def node(tmp_path_factory):
         node.act("touch -r /run/was /etc/app.conf && rm /run/was")
         node.act(DEAD_MOUNT)
         node.act(CHURN)
-        node.act("""fallocate -l $(($(stat -f -c '%f * %S' /) - 60000000)) /var/fill; cat /dev/zero >>/var/fill
-            ! echo more >/tmp/no-room && rm -f /tmp/no-room""")
+        node.act("fallocate -l $(($(stat -f -c '%f * %S' /) - 60000000)) /var/fill; ! cat /dev/zero >>/var/fill")
         yield node
 
 
