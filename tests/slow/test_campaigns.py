@@ -83,10 +83,8 @@ def test_a_mesh_survives_the_loss_of_a_worker_and_of_the_campaign(tmp_path, stat
             for victim in processes_of_worker(nodes / "two"):
                 with suppress(psutil.NoSuchProcess):
                     victim.kill()
-            assert wait_for(
-                lambda: len(list(store.path.glob("trials/*"))) == 1 and list(store.path.glob(".running/*/unit.json")),
-                900,
-            )
+            for sign in ("trials/*", "errors/*/1", ".running/*/unit.json"):
+                assert wait_for(lambda sign=sign: list(store.path.glob(sign)), 900)
             process.kill()
             before = process.stdout.read()
         status, after = run_campaign(folder)

@@ -140,6 +140,7 @@
     - "**/.bash_history"
     - "**/.ash_history"
     - "**/.zsh_history"
+    - "**/.history_frr"
     - "**/.psql_history"
     - "**/.mysql_history"
     - "**/.python_history"
@@ -365,6 +366,15 @@
     - "** -j f2b-*"
     - "** docker0 **"
   reason: Container engines and fail2ban keep rules of their own.
+
+- subjects:
+    - /var/tmp/frr
+    - /var/tmp/frr/watchfrr.*
+    - /var/tmp/frr/zebra.*
+    - /var/tmp/frr/*d.*
+    - /var/tmp/frr/*.*/logbuf.*
+    - /etc/frr/*.conf.sav
+  reason: FRR's daemons each keep a buffer for their log, and saving its configuration keeps the one before.
 
 - system: vyos
   subjects:
