@@ -11,7 +11,8 @@ MIRROR = (
 
 def ping(node, address, seconds):
     """Whether a reply came in time. ping itself gives up at the first error from a router."""
-    return node.run(f"for _ in $(seq {seconds}); do ping -c 1 -W 1 {address} && exit; sleep 0.5; done; exit {NO_REPLY}")
+    attempt = f"ping -c 1 -W 1 {address} >/dev/null"
+    return node.run(f"for _ in $(seq {seconds}); do {attempt} && exit; sleep 0.5; done; exit {NO_REPLY}")
 
 
 def test_both_ways(nodes):

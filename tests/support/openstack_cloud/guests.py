@@ -71,7 +71,7 @@ class Guests:
         forward = f"hostfwd=tcp:127.0.0.1:{port}-{address}:22"
         netdevs = [f"user,restrict=on,ipv6=off,net={subnet['cidr']},{own},dhcpstart={address},{forward}"]
         netdevs += [self._cable(it["network"]["id"]) for it in others]
-        command = ["qemu-system-x86_64", "-nodefaults", "-display", "none", "-m", "512", "-accel", "tcg"]
+        command = ["qemu-system-x86_64", "-nodefaults", "-display", "none", "-m", "512", "-accel", "tcg,tb-size=256"]
         command += ["-cpu", "qemu64,+rdrand,-svm", "-serial", f"file:{server / 'console'}"]
         command += ["-kernel", self._image / "vmlinuz", "-initrd", self._initrd, "-append", KERNEL_ARGUMENTS]
         command += ["-drive", f"if=virtio,format=raw,snapshot=on,file={self._image / 'root.raw'}"]
