@@ -17,3 +17,7 @@ script: |
   # Otherwise networkd removes FRR's routes whenever a link comes back.
   mkdir -p /etc/systemd/networkd.conf.d
   printf '[Network]\nManageForeignRoutes=no\nManageForeignRoutingPolicyRules=no\n' >/etc/systemd/networkd.conf.d/router.conf
+  # On a busy controller watchfrr would kill FRR's start after 20 s, before the saved configuration is loaded.
+  echo 'watchfrr_options="--restart-timeout 600 --timeout 600"' >>/etc/frr/daemons
+  mkdir -p /etc/systemd/system/frr.service.d
+  printf '[Service]\nTimeoutSec=600\nWatchdogSec=600\n' >/etc/systemd/system/frr.service.d/patience.conf

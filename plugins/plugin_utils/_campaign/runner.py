@@ -29,6 +29,9 @@ from .store import Attempt
 
 PLAYBOOK = "aftermath.lab.evaluate"
 SETTINGS = {
+    "ANSIBLE_HOST_KEY_CHECKING": os.environ.get(
+        "ANSIBLE_HOST_KEY_CHECKING", "true"
+    ),  # ansible-runner would turn it off
     "ANSIBLE_NOCOLOR": "true",
     "ANSIBLE_LOCALHOST_WARNING": "false",
     "ANSIBLE_INVENTORY_UNPARSED_WARNING": "false",

@@ -11,6 +11,7 @@ import os
 import re
 import subprocess
 import sys
+from collections.abc import Mapping
 from pathlib import Path
 
 from .._analysis.redaction import redact
@@ -67,7 +68,7 @@ def _play(play: Play, plan: Plan, lab: LabClient, task: Task) -> None:
     (scratch / "task").symlink_to(task.folder)
     playbook = task.prepare_file if task.prepare_is_playbook else _wrap(task.prepare_file, scratch)
     environment = {
-        **{name: value for name, value in os.environ.items() if name != "AWX_ISOLATED_DATA_DIR"},
+        **_without_ansible_runner(os.environ),
         **_SETTINGS,
         "ANSIBLE_COLLECTIONS_PATH": os.pathsep.join(play.collection_paths),
         "ANSIBLE_ROLES_PATH": os.pathsep.join([str(scratch / "task" / "roles"), *play.role_paths]),
@@ -80,6 +81,14 @@ def _play(play: Play, plan: Plan, lab: LabClient, task: Task) -> None:
         status, output = _run(play, [*map(str, command), f"--forks={len(plan.spec.nodes)}"], environment)
     if status:
         raise HarnessError(f"{task.prepare_file} failed: {_reason(output)}")
+
+
+def _without_ansible_runner(environment: Mapping[str, str]) -> dict[str, str]:
+    """Its callback takes over Ansible's output as soon as it is found, and would report into the outer job."""
+    kept = {name: value for name, value in environment.items() if name != "AWX_ISOLATED_DATA_DIR"}
+    folders = kept.pop("ANSIBLE_CALLBACK_PLUGINS", "").split(os.pathsep)
+    others = os.pathsep.join(folder for folder in folders if not os.path.exists(f"{folder}/awx_display.py"))
+    return kept | ({"ANSIBLE_CALLBACK_PLUGINS": others} if others else {})
 
 
 def _wrap(task_list: Path, scratch: Path) -> Path:
