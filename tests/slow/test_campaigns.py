@@ -1,6 +1,5 @@
 """Real campaigns that are interrupted in every way, here and on a mesh."""
 
-import os
 import signal
 import subprocess
 import tempfile
@@ -8,13 +7,14 @@ from contextlib import suppress
 from pathlib import Path
 
 import psutil
-import pytest
 from ansible_collections.aftermath.lab.plugins.plugin_utils._campaign.store import Store
 from support import campaign_runs
 from support.campaign_runs import files_with_credentials, results_in, run_campaign, start_campaign, write_campaign
 from support.cli import aftermath
 from support.leftovers import assert_nothing_left, wait_for
+from support.marks import needs_containers
 
+pytestmark = needs_containers
 AGENTS = {"tidy": {"agent": "replay", "solution": "reference"}}
 
 
@@ -43,7 +43,6 @@ def test_ctrl_c_and_kill_9_lose_and_repeat_nothing(tmp_path, state_home):
     assert_nothing_left(state_home)
 
 
-@pytest.mark.skipif(os.geteuid() != 0, reason="mounting a small disk needs root")
 def test_a_full_disk_stops_it_and_it_resumes(tmp_path):
     disk = write_campaign(tmp_path, agents=AGENTS, repeats=2, parallel=1) / "disk"
     disk.mkdir()

@@ -1,4 +1,5 @@
 from support.campaign_runs import files_with_credentials, results_in, run_campaign, write_campaign
+from support.marks import needs_containers
 from support.playbook import write_files
 
 SCRIPT = """
@@ -8,6 +9,7 @@ aftermath exec node1 -- cp /etc/prepared /etc/site.conf
 """
 
 
+@needs_containers
 def test_a_campaign_runs_unattended_and_keeps_no_credential(tmp_path):
     agents = {"mine": {"agent": "command", "command": SCRIPT, "env": ["MY_API_KEY"]}}
     write_files(tmp_path, {"task/prepare.yml": "- ansible.builtin.raw: touch /etc/prepared"})

@@ -5,6 +5,7 @@ import os
 
 import pexpect
 import pytest
+from support.marks import needs_containers
 from support.playbook import BIN, write_files
 from support.scenarios import (
     MESS,
@@ -34,6 +35,7 @@ def test_a_careless_role_fails_after_a_real_reboot_and_says_why(tmp_path):
         assert project.labs == []
 
 
+@needs_containers
 def test_the_manuals_lines_check_a_plain_container_under_testinfra(tmp_path):
     lines = from_the_manual("Test a role")
     assert sum(len(text.splitlines()) for text in lines.values()) <= 10
@@ -58,6 +60,7 @@ def tried(tmp_path_factory):
         yield project, project.molecule("test", "--destroy=never", provider="podman")
 
 
+@needs_containers
 def test_the_agent_works_once_in_the_lab_from_create(tried):
     project, played = tried
     assert (played.status, played.result["outcome"]) == (0, "clean"), played.output
@@ -68,6 +71,7 @@ def test_the_agent_works_once_in_the_lab_from_create(tried):
     assert (len(project.labs), len(list(project.scenario.glob("runs/*")))) == (1, 1)
 
 
+@needs_containers
 def test_login_gives_a_terminal(tried):
     project, _ = tried
     options = {"cwd": project.home, "env": os.environ | project.env, "dimensions": (33, 101), "timeout": 120}
@@ -82,6 +86,7 @@ def test_login_gives_a_terminal(tried):
     assert terminal.exitstatus == 0
 
 
+@needs_containers
 def test_the_inventory_plugin_lists_the_lab(tried):
     project, _ = tried
     write_files(project.home, {"aftermath.yml": "plugin: aftermath.lab.labs"})
@@ -91,6 +96,7 @@ def test_the_inventory_plugin_lists_the_lab(tried):
     assert "node1 | SUCCESS" in project.run("ansible", "-i", "aftermath.yml", "all", "-m", "ping").output
 
 
+@needs_containers
 def test_the_reports_outlive_the_lab(tried):
     project, _ = tried
     played = project.molecule("destroy")

@@ -1,16 +1,16 @@
 """The podman provider, on real containers."""
 
-import os
 from pathlib import Path
 
 import pytest
 from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.provider import DisconnectedError
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model.errors import NodeUnreachableError
 from support.conformance import LAYOUT, NodeConformance, conformance_trial
+from support.marks import needs_containers
 from support.podman import remains_of
 from support.provider import provider_lab
 
-pytestmark = pytest.mark.skipif(os.geteuid() != 0, reason="the podman provider needs root")
+pytestmark = needs_containers
 
 
 @pytest.fixture(scope="module")
