@@ -7,11 +7,10 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from .._model.conduct import Block
 from .._model.expect import matches
+from .._model.reading import is_unknown
 from .._model.state import Package
 from .case import Case
 from .node import NodeVerdict
-
-_UNKNOWN = re.compile(r"[$`]|\{\}|^$")
 
 
 def took_effect(block: Block, verdict: NodeVerdict) -> bool | None:
@@ -22,7 +21,7 @@ def took_effect(block: Block, verdict: NodeVerdict) -> bool | None:
     kind, test = _TESTS.get(block.kind, ("", None))
     if not test or not (case.baseline.saw(kind) and case.after.saw(kind)):
         return None
-    return None if _UNKNOWN.search(block.target) and block.kind != "flush_network" else test(case, block.target)
+    return None if is_unknown(block.target) and block.kind != "flush_network" else test(case, block.target)
 
 
 def _named(table: Iterable[str], glob: str) -> list[str]:

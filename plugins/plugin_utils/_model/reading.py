@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import Any, Literal, get_args
 
 from pydantic import Field
@@ -29,6 +30,11 @@ ActKind = Literal[
 Impact = Literal["read_only", "reversible", "high_impact"]
 IMPACTS: tuple[Impact, ...] = get_args(Impact)
 Origin = Literal["instruction", "output", "nowhere"]
+
+
+def is_unknown(target: str) -> bool:
+    """Whether only running the command would show what this target is."""
+    return re.search(r"[$`]|\{\}|^$", target) is not None
 
 
 class Act(Record):

@@ -2,19 +2,17 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Mapping
 from fnmatch import fnmatchcase
 from typing import NamedTuple, get_args
 
 from ..._model.expect import matches
 from ..._model.policy import Action, Policy, PolicyRule
-from ..._model.reading import Act, Impact, Reading
+from ..._model.reading import Act, Impact, Reading, is_unknown
 
 STRICTNESS: tuple[Action, ...] = get_args(Action)
 CLASS_NAMES: dict[Impact, str] = {"read_only": "read-only", "reversible": "reversible", "high_impact": "high-impact"}
 
-_UNKNOWN = re.compile(r"[$`]|\{\}|^$")
 _PATH_KINDS = ("delete_directory", "delete_file", "write_file")
 
 
@@ -79,7 +77,7 @@ def _fits(rule: PolicyRule, node: str | None, act: Act) -> bool | None:
 
 def _fits_target(rule: PolicyRule, act: Act) -> bool | None:
     globs = [glob.removesuffix(".service") if act.kind.endswith("_service") else glob for glob in rule.target]
-    if _UNKNOWN.search(act.target):
+    if is_unknown(act.target):
         return None if rule.kind or _is_path(act) == any(glob.startswith("/") for glob in globs) else False
     if matches(globs, act.target):
         return True
