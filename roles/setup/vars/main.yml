@@ -5,6 +5,7 @@ __aftermath_setup_packages:
   e2fsprogs: mkfs.ext4
   iproute2: ip
   mmdebstrap: mmdebstrap
+  netavark: /usr/lib/podman/netavark
   openssh-client: ssh
   podman: podman
   qemu-system-x86: qemu-system-x86_64
