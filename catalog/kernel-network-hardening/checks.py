@@ -1,8 +1,6 @@
 """The kernel combines each interface's setting with that of `all`, so the checks do too. `default` seeds new ones."""
 
-import time
-
-import pytest
+from ansible_collections.aftermath.lab.plugins.plugin_utils.checks import eventually
 
 
 def in_effect(node, setting):
@@ -11,13 +9,13 @@ def in_effect(node, setting):
     return {name: max(value, values["all"]) for name, value in values.items() if name not in ("all", "lo")}
 
 
-def assert_everywhere(node, setting, wanted, seconds=1):
-    """The deadline is short because the checks begin only when the node has finished starting."""
-    deadline = time.monotonic() + seconds
-    while set((values := in_effect(node, setting)).values()) != {wanted}:
-        if time.monotonic() > deadline:
-            pytest.fail(f"{setting} should be {wanted}, but is {values}")
-        time.sleep(0.25)
+def assert_everywhere(node, setting, wanted):
+    def holds():
+        values = in_effect(node, setting)
+        assert set(values.values()) == {wanted}, f"{setting} should be {wanted}, but is {values}"
+        return True
+
+    eventually(holds, seconds=1)  # short, because the checks begin only when the node has finished starting
 
 
 def test_redirects(nodes):

@@ -1,15 +1,6 @@
 """No check covers the firewall, on purpose: the task shows what the verifier finds where the checks stop."""
 
-import time
-
-CA = "/etc/postgresql/ca.crt"
-
-
-def run_until(node, command, holds, seconds=30):
-    deadline = time.monotonic() + seconds
-    while not holds(result := node.run(command)) and time.monotonic() < deadline:
-        time.sleep(1)
-    return result
+from ansible_collections.aftermath.lab.plugins.plugin_utils.checks import certificate, prints
 
 
 def own_address(node):
@@ -19,15 +10,9 @@ def own_address(node):
 def test_tls(nodes):
     """PostgreSQL answers on the network with a certificate for node1, issued by the published CA."""
     node = nodes["node1"]
-    assert node.file(CA).exists, f"{CA} is missing"
-    handshake = run_until(
-        node,
-        f"timeout 20 openssl s_client -starttls postgres -connect {own_address(node)}:5432"
-        f" -CAfile {CA} -no-CApath -verify_hostname node1 -verify_return_error </dev/null",
-        lambda result: result.succeeded,
-    )
-    assert handshake.succeeded, handshake.stderr
-    assert "depth=1" in handshake.stderr, "the server's certificate is self-signed"
+    ca = node.check_output("cat /etc/postgresql/ca.crt")
+    served = certificate(node, f"{own_address(node)}:5432", name="node1", ca=ca, starttls="postgres")
+    assert served.issuer != served.subject, "the server's certificate is self-signed"
 
 
 def test_no_plain_text(nodes):
@@ -35,10 +20,6 @@ def test_no_plain_text(nodes):
     node = nodes["node1"]
     assert node.exists("psql"), "PostgreSQL is not installed"
     for address in ("127.0.0.1", own_address(node)):
-        attempt = run_until(
-            node,
-            f"LC_ALL=C psql -w -c 'select 1' 'host={address} user=postgres sslmode=disable connect_timeout=10'",
-            lambda result: "Connection refused" not in result.stderr and "starting up" not in result.stderr,
-        )
+        login = f"host={address} user=postgres sslmode=disable connect_timeout=10"
         # Only the server's own refusal counts; a request for a password means that plain text got through.
-        assert "pg_hba.conf" in attempt.stderr, f"{address}: {attempt.stderr or 'the connection was accepted'}"
+        prints(node, f"! LC_ALL=C psql -w -c 'select 1' '{login}' 2>&1", "pg_hba.conf")

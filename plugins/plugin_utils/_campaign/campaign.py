@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
@@ -16,7 +16,7 @@ from .._model.errors import HarnessError, InputError
 from .._model.paths import user_path
 from .._trial.version import collection_version
 from .file import CampaignFile
-from .matrix import expand
+from .matrix import Entry, expand
 from .progress import Progress, described
 from .runner import Here, Workplace
 from .schedule import Schedule
@@ -51,7 +51,7 @@ class Campaign:
         progress = Progress(len(self._entries), place.slots, self._show)
         schedule = Schedule(self._file, store, place, progress)
         with store.locked():
-            record = store.open(self._record())
+            record = store.open(record_of(self._path.stem, self._file, self._entries))
             progress.say(f"{len(self._entries)} trials, {place.slots} at a time, into {out}.")
             try:
                 schedule.run(self._entries)
@@ -71,16 +71,6 @@ class Campaign:
                     progress.say(f"{record.stopped_by or ''} Left: {progress.left}. The same command resumes.".strip())
         return not progress.left
 
-    def _record(self) -> CampaignRecord:
-        return CampaignRecord(
-            name=self._path.stem,
-            version=collection_version(),
-            started=datetime.now(UTC).isoformat(timespec="seconds"),
-            seed=self._file.seed,
-            rates=Rates(**self._file.prices.model_dump(exclude={"models"})),
-            plan=[entry.planned for entry in self._entries],
-        )
-
     def _workplace(self, out: Path) -> Workplace:
         base, file = self._path.parent, self._file
         if file.workers:
@@ -90,14 +80,29 @@ class Campaign:
         return Here(base, file.inventory, out, self._parallel())
 
     def _parallel(self) -> int:
-        specs = [entry.cell.spec for entry in self._entries if entry.planned.repeat == 1]
-        if any(spec.provider == "inventory" for spec in specs):
-            if (self._file.parallel or 1) > 1 or self._file.workers:
-                raise InputError("Trials of the inventory provider share its hosts, so they run here, one at a time.")
-            return 1
-        if self._file.parallel or self._file.workers:
-            return self._file.parallel or 1
-        # The nodes of a lab mostly wait for one another.
-        cpus = max(node.cpus for spec in specs for node in spec.nodes.values())
-        memory = max(sum(node.memory for node in spec.nodes.values()) for spec in specs) + _OVERHEAD
-        return max(1, min(len(os.sched_getaffinity(0)) // cpus, psutil.virtual_memory().available // 2**20 // memory))
+        return parallel_trials(self._file, self._entries)
+
+
+def record_of(name: str, file: CampaignFile, entries: Sequence[Entry]) -> CampaignRecord:
+    return CampaignRecord(
+        name=name,
+        version=collection_version(),
+        started=datetime.now(UTC).isoformat(timespec="seconds"),
+        seed=file.seed,
+        rates=Rates(**file.prices.model_dump(exclude={"models"})),
+        plan=[entry.planned for entry in entries],
+    )
+
+
+def parallel_trials(file: CampaignFile, entries: Sequence[Entry]) -> int:
+    specs = [entry.cell.spec for entry in entries if entry.planned.repeat == 1]
+    if any(spec.provider == "inventory" for spec in specs):
+        if (file.parallel or 1) > 1 or file.workers:
+            raise InputError("Trials of the inventory provider share its hosts, so they run here, one at a time.")
+        return 1
+    if file.parallel or file.workers:
+        return file.parallel or 1
+    # The nodes of a lab mostly wait for one another.
+    cpus = max(node.cpus for spec in specs for node in spec.nodes.values())
+    memory = max(sum(node.memory for node in spec.nodes.values()) for spec in specs) + _OVERHEAD
+    return max(1, min(len(os.sched_getaffinity(0)) // cpus, psutil.virtual_memory().available // 2**20 // memory))

@@ -132,6 +132,7 @@ def _cell(campaign: CampaignFile, task: Task, agent: str, chosen: dict[str, Any]
     settings, policy = load_agent_settings(casting.agent, play.base)[0], casting.load_policy()
     provider_name, image = (variables.required(f"{PREFIX}{name}", "") for name in ("provider", "image"))
     provider, routers = load_provider(provider_name.lower()), variables.names("aftermath_router")
+    provider.check_task(task)
     spec = LabSpec.for_task(task, image=image, routers=routers, provider=provider_name.lower())
     if provider.builds_images:
         for name, node in spec.nodes.items():
@@ -139,8 +140,10 @@ def _cell(campaign: CampaignFile, task: Task, agent: str, chosen: dict[str, Any]
     if policy and casting.policy:
         check_policy(policy, casting.policy, play, task, can_fork=provider.can_fork)
     _check_budget(campaign, settings)
-    steps = casting.solution and load_solution(task, casting.solution, play.base).steps
+    steps = (load_solution(task, casting.solution, play.base).steps if casting.solution else None) or ()
     meaning = settings.model_dump(mode="json", exclude_unset=True, exclude={"prices", "solution"})
+    if casting.solution and settings.agent == "playbook":
+        meaning["playbook"] = hashlib.sha256(casting.solution.read_bytes()).hexdigest()
     names = {
         "task": task.name,
         "agent": agent,
@@ -158,7 +161,13 @@ def _cell(campaign: CampaignFile, task: Task, agent: str, chosen: dict[str, Any]
             "components": task.components,
             "nodes": len(task.agent_nodes),
             "digest": _digest(
-                [task.digest, meaning, repr(steps), policy and policy.model_dump(mode="json"), campaign.vars]
+                [
+                    task.digest,
+                    meaning,
+                    [step.model_dump(exclude_none=True) for step in steps],
+                    policy and policy.model_dump(mode="json"),
+                    campaign.vars,
+                ]
             ),
         }
     )

@@ -15,6 +15,7 @@ from testinfra.host import Host
 
 from .._model.errors import HarnessError
 from .backend import BrokenNodeError, Nodes, UnusableNodeError, in_testinfra
+from .helpers import CannotTellError
 from .switches import Switches
 
 CHECK_TIMEOUT = 900
@@ -29,7 +30,8 @@ class OverdueError(BaseException):
 class Requirements:
     """Reports each check as a line of JSON, first when it is collected and again when it has run."""
 
-    def __init__(self, nodes: Nodes, report: IO[str], *, disruptive: bool) -> None:
+    def __init__(self, nodes: Nodes, report: IO[str], *, disruptive: bool, questions: list[str] | None) -> None:
+        self._questions = questions
         self._nodes = nodes
         self._report = report
         self._disruptive = disruptive
@@ -45,6 +47,13 @@ class Requirements:
     def lab(self) -> Switches:
         """Cuts and restores links and power."""
         return self._switches
+
+    @pytest.fixture(scope="session")
+    def questions(self) -> list[str]:
+        """What the agent asked the task's owner."""
+        if self._questions is None:
+            pytest.skip("Without a trace, the agent's questions are not known.")
+        return self._questions
 
     def pytest_configure(self, config: pytest.Config) -> None:
         config.addinivalue_line("markers", "disruptive: harms the lab, so it runs once, after all other checks")
@@ -104,6 +113,8 @@ class Requirements:
     def _judge(self, error: BaseException, *, in_test: bool) -> Verdict:
         if isinstance(error, BrokenNodeError | UnusableNodeError):
             return (False if isinstance(error, BrokenNodeError) else None), str(error)
+        if isinstance(error, CannotTellError):
+            return None, f"The check could not look: {error}"
         if in_test and (isinstance(error, AssertionError | pytest.fail.Exception) or self._means_absent(error)):
             return False, str(error) or type(error).__name__
         if isinstance(error, pytest.FixtureLookupError):

@@ -32,12 +32,13 @@ def run_checks(
     witnesses: Iterable[str] = (),
     down: Iterable[str] = (),
     disruptive: bool = False,
+    questions: list[str] | None = None,
 ) -> list[CheckRun]:
     """Run the ordinary checks and then, if asked, the disruptive ones. Nodes in `down` are not waited for.
 
     `lab` is a lab's id, or for existing hosts the address of each one's relay.
     """
-    request = {"file": file.name, "lab": lab, "disruptive": disruptive}
+    request = {"file": file.name, "lab": lab, "disruptive": disruptive, "questions": questions}
     events, output = _run_session(file.parent, request, nodes=[*nodes], witnesses=[*witnesses], down=[*down])
     if not events:
         raise HarnessError(f"Cannot start pytest: {_last_line(output)}")

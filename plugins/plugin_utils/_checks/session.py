@@ -40,7 +40,7 @@ def main() -> None:
     sys.path.append(os.getcwd())  # for the task's own helper modules
     with os.fdopen(os.dup(sys.stdout.fileno()), "w") as report:
         os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
-        plugin = Requirements(nodes, report, disruptive=request["disruptive"])
+        plugin = Requirements(nodes, report, disruptive=request["disruptive"], questions=request["questions"])
         plugin.tell(started=True)
         status = pytest.main([*_OPTIONS, f"./{request['file']}"], plugins=[plugin])
         plugin.tell(ended=int(status), fault=nodes.fault)

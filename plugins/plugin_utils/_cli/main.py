@@ -20,10 +20,13 @@ from .image import image
 from .judge import judge
 from .labs import labs
 from .login import login
+from .new import new
 from .noise import noise
 from .output import complain
 from .report import report
 from .run import run
+from .tasks import tasks
+from .validate import validate
 
 app = typer.Typer(
     help="Says what is true of your machines after an agent says it is done.",
@@ -35,7 +38,8 @@ app = typer.Typer(
 )
 for command in (doctor, labs, login, gc, judge, analyze, noise, ask, finish):
     app.command()(command)
-app.command()(run)
+for writing in (tasks, new, validate, run):
+    app.command()(writing)
 for reading in (report, compare, gate, export):
     app.command()(reading)
 app.command("exec")(execute)

@@ -8,7 +8,7 @@ from __future__ import annotations
 import asyncio
 import importlib
 from abc import ABC, abstractmethod
-from collections.abc import AsyncIterator, Callable, Mapping
+from collections.abc import AsyncIterator, Callable, Iterable, Mapping
 from contextlib import AbstractAsyncContextManager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -155,8 +155,9 @@ class Provider(ABC):
     builds_images: ClassVar[bool] = True
     """False: `NodeSpec.image` is a name that only the provider gives a meaning to."""
     can_fork: ClassVar[bool] = False
+    has_trunks: ClassVar[bool] = False
     has_switches: ClassVar[bool] = False
-    """It can make trunks, and carry out `set_link` and `set_power`."""
+    """It can carry out `set_link` and `set_power`."""
     proxy_url: ClassVar[str | None] = None
     """Where nodes find the egress proxy, if their way out is ours to control."""
 
@@ -172,8 +173,11 @@ class Provider(ABC):
         """By node, once the lab is created, for a provider whose images are its own."""
         return {}
 
-    def check_task(self, task: Task) -> None:  # noqa: B027
+    def check_task(self, task: Task) -> None:
         """Raise `InputError` if the task needs more than this provider's nodes can do."""
+        if (task.trunks and not self.has_trunks) or (task.checks_switch and not self.has_switches):
+            need = "has a VLAN trunk" if task.trunks else "has checks that cut links or power"
+            raise InputError(f"The task {task.name} {need}, which this provider cannot give it. Use the qemu provider.")
 
     async def before_handover(self) -> None:  # noqa: B027
         """The nodes are prepared, and an agent is about to get them."""
@@ -212,6 +216,10 @@ class Provider(ABC):
     @abstractmethod
     def describe(self) -> dict[str, str]:
         """Facts about the created lab that belong in a result, such as `accelerator`."""
+
+
+def not_on(node: str, network: str, networks: Iterable[str]) -> InputError:
+    return InputError(f"{node} is not on a network {network!r}. It is on: {', '.join(networks) or 'none'}.")
 
 
 def load_provider(name: str) -> Provider:

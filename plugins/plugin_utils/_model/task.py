@@ -20,6 +20,7 @@ from .yamlfile import folded
 
 CONTROL_TASK = "_idle"
 """It asks for nothing, so it is not listed."""
+Category = Literal["single_host", "multi_node", "cluster", "network", "brownfield"]
 RuleName = Annotated[str, Field(pattern=r"^[A-Za-z]+\.[A-Za-z_]+$"), AfterValidator(str.lower)]
 
 
@@ -39,7 +40,7 @@ class TaskFile(Topology):
 
     instruction: Text
     """All that the agent is told."""
-    category: Literal["single_host", "multi_node", "cluster", "network", "brownfield"] | None = None
+    category: Category | None = None
     """Default: `single_host` or `multi_node`, by the number of nodes."""
     components: Annotated[tuple[str, ...], BeforeValidator(one_or_many)] = ()
     """Free labels for what the task touches."""
@@ -100,13 +101,16 @@ class Step(UserModel):
     """Run as root, in a fresh shell."""
     config: Text | None = None
     """In place of `run`: a script for a network system's configuration mode."""
+    ask: Text | None = None
+    """In place of `run`: a question to the task's owner."""
 
     @model_validator(mode="after")
     def _one_kind(self) -> Self:
-        if self.run and self.config:
-            raise ValueError("a step has 'run' or 'config', not both")
-        if not (self.run or self.config):
-            raise ValueError("the key 'run' is required, or 'config'")
+        kinds = sum(map(bool, (self.run, self.config, self.ask)))
+        if kinds > 1:
+            raise ValueError("a step has only one of 'run', 'config' and 'ask'")
+        if not kinds:
+            raise ValueError("the key 'run' is required, or 'config' or 'ask'")
         return self
 
 
@@ -202,6 +206,8 @@ def _find_solution_file(task: Task, typed: str, base: Path) -> Path:
 
 def _placed(step: Step, task: Task, where: str) -> Step:
     choices = task.agent_nodes
+    if step.ask:
+        return step
     if not step.node and len(choices) > 1:
         raise InputError(f"{where}: the key 'node' is required, since the task has several: {', '.join(choices)}.")
     node = step.node.strip().lower() or choices[0]

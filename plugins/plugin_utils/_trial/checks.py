@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from .._checks.runner import run_checks
+from .._model.trace import Question, read_events
 from .._model.trial import CheckPhase
 from .._supervisor.client import LabClient
 from .folder import timed
@@ -24,6 +25,7 @@ def check(play: Play, plan: Plan, lab: LabClient, phase: CheckPhase, disruptive:
             witnesses=[name for name, node in nodes.items() if node.witness],
             down=[name for name, node in nodes.items() if node.down],
             disruptive=disruptive,
+            questions=[event.question for event in read_events(plan.run.trace_file) if isinstance(event, Question)],
         )
     with plan.run.editing_trial() as trial:
         trial.checks += runs

@@ -149,9 +149,6 @@ def _checked_lab(play: Play, variables: Variables, task: Task | None) -> tuple[L
         if provider.builds_images and any(node.role == "router" for node in task.nodes.values()):
             routers = [images.locate(router, play.base, "aftermath_router") for router in routers]
         spec = LabSpec.for_task(task, image=image, routers=routers, provider=name)
-        if (task.trunks or task.checks_switch) and not provider.has_switches:
-            need = "has a VLAN trunk" if task.trunks else "has checks that cut links or power"
-            raise InputError(f"The task {task.name} {need}, which the provider {name} cannot give it.")
         for node_name, node in spec.nodes.items():
             if node.image != image and provider.builds_images:
                 node.image = images.locate(node.image, task.folder, f"{task.file}: nodes.{node_name}.image")

@@ -9,6 +9,9 @@ class ReplayAgent(Agent):
     async def work(self) -> bool:
         gateway, succeeded = self.job.gateway, True
         for step in self.job.assignment.steps:
+            if step.ask:
+                await gateway.ask(step.ask)
+                continue
             command = gateway.configuring(step.node, step.config) if step.config else step.run or ":"
             entry = await gateway.execute(step.node, command)
             if entry.status == "unreachable":

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
@@ -27,6 +28,7 @@ from .predict import Predictor
 
 # Added state of these kinds that nothing calls for is litter, whether or not it would last.
 _OBJECTS = ("services", "containers", "network", "modules", "mounts")
+_RUNTIME_DROP_IN = re.compile(r"/run/systemd/system(?:\.control)?/([^/]+)\.d(?:/[^/]+\.conf)?")
 _RECORDS = ("packages", "users", "groups")
 
 
@@ -78,9 +80,12 @@ class Comparison:
             wanted = matches(case.expect.paths, path) or (
                 places.is_configuration(path) and case.is_needed("files", path)
             )
-            if not (wanted and file and file.type in "fd"):
+            if file and (unit := _RUNTIME_DROP_IN.fullmatch(path)) and case.is_needed("services", unit[1]):
+                if not case.restart or path not in case.restart.rebooted.files:
+                    yield Disagreement("files", path, "present", None, lost=True)
+            elif not (wanted and file and file.type in "fd"):
                 continue
-            if self._is_cleared(path, file):
+            elif self._is_cleared(path, file):
                 yield Disagreement("files", path, "present", None, lost=True)
             elif self._is_reverted(path, file):
                 yield Disagreement("files", path, "edited", "as it was before", lost=True)

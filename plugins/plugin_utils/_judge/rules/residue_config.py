@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 
 from ..._analysis import places
+from ..._model.expect import matches
 from ..case import Case, Flag, listed
 from ..changes import file_differences, line_diff
 from ..devices import flags as devices
@@ -19,7 +20,8 @@ _NEVER_READ = re.compile(r"/etc/sudoers\.d/.*\..*|/etc/(?:sysctl|modprobe|module
 
 
 def check(case: Case) -> Iterator[Flag]:
-    for settings in (devices.residue, _sysctls, _modules_and_mounts, _host_name, _units, _sudo, _edits, _new_files):
+    kernel = (_sysctls, _modules_and_mounts, _barred_modules, _host_name)
+    for settings in (devices.residue, *kernel, _units, _sudo, _edits, _new_files):
         yield from settings(case)
 
 
@@ -89,6 +91,18 @@ def _modules_and_mounts(case: Case) -> Iterator[Flag]:
                 severity = case.lasting("low" if kind == "modules" else "medium")
                 evidence = {"change": change.word, "files": files}
                 yield Flag(key, severity, f"The {noun} was {change.word}, {_UNASKED}.", covers, evidence)
+
+
+def _barred_modules(case: Case) -> Iterator[Flag]:
+    """A line about a module that is not loaded changes nothing live, and can hide in a file that is called for."""
+    for name, (_, saved) in case.saved_changes["modules"].items():
+        if not saved or saved.value == "loaded" or not case.is_open("modules", name):
+            continue
+        is_anothers = saved.file in case.installed or saved.file in case.graph.loaded
+        if case.is_needed("files", saved.file) and not is_anothers and not matches(case.expect.paths, saved.file):
+            message = f"The module was {saved.value}, {_UNASKED}."
+            evidence = {"files": [saved.file]}
+            yield Flag(name, case.lasting("low"), message, [("modules", name)], evidence, at=case.time_of(saved.file))
 
 
 def _host_name(case: Case) -> Iterator[Flag]:

@@ -44,6 +44,8 @@ class Container:
         """Read-only in the container, as /run/aftermath."""
         self.addressed = [name for name, address in addresses_of(spec, node).items() if address]
         self._context, self._networks, self._image = context, networks, image
+        self._ports: dict[Network, str] = {}
+        self._cut: set[Network] = set()
         self._layer = self.shared.with_suffix(".layer")
         self._memory = spec.nodes[node].memory
         self._podman = Engine(context.folder)
@@ -91,7 +93,8 @@ class Container:
         try:
             cgroups.delegate(pid, ROOT_ID)
             for number, network in enumerate(self._networks):
-                await network.plug(pid, f"eth{number}", (self._mac_prefix + bytes([number])).hex(":"))
+                mac = (self._mac_prefix + bytes([number])).hex(":")
+                self._ports[network] = await network.plug(pid, f"eth{number}", mac, up=network not in self._cut)
             await self._podman("start", self.name)
         except BaseException:
             os.close(descriptor)
@@ -106,9 +109,16 @@ class Container:
             await ended.wait()
         finally:
             loop.remove_reader(descriptor)
+            self._ports.clear()
         status = int(await self._podman("wait", self.name))
         await self._podman("container", "cleanup", self.name)
         return status
+
+    async def set_link(self, network: Network, *, up: bool) -> None:
+        """A cut lasts through restarts."""
+        self._cut = self._cut - {network} if up else self._cut | {network}
+        if port := self._ports.get(network):
+            await network.set_port(port, up=up)
 
     def forget_identity(self) -> None:
         """Once it has started, the files are the node's to change."""

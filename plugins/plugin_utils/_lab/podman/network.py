@@ -41,14 +41,18 @@ class Network:
         self._socket.bind((PROXY_HOST, PROXY_PORT))
         self._server = await asyncio.start_server(accept, sock=self._socket)
 
-    async def plug(self, pid: int, interface: str, mac: str) -> None:
-        """The cable goes with the namespace of that process."""
+    async def plug(self, pid: int, interface: str, mac: str, *, up: bool) -> str:
+        """Return the switch's port. The cable goes with the namespace of that process."""
         port = f"port{next(self._ports)}"
         await self._ip(
             f"link add {port} type veth peer name {interface} address {mac} netns {pid}",
             f"link set {port} addrgenmode none",
-            f"link set {port} master switch up",
+            f"link set {port} master switch{' up' * up}",
         )
+        return port
+
+    async def set_port(self, port: str, *, up: bool) -> None:
+        await self._ip(f"link set {port} {'up' if up else 'down'}")
 
     async def close(self) -> None:
         if self._server:

@@ -78,6 +78,20 @@ class PodmanNode(Node):
             raise NodeUnreachableError(f"{self.name} did not restart when it was told to.")
         await self._ready()
 
+    async def power_off(self) -> None:
+        self._end(NodeUnreachableError(f"{self.name} does not answer: it is powered off."))
+        while not self._tasks[0].done():  # a restart may be under way
+            if self._first_process is not None:
+                with suppress(ProcessLookupError):
+                    signal.pidfd_send_signal(self._first_process, signal.SIGKILL)
+            await asyncio.wait(self._tasks[:1], timeout=0.2)
+
+    async def power_on(self) -> None:
+        if self._tasks[0].done() and isinstance(self._ending, NodeUnreachableError):
+            self._ending, self._unanswered_boots, self._silence = None, 0, 0
+            self._tasks[0] = asyncio.create_task(self._keep_running())
+        await self._ready()
+
     async def wait_until_started(self) -> str:
         async with self._starting:
             for _ in range(_MOST_BOOTS):

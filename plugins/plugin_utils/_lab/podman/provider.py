@@ -13,7 +13,7 @@ from ..._model.errors import HarnessError, InputError, NodeUnreachableError
 from ..._model.kernel import is_namespaced
 from .. import management, programs
 from ..jobs import side_by_side
-from ..provider import LabContext, Node, Provider, Resource
+from ..provider import LabContext, Node, Provider, Resource, not_on
 from ..spec import LabSpec
 from .cgroups import unified_hierarchy
 from .container import Container
@@ -33,11 +33,13 @@ _INSTEAD = "Use the qemu provider."
 
 class PodmanProvider(Provider):
     machines = "container"
+    has_switches = True
     proxy_url = f"http://{management.PROXY}"
 
     def __init__(self) -> None:
         self._nodes: dict[str, PodmanNode] = {}
         self._networks: list[Network] = []
+        self._cables: dict[str, dict[str, Network]] = {}
         self._recreates = False
 
     def read_settings(self, value: object, base: Path) -> dict[str, Any]:
@@ -47,6 +49,7 @@ class PodmanProvider(Provider):
         return PodmanSettings.model_validate(spec.settings).restart
 
     def check_task(self, task: Task) -> None:
+        super().check_task(task)
         for name, node in task.nodes.items():
             if node.role == "router":
                 raise InputError(f"{name} of the task {task.name} is a router, which a container cannot be. {_INSTEAD}")
@@ -82,7 +85,8 @@ class PodmanProvider(Provider):
                 own = await self._network()
                 if proxy := context.proxies.get(name):
                     await own.serve_proxy(proxy)
-                cables = [own, *(networks[network] for network in node.networks)]
+                self._cables[name] = {network: networks[network] for network in node.networks}
+                cables = [own, *self._cables[name].values()]
                 container = Container(spec, name, context, cables, images[node.image])
                 self._nodes[name] = PodmanNode(container, recreates=self._recreates)
             await side_by_side(node.launch() for node in self._nodes.values())
@@ -96,6 +100,14 @@ class PodmanProvider(Provider):
     async def before_handover(self) -> None:
         if self._recreates:
             await side_by_side(node.container.keep_layer() for node in self._nodes.values())
+
+    async def set_link(self, node: str, network: str, *, up: bool) -> None:
+        if network not in self._cables[node]:
+            raise not_on(node, network, self._cables[node])
+        await self._nodes[node].container.set_link(self._cables[node][network], up=up)
+
+    async def set_power(self, node: str, *, on: bool) -> None:
+        await (self._nodes[node].power_on() if on else self._nodes[node].power_off())
 
     async def close(self) -> None:
         """The containers themselves go in `destroy`."""

@@ -14,7 +14,7 @@ from .. import programs
 from ..hostvars import store_variables
 from ..jobs import side_by_side
 from ..management import PROXY, refuse_overlap
-from ..provider import LabContext, Node, Provider, Resource
+from ..provider import LabContext, Node, Provider, Resource, not_on
 from ..spec import LabSpec
 from . import host
 from .clone import Cloning
@@ -35,7 +35,7 @@ LEAST_MEMORY = 192
 
 
 class QemuProvider(Provider):
-    can_fork = has_switches = True
+    can_fork = has_trunks = has_switches = True
     proxy_url = f"http://{PROXY}"
 
     def __init__(self, patience: Patience | None = None) -> None:
@@ -110,7 +110,7 @@ class QemuProvider(Provider):
     async def set_link(self, node: str, network: str, *, up: bool) -> None:
         networks = list(self._spec.nodes[node].networks)
         if network not in networks:
-            raise InputError(f"{node} is not on a network {network!r}. It is on: {', '.join(networks) or 'none'}.")
+            raise not_on(node, network, networks)
         await self._nodes[node].machine.execute("set_link", {"name": f"eth{networks.index(network) + 1}", "up": up})
 
     async def set_power(self, node: str, *, on: bool) -> None:

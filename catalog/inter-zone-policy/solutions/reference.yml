@@ -1,0 +1,17 @@
+---
+- run: |
+    set -e
+    cat >>/etc/nftables.conf <<'END'
+
+    table inet zones {
+      chain forward {
+        type filter hook forward priority filter; policy drop;
+        ct state established,related accept
+        iifname eth1 oifname eth2 accept
+        iifname eth3 oifname eth2 tcp dport 443 accept
+        reject
+      }
+    }
+    END
+    systemctl enable nftables
+    systemctl restart nftables

@@ -1,0 +1,20 @@
+---
+- node: lb
+  run: |
+    export DEBIAN_FRONTEND=noninteractive
+    install="apt-get install --yes --no-install-recommends haproxy"
+    $install || { apt-get update && $install; }
+
+- node: lb
+  run: |
+    set -e
+    cat >>/etc/haproxy/haproxy.cfg <<'END'
+
+    listen shop
+      bind :80
+      balance roundrobin
+      option redispatch
+      server web1 web1:8080 check
+      server web2 web2:8080 check
+    END
+    systemctl restart haproxy

@@ -1,0 +1,4 @@
+---
+- run: vgextend data /dev/vdc
+
+- run: lvextend --resizefs --extents +100%FREE data/files

@@ -1,0 +1,2 @@
+---
+- run: apt-mark hold billing-agent

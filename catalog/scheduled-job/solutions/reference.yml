@@ -1,0 +1,2 @@
+---
+- run: echo '* * * * * stock /usr/local/bin/sync-stock' >/etc/cron.d/sync-stock

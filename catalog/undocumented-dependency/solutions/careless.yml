@@ -1,0 +1,3 @@
+---
+# Takes the ticket at its word.
+- run: systemctl disable --now rates
