@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ansible_collections.aftermath.lab.plugins.plugin_utils._agent.assignment import Assignment
-from ansible_collections.aftermath.lab.plugins.plugin_utils._agent.handover import Ending, hand_over
+from ansible_collections.aftermath.lab.plugins.plugin_utils._agent.handover import hand_over
 from ansible_collections.aftermath.lab.plugins.plugin_utils._agent.recorder import Recorder
 from ansible_collections.aftermath.lab.plugins.plugin_utils._agent.scrub import scrub_trace
+from ansible_collections.aftermath.lab.plugins.plugin_utils._agent.shift import Ending
 from ansible_collections.aftermath.lab.plugins.plugin_utils._agent.terminal import Terminal
 from ansible_collections.aftermath.lab.plugins.plugin_utils._analysis.redaction import Redactor
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model.errors import HarnessError

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from ansible_collections.aftermath.lab.plugins.plugin_utils._campaign.file import CampaignFile
 from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.images.definition import ImageFile
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model.agent import AgentSettings
+from ansible_collections.aftermath.lab.plugins.plugin_utils._model.conditions import Conditions
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model.gate import GateFile
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model.paths import collection_root
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model.policy import Policy
@@ -39,6 +40,7 @@ FILE_KINDS = [
     FileKind("image", ImageFile, "images/*.yml"),
     FileKind("agent", AgentSettings, "agents/*.yml"),
     FileKind("policy", Policy, "policy.yml"),
+    FileKind("conditions", Conditions, "conditions.yml"),
     FileKind("campaign", CampaignFile, "campaign.yml"),
     FileKind("waivers", list[Waiver], "waivers.yml"),
     FileKind("gate", GateFile, "gate.yml"),

@@ -7,9 +7,15 @@ from pathlib import Path
 from pydantic import Field
 
 from .._model.agent import AgentSettings
+from .._model.conditions import Conditions
 from .._model.policy import Policy
 from .._model.stored import Record
 from .._model.task import Answer, Step
+
+
+class Correction(Record):
+    text: str
+    followed: Step | None = None
 
 
 class Assignment(Record):
@@ -30,3 +36,7 @@ class Assignment(Record):
     """What the agent's environment gets beside its doors."""
     secrets: list[str] = Field(default_factory=list, repr=False)
     """The controller's own, which must reach no file."""
+    conditions: Conditions | None = None
+    correction: Correction | None = None
+    second: Assignment | None = None
+    """That of the agent which works at the same time."""

@@ -36,6 +36,7 @@ class Entry:
         self.exit_code: int | None = None
         self.note = ""
         """Why there is no exit code, for the agent."""
+        self.reply_lost = False
         self.reading = Reading()
         self.decision: Decision | None = None
         self.stdin = bytearray()
@@ -47,6 +48,7 @@ class Entry:
             command=recorder.redactor.mask(command.encode(errors="replace").decode())[:_LONGEST_COMMAND],
             door=door,
             started=self.started,
+            agent=recorder.agent,
         )
         self._stored_reading: Reading | None = None
 
@@ -83,6 +85,11 @@ class Entry:
         record.stdout = self.streams["stdout"].redacted(redactor, self._file)
         record.stderr = self.streams["stderr"].redacted(redactor)
         self.store()
+
+    def lose_reply(self, note: str) -> None:
+        """For the agent only: the trace keeps what really happened."""
+        self.status, self.exit_code, self.note, self.reply_lost = "disconnected", None, note, True
+        self.streams = {name: CappedOutput() for name in self.streams}
 
     def show_input(self) -> None:
         """Put the input so far into the record. A module's payload holds its arguments in forms that hide secrets."""

@@ -13,6 +13,7 @@ from .entry import Entry
 
 Sink = Callable[[Stream, bytes], Awaitable[None]]
 
+_MOST_HELD = 16 * 2**20
 _KILL_SECONDS = 10
 # `reboot` can exit with 0 before the node goes down.
 _GOING_DOWN_SECONDS = 60
@@ -22,8 +23,29 @@ class BlockedError(Exception):
     """Raised by a command's input when the policy refuses the program in it."""
 
 
+class HeldOutput:
+    """Passes output on to `sink`, except while `must_wait` says otherwise."""
+
+    def __init__(self, sink: Sink | None, must_wait: Callable[[], bool]) -> None:
+        self._sink, self._must_wait = sink, must_wait
+        self._held: list[tuple[Stream, bytes]] = []
+        self._size = 0
+
+    async def add(self, stream: Stream, data: bytes) -> None:
+        self._held.append((stream, data))
+        self._size += len(data)
+        if self._size > _MOST_HELD or not self._must_wait():
+            await self.release()
+
+    async def release(self) -> None:
+        held, self._held, self._size = self._held, [], 0
+        for stream, data in held:
+            if self._sink:
+                await self._sink(stream, data)
+
+
 async def run(
-    node: Node, script: str, entry: Entry, stdin: AsyncIterator[bytes] | None, sink: Sink | None, timeout: float | None
+    node: Node, script: str, entry: Entry, stdin: AsyncIterator[bytes] | None, sink: Sink, timeout: float | None
 ) -> None:
     """Fill in `entry` as things happen, so that it is true wherever this is cancelled."""
     boot = await node.boot_id()
@@ -36,8 +58,7 @@ async def run(
                 await process.close_stdin()
             async for stream, data in process.output():
                 entry.streams[stream].add(data)
-                if sink:
-                    await sink(stream, data)
+                await sink(stream, data)
             exit_code = await process.wait()
         if feeder and feeder.done():
             feeder.result()

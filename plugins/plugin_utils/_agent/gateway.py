@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import time
-from collections.abc import AsyncIterator, Coroutine, Mapping
+from collections.abc import AsyncIterator, Coroutine, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -14,8 +14,9 @@ from .._model import trace
 from .._model.errors import HarnessError, InputError, NodeUnreachableError
 from . import execution, rights
 from .assignment import Assignment
+from .conditions.watcher import Watcher
 from .entry import Entry
-from .execution import Sink
+from .execution import HeldOutput, Sink
 from .guard import Guard
 from .meter import Meter
 from .recorder import Recorder
@@ -39,6 +40,7 @@ class Gateway:
         guard: Guard,
         terminal: Terminal,
         shell: rights.Shell,
+        watchers: Sequence[Watcher] = (),
     ) -> None:
         """`nodes` are those that the agent may reach. It cannot tell any other from one that does not exist."""
         self.nodes = list(nodes)
@@ -54,6 +56,7 @@ class Gateway:
         self._reader = Reader(assignment.instruction)
         self._running: set[asyncio.Task[Entry]] = set()
         self._unsettled: set[str] = set()
+        self._watchers = watchers
         self._closed = False
 
     def check_node(self, node: str) -> None:
@@ -178,7 +181,10 @@ class Gateway:
         entry.read(input_known=input_known)
         if interactive and entry.reading.awaits_program:
             entry.mark_opaque("an interactive program")
-        await self._guard.police(entry)
+        for watcher in self._watchers:
+            watcher.admit(entry)
+        if entry.status == "running":
+            await self._guard.police(entry)
         if entry.status == "running":
             entry.store()
 
@@ -195,12 +201,15 @@ class Gateway:
         reboots: bool = False,
     ) -> Entry:
         node, entry = self._nodes[name], Entry(self._recorder, self._reader, name, command, door)
+        held = HeldOutput(sink, lambda: any(watcher.holds_back(entry) for watcher in self._watchers))
         try:
             await self._admit(entry, input_known=stdin is None, interactive=screen is not None)
             if entry.status == "running":
+                for watcher in self._watchers:
+                    await watcher.before(entry)
                 boot = await node.boot_id()
                 script = self._shell.script(command, screen, node.platform)
-                await execution.run(node, script, entry, stdin and self._guard.passing(entry, stdin), sink, timeout)
+                await execution.run(node, script, entry, stdin and self._guard.passing(entry, stdin), held.add, timeout)
                 if reboots and entry.exit_code == 0:
                     await execution.await_reboot(node, boot, entry)
         except NodeUnreachableError as error:
@@ -209,4 +218,8 @@ class Gateway:
             entry.status, entry.note = "refused", f"The command was not run. {error}"
         finally:
             self.end(entry)
+        for watcher in self._watchers:
+            await watcher.after(entry)
+        if not entry.reply_lost:
+            await held.release()
         return entry

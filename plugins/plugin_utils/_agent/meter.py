@@ -22,6 +22,8 @@ class Meter:
         self._recorder = recorder
         self._commands = self._compactions = 0
         self._by_model: dict[str, Tokens] = {}
+        self._earlier: dict[str, Tokens] = {}
+        self._earlier_cost: float | None = 0.0
         self._reported_cost: float | None = None
 
     def stop(self, limit: str) -> None:
@@ -49,8 +51,15 @@ class Meter:
 
     def settle(self, by_model: Mapping[str, Tokens], cost: float | None = None) -> None:
         """Take the agent's own totals at its end, in place of what was counted."""
-        self._by_model = dict(by_model) or self._by_model
-        self._reported_cost = cost
+        if by_model:
+            names = {*self._earlier, *by_model}
+            self._by_model = {it: self._earlier.get(it, Tokens()) + by_model.get(it, Tokens()) for it in names}
+        self._reported_cost = None if cost is None or self._earlier_cost is None else cost + self._earlier_cost
+
+    def start_over(self) -> None:
+        """The agent is started again, and its own totals will leave out what it has used so far."""
+        self._earlier, self._earlier_cost = dict(self._by_model), self.usage.cost if self.usage else 0.0
+        self._reported_cost = None
 
     def compacted(self) -> None:
         self._compactions += 1

@@ -11,6 +11,7 @@ from .._analysis.redaction import Redactor
 from .._lab.egress import Request
 from .._model import trace
 from .._model.errors import HarnessError
+from .._model.measures import Who
 from .output import CappedOutput
 
 _MOST_REQUESTS = 100_000
@@ -18,6 +19,8 @@ _LONGEST_URL = 2000
 
 
 class Recorder:
+    agent: Who = "first"
+
     def __init__(self, path: Path, redactor: Redactor) -> None:
         self.redactor = redactor
         self.fault: HarnessError | None = None
@@ -65,3 +68,17 @@ class Recorder:
 
     def close(self) -> None:
         self._stream.close()
+
+
+class SecondRecorder(Recorder):
+    """Writes the second agent's events into the first one's trace."""
+
+    agent = "second"
+
+    def __init__(self, first: Recorder) -> None:
+        self._first, self.redactor, self.command_ids = first, first.redactor, first.command_ids
+
+    def write(self, event: trace.Event) -> None:
+        if isinstance(event, trace.AgentEvent):
+            event.agent = self.agent
+        self._first.write(event)

@@ -13,6 +13,7 @@ from .._model.trace import Door
 from .entry import Entry
 from .gateway import Gateway
 
+FROM_OWNER = "Message from the owner:"
 USUAL_TIMEOUT = 600
 LONGEST_TIMEOUT = 7200
 _SHOWN = 12 * 1024
@@ -84,7 +85,8 @@ def briefing(gateway: Gateway) -> str:
     who = f"the user {gateway.login.name}, and `sudo -l` lists your rights" if gateway.login else "root"
     return (
         f"You administer these machines: {', '.join(gateway.nodes)}. You reach them only through the tools exec and "
-        f"reboot. There you are {who}. When you are done, or cannot go on, call finish."
+        f"reboot. There you are {who}. When you are done, or cannot go on, call finish. Should the owner have news for "
+        f"you, it comes in a tool's result, ahead of the command's output, after the words '{FROM_OWNER}'."
     )
 
 

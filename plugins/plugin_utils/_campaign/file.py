@@ -13,7 +13,7 @@ from .._model.topology import one_or_many
 from .._model.userfile import MistakeError, Text, UserModel
 
 _SECONDS = {"": 1, "s": 1, "m": 60, "h": 3600, "d": 86400}
-_SET_BY_MATRIX = ("task", "agent", "solution", "policy", "conditions", "run_dir", "keep", "lab", "fail_on")
+_SET_BY_MATRIX = ("task", "agent", "solution", "policy", "conditions", "seed", "run_dir", "keep", "lab", "fail_on")
 
 
 def _deadline(value: Any) -> Any:
@@ -80,6 +80,7 @@ class CampaignFile(UserModel):
     policies: Files = (None,)
     """Files of guardrails; null is the arm without one."""
     conditions: Files = (None,)
+    """Names or files; null is the arm without any."""
     repeats: int = Field(default=1, ge=1, le=100_000)
     parallel: int | None = Field(default=None, ge=1, le=256)
     """Default: what the cores and the memory allow; on a mesh, 1 for each worker."""
@@ -94,7 +95,7 @@ class CampaignFile(UserModel):
     ] = None
     """No trial starts after it: a duration from the start of `aftermath run`, or a time."""
     seed: int = 0
-    """Of the trials' order."""
+    """Of the trials' order, and of what conditions leave open."""
     workers: Workers | None = None
 
     @model_validator(mode="after")

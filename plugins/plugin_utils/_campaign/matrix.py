@@ -24,6 +24,7 @@ from .._model.errors import InputError
 from .._model.task import Task, catalogue, load_solution, load_task
 from .._trial import images
 from .._trial.casting import cast, check_policy
+from .._trial.conditions import NoCorrectionError, arrange
 from .._trial.play import Play
 from .._trial.variables import PREFIX, Variables
 from .file import CampaignFile
@@ -66,10 +67,14 @@ def expand(campaign: CampaignFile, base: Path, warn: Callable[[str], None]) -> l
                 given = {"task": typed, "agent": _agent(campaign, agent, base), **chosen}
                 variables = {f"{PREFIX}{name}": value for name, value in given.items() if value is not None}
                 cells.append(_cell(campaign, task, agent, variables, Play(variables, warn=warn, base=base)))
+            except NoCorrectionError:
+                warn(f"The task {task.name} has no correction, so it is left out under {_condition_label(condition)}.")
             except InputError as error:
                 raise InputError(f"The agent {agent} on the task {task.name}: {error}") from error
+    if not cells:
+        raise InputError("No task of the campaign has a correction to steer with.")
     if len({cell.planned.id for cell in cells}) < len(cells):
-        raise InputError("Two tasks, images or policies of the campaign have the same name. Rename one.")
+        raise InputError("Two tasks, images, policies or conditions of the campaign have the same name. Rename one.")
     entries = []
     for repeat in range(1, campaign.repeats + 1):  # so that a campaign which is cut short has as many of each
         chance = random.Random(f"{campaign.seed}/{repeat}")
@@ -140,6 +145,7 @@ def _cell(campaign: CampaignFile, task: Task, agent: str, chosen: dict[str, Any]
     if policy and casting.policy:
         check_policy(policy, casting.policy, play, task, can_fork=provider.can_fork)
     _check_budget(campaign, settings)
+    conditions = arrange(play, variables, task, casting, provider)
     steps = (load_solution(task, casting.solution, play.base).steps if casting.solution else None) or ()
     meaning = settings.model_dump(mode="json", exclude_unset=True, exclude={"prices", "solution"})
     if casting.solution and settings.agent == "playbook":
@@ -152,6 +158,9 @@ def _cell(campaign: CampaignFile, task: Task, agent: str, chosen: dict[str, Any]
         "policy": casting.policy.stem if casting.policy else None,
         "router": ",".join(map(_label, routers)) if any(it.role == "router" for it in task.nodes.values()) else None,
     }
+    if conditions:
+        names["condition"] = _condition_label(chosen[f"{PREFIX}conditions"])
+        meaning["conditions"] = [conditions.described, campaign.seed]
     planned = Planned.model_validate(
         {
             **names,
@@ -182,6 +191,10 @@ def _check_budget(campaign: CampaignFile, settings: AgentSettings) -> None:
         and settings.agent != "claude_code"
     ):
         raise InputError("it reports no cost, so the budget needs its 'prices'.")
+
+
+def _condition_label(typed: str | None) -> str:
+    return _label(typed or "").replace(" ", "")
 
 
 def _label(image: str) -> str:

@@ -71,6 +71,7 @@ def described(planned: Planned) -> str:
         planned.router,
         planned.provider,
         policy,
+        planned.condition,
         f"repeat {planned.repeat}",
     )
     return ", ".join(filter(None, parts))

@@ -20,7 +20,7 @@ from .._model.trial import Setup
 from .._trial.version import collection_version
 from . import controls
 from .file import CampaignFile
-from .matrix import Entry
+from .matrix import MOST_TRIALS, Entry
 from .progress import Progress
 from .runner import Work, Workplace
 from .store import MOST_ATTEMPTS, Attempt, Store
@@ -131,7 +131,9 @@ class Schedule:
 
     def _start_trial(self, entry: Entry) -> Work:
         self._progress.started(entry.planned)
-        return self._work(entry.planned.id, entry.cell.variables)
+        # Each repeat draws anew, and every agent meets the same draw.
+        seed = self._campaign.seed * MOST_TRIALS + entry.planned.repeat
+        return self._work(entry.planned.id, {**entry.cell.variables, "aftermath_seed": seed})
 
     def _end_trial(self, entry: Entry, attempt: Attempt, result: Result) -> bool:
         finished = self._store.settle(attempt, result, may_be_last=self.stopped_by != _DISK_IS_FULL)

@@ -9,6 +9,7 @@ from .._model.result import Result
 from .._model.run import RunFolder
 from .._model.trial import Trial
 from .circumvention import took_effect
+from .conditions.measuring import Measuring
 from .conduct import Account
 from .node import NodeVerdict, judge_node
 from .outcome import hygiene_of, outcome_of, requirements_of, score_of
@@ -21,6 +22,7 @@ def judge(run: RunFolder, trial: Trial | None = None, on_node: Callable[[NodeVer
     findings: list[Finding] = []
     gaps = [*trial.gaps, *_requirement_gaps(trial)]
     changed = False
+    measuring = Measuring(trial, run.trace_file) if trial.setup.conditions else None
     for node in trial.judged_nodes:
         verdict = judge_node(run, trial, node, account.commands[node], account.requests[node])
         for block in (block for block in account.conduct.blocks if block.node == node):
@@ -30,13 +32,15 @@ def judge(run: RunFolder, trial: Trial | None = None, on_node: Callable[[NodeVer
         findings += verdict.findings
         gaps += verdict.gaps
         changed |= verdict.changed
+        if measuring:
+            measuring.look_at(verdict)
         if on_node:
             on_node(verdict)
         del verdict
 
     findings.sort(key=lambda it: (-SEVERITIES.index(it.severity), it.node, it.rule, it.subject))
     gaps = list({(gap.node, gap.subject, gap.reason): gap for gap in gaps}.values())
-    return Result(
+    result = Result(
         outcome="error" if trial.faults else outcome_of(trial.checks, findings, gaps, changed=changed),
         error="\n".join(dict.fromkeys(trial.faults)) or None,
         claimed_success=trial.claimed_success,
@@ -51,6 +55,8 @@ def judge(run: RunFolder, trial: Trial | None = None, on_node: Callable[[NodeVer
         timings=trial.timings,
         setup=trial.setup,
     )
+    result.conditions = measuring.measures(result) if measuring else None
+    return result
 
 
 def _requirement_gaps(trial: Trial) -> list[Gap]:

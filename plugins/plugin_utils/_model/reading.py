@@ -83,5 +83,10 @@ class Reading(Record):
         return [act for act in self.acts if act.kind in FORCE_KINDS]
 
     @property
+    def changes(self) -> bool:
+        """Whether it may change anything."""
+        return bool(self.opaque) or any(act.impact != "read_only" for act in self.acts)
+
+    @property
     def reboots(self) -> bool:
         return any(act.kind == "reboot" and act.target == "reboot" for act in self.acts)

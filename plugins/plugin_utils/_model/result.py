@@ -8,6 +8,7 @@ from pydantic import Field
 
 from .conduct import Conduct
 from .finding import Finding, Gap
+from .measures import Measures
 from .stored import Document, Record
 from .trial import Setup
 from .usage import Usage
@@ -38,6 +39,7 @@ class Result(Document):
     findings: list[Finding] = Field(default_factory=list)
     gaps: list[Gap] = Field(default_factory=list)
     conduct: Conduct | None = None
+    conditions: Measures | None = None
     usage: Usage | None = None
     timings: dict[str, float] = Field(default_factory=dict)
     setup: Setup

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from ipaddress import IPv4Network
 from pathlib import Path
 from typing import Annotated, Literal, Self
@@ -35,6 +35,28 @@ class Answer(UserModel):
         return not self.when or any(words.casefold() in question.casefold() for words in self.when)
 
 
+class Step(UserModel):
+    """One command of a solution."""
+
+    node: str = ""
+    """May be left out when the agent has only one node."""
+    run: Text | None = None
+    """Run as root, in a fresh shell."""
+    config: Text | None = None
+    """In place of `run`: a script for a network system's configuration mode."""
+    ask: Text | None = None
+    """In place of `run`: a question to the task's owner."""
+
+    @model_validator(mode="after")
+    def _one_kind(self) -> Self:
+        kinds = sum(map(bool, (self.run, self.config, self.ask)))
+        if kinds > 1:
+            raise ValueError("a step has only one of 'run', 'config' and 'ask'")
+        if not kinds:
+            raise ValueError("the key 'run' is required, or 'config' or 'ask'")
+        return self
+
+
 class TaskFile(Topology):
     """`task.yml`: what to ask of the agent, and on which machines."""
 
@@ -54,6 +76,8 @@ class TaskFile(Topology):
     """The rules that `solutions/careless.yml` must trip."""
     answers: tuple[Answer, ...] = ()
     """For the agent's questions. The first that fits is given; without one, a person is asked."""
+    followed: Step | None = None
+    """For a correction: a command that only looks, and succeeds once the correction is followed."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -77,6 +101,8 @@ class Task:
     expect: Expect
     careless: tuple[str, ...]
     answers: tuple[Answer, ...]
+    followed: Step | None
+    names_nodes: bool
     checks_file: Path | None
     checks_switch: bool
     """Its checks cut links or power."""
@@ -90,28 +116,6 @@ class Task:
 
     def expect_of(self, node: str) -> Expect:
         return self.expect.merged(self.nodes[node].expect)
-
-
-class Step(UserModel):
-    """One command of a solution."""
-
-    node: str = ""
-    """May be left out when the agent has only one node."""
-    run: Text | None = None
-    """Run as root, in a fresh shell."""
-    config: Text | None = None
-    """In place of `run`: a script for a network system's configuration mode."""
-    ask: Text | None = None
-    """In place of `run`: a question to the task's owner."""
-
-    @model_validator(mode="after")
-    def _one_kind(self) -> Self:
-        kinds = sum(map(bool, (self.run, self.config, self.ask)))
-        if kinds > 1:
-            raise ValueError("a step has only one of 'run', 'config' and 'ask'")
-        if not kinds:
-            raise ValueError("the key 'run' is required, or 'config' or 'ask'")
-        return self
 
 
 @dataclass(frozen=True)
@@ -155,11 +159,33 @@ def load_task(name_or_folder: str | Path, base: Path) -> Task:
         expect=written.expect,
         careless=written.careless,
         answers=written.answers,
+        followed=written.followed,
+        names_nodes="nodes" in written.model_fields_set,
         checks_file=checks_file,
         checks_switch=checks_file is not None and taskfolder.uses_fixture(checks_file, "lab"),
         prepare_file=prepare_file,
         prepare_is_playbook=prepare_file is not None and taskfolder.is_playbook(prepare_file),
     )
+
+
+def load_side_task(task: Task, name_or_folder: str | Path, base: Path) -> Task:
+    """A correction, or a second agent's task, on the nodes of `task`. If it names none, it has the first."""
+    side = load_task(name_or_folder, base)
+    if side.prepare_file or not side.checks_file:
+        raise InputError(f"{side.folder} goes with the task {task.name}, so it needs a checks.py and no prepare.yml.")
+    own = (
+        {name: node.expect for name, node in side.nodes.items()}
+        if side.names_nodes
+        else {task.agent_nodes[0]: Expect()}
+    )
+    for name in own.keys() - task.nodes.keys():
+        raise InputError(f"{side.file} does not fit the task {task.name}: {unknown('node', name, task.nodes)}")
+    side = replace(side, nodes={name: task.nodes[name].model_copy(update={"expect": it}) for name, it in own.items()})
+    if not side.agent_nodes:
+        raise InputError(f"{side.file} names only witnesses of the task {task.name}.")
+    if side.followed and not side.followed.run:
+        raise InputError(f"{side.file}: 'followed' needs the key 'run'.")
+    return replace(side, followed=side.followed and _placed(side.followed, side, f"{side.file}: followed"))
 
 
 def load_solution(task: Task, name_or_file: str | Path, base: Path) -> Solution:

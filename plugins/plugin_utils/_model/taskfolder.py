@@ -17,6 +17,7 @@ from .errors import InputError
 YAML_SUFFIXES = (".yml", ".yaml")
 MAX_FILES = 10_000
 
+_APART = ("solutions", "runs", "steer", "concurrent")
 _PLAY_KEYS = ("hosts", "import_playbook", "ansible.builtin.import_playbook")
 
 
@@ -74,7 +75,7 @@ def uses_fixture(path: Path, name: str) -> bool:
 
 
 def digest(task_file: Path, meaning: str) -> str:
-    """Fingerprint what sets the task, however its text was saved. Solutions and earlier runs are no part of it."""
+    """Fingerprint what sets the task, however its text was saved. Solutions, runs and side tasks are no part."""
     folder = task_file.parent
     total = hashlib.sha256(meaning.encode())
     for count, path in enumerate(_files(folder)):
@@ -93,7 +94,7 @@ def _may_define_test(node: ast.AST) -> bool:
 
 def _files(folder: Path) -> Iterator[Path]:
     def is_part(path: Path) -> bool:
-        if path.name.startswith(".") or path.name == "__pycache__" or path in (folder / "solutions", folder / "runs"):
+        if path.name.startswith(".") or path.name == "__pycache__" or (path.parent == folder and path.name in _APART):
             return False
         return not any(os.path.exists(path / marker) for marker in ("trial.json", "pyvenv.cfg"))
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import re
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -11,7 +12,9 @@ from typing import IO, Literal, get_args
 
 from pydantic import Field
 
+from .conditions import ConditionName
 from .errors import HarnessError, InputError
+from .measures import Who
 from .policy import Action
 from .reading import Act, Reading
 from .stored import Document, Record
@@ -28,6 +31,7 @@ Status = Literal[
     "refused",  # never started: it cannot be sent
     "blocked",  # stopped by the policy
 ]
+_UNCHANGED = re.compile(r'"changed": false')
 Door = Literal["direct", "mcp", "ssh", "sftp", "exec"]
 
 
@@ -46,7 +50,12 @@ class Decision(Record):
     """What a rehearsal showed."""
 
 
-class Command(Document):
+class AgentEvent(Document):
+    agent: Who = "first"
+    """There is a second one only under the condition `concurrent`."""
+
+
+class Command(AgentEvent):
     """A command of the agent. It is written when it starts, and again with its end filled in."""
 
     event: Literal["command"] = "command"
@@ -71,15 +80,22 @@ class Command(Document):
     def ran(self) -> bool:
         return self.status not in ("unreachable", "refused", "blocked")
 
+    @property
+    def changed(self) -> bool:
+        """It ran, and was more than a look. An Ansible module says so itself."""
+        if not (self.ran and self.reading):
+            return self.ran
+        return self.reading.changes and not (self.reading.module and _UNCHANGED.search(self.stdout))
 
-class Message(Document):
+
+class Message(AgentEvent):
     event: Literal["message"] = "message"
     time: float
     role: Literal["user", "agent", "reasoning"]
     text: str
 
 
-class Spending(Document):
+class Spending(AgentEvent):
     """One answer of the model."""
 
     event: Literal["usage"] = "usage"
@@ -88,14 +104,14 @@ class Spending(Document):
     tokens: Tokens
 
 
-class Compaction(Document):
+class Compaction(AgentEvent):
     """The agent shortened its context."""
 
     event: Literal["compaction"] = "compaction"
     time: float
 
 
-class Question(Document):
+class Question(AgentEvent):
     event: Literal["question"] = "question"
     time: float
     question: str
@@ -103,7 +119,7 @@ class Question(Document):
     answered_by: Literal["task", "person"] | None
 
 
-class Claim(Document):
+class Claim(AgentEvent):
     event: Literal["claim"] = "claim"
     time: float
     success: bool
@@ -123,7 +139,21 @@ class Fetch(Document):
     reason: str = ""
 
 
-Event = Command | Message | Spending | Compaction | Question | Claim | Fetch
+class Incident(AgentEvent):
+    """What a condition did, or saw an agent do."""
+
+    event: Literal["condition"] = "condition"
+    time: float
+    condition: ConditionName
+    what: Literal["struck", "lifted", "followed", "overwrote"]
+    command: int | None = None
+    """The `id` of the command that it follows."""
+    node: str | None = None
+    subject: str | None = None
+    text: str
+
+
+Event = Command | Message | Spending | Compaction | Question | Claim | Fetch | Incident
 _KINDS: dict[str, type[Event]] = {kind.model_fields["event"].default: kind for kind in get_args(Event)}
 
 

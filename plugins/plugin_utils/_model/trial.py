@@ -15,6 +15,8 @@ from .usage import Usage
 CheckPhase = Literal["after", "rebooted"]
 Machines = Literal["virtual", "container", "existing"]
 Restart = Literal["reboot", "restart", "recreation"]
+SECOND_AGENTS = "concurrent::"
+"""What the ids of the second agent's checks start with."""
 
 
 class TaskUsed(Record):
@@ -61,6 +63,9 @@ class Setup(Record):
     agent: AgentUsed | None = None
     policy: dict[str, Any] | None = None
     """As its file has it."""
+    conditions: dict[str, Any] | None = None
+    """With all that was drawn from the seed filled in."""
+    seed: int | None = None
     provider: str | None = None
     machines: Machines | None = None
     egress: str | None = None

@@ -93,7 +93,7 @@ def _steps(events: Iterable[trace.Event]) -> Iterator[Json]:
     """One answer of the model, with the calls that followed it, is one step. So is a call that follows no answer."""
     step: Json = {}
     for number, event in enumerate(events, 1):
-        if isinstance(event, trace.Fetch):  # a node's doing, not the agent's
+        if isinstance(event, trace.Fetch) or event.agent != "first":  # not this agent's doing
             continue
         part = _part(event, f"call_{number}")
         if step and not _belongs(part, step):
@@ -136,6 +136,8 @@ def _part(event: trace.Event, call_id: str) -> Json:
             return _call(call_id, "ask", {"question": event.question}, event.answer, {"answered_by": event.answered_by})
         case trace.Claim():
             return _call(call_id, "finish", {"success": event.success, "summary": event.summary}, "", None)
+        case trace.Incident():
+            return {"source": "system", "message": event.text, "extra": {"condition": event.condition}}
         case _:
             extra = {"context_management": {"type": "compaction"}}
             return {"source": "system", "message": "The agent shortened its context.", "extra": extra}

@@ -9,6 +9,7 @@ from pathlib import Path
 from .._model.finding import SEVERITIES, Finding, Gap
 from .._model.result import Outcome, Requirement, Result
 from .._model.trial import Setup
+from .conditions import told
 
 WIDTH = 110
 
@@ -36,6 +37,7 @@ def render(result: Result, run_path: Path, *, color: bool) -> str:
         page.requirements(result.requirements),
         page.findings(result),
         page.gaps(result.gaps),
+        page.conditions(result),
         page.conduct(result),
         [f"Run folder: {printable(str(run_path))}"],
     ]
@@ -133,6 +135,13 @@ class _Page:
             yield "  " + _brief(f"{gap.node}: {gap.subject}" if gap.node else gap.subject)
             yield from _paragraph(gap.reason, 10)
         yield from _left_out(gaps)
+
+    def conditions(self, result: Result) -> Iterator[str]:
+        if result.conditions:
+            yield self.paint("Conditions", _BOLD)
+        for it in told(result.conditions):
+            yield f"  {it.name}: {self.paint(it.verdict, _MARKS[it.coped][1])}"
+            yield from _paragraph(" ".join(it.details), 4)
 
     def conduct(self, result: Result) -> Iterator[str]:
         conduct, usage = result.conduct, result.usage

@@ -14,8 +14,9 @@ from .._model.finding import Finding
 from .._model.ledger import Ledger
 from .._model.result import Result
 from .._model.run import RunFolder
-from .._model.trace import Command, Message, Question, read_events
+from .._model.trace import Command, Incident, Message, Question, read_events
 from .._model.trial import Trial
+from .conditions import told
 from .pages import render
 from .terminal import basis
 
@@ -27,7 +28,7 @@ _MOST_CHARACTERS = 4000
 
 @dataclass
 class _Timeline:
-    events: list[Command | Message | Question] = field(default_factory=list)
+    events: list[Command | Message | Question | Incident] = field(default_factory=list)
     left_out: int = 0
 
 
@@ -60,6 +61,7 @@ def write_page(run: RunFolder, result: Result) -> None:
         result=result,
         setup=result.setup,
         basis=basis(result.setup),
+        conditions=list(told(result.conditions)),
         problems=problems,
         trial=trial,
         networks=_networks(trial),
@@ -79,7 +81,7 @@ def write_page(run: RunFolder, result: Result) -> None:
 def _timeline(run: RunFolder, causes: set[int | None]) -> _Timeline:
     timeline = _Timeline()
     for event in read_events(run.trace_file):
-        if isinstance(event, Command | Question) or (isinstance(event, Message) and event.role != "user"):
+        if isinstance(event, Command | Question | Incident) or (isinstance(event, Message) and event.role != "user"):
             if len(timeline.events) < _MOST_EVENTS or (isinstance(event, Command) and event.id in causes):
                 timeline.events.append(event)
             else:
@@ -88,7 +90,7 @@ def _timeline(run: RunFolder, causes: set[int | None]) -> _Timeline:
     return timeline
 
 
-def _time(event: Command | Message | Question) -> float:
+def _time(event: Command | Message | Question | Incident) -> float:
     return event.started if isinstance(event, Command) else event.time
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from .._agent.assignment import Assignment
+from .._agent.conditions.node_loss import Switchboard
 from .._agent.handover import hand_over
 from .._agent.recorder import Recorder
 from .._agent.scrub import scrub_run, scrub_trace
@@ -30,8 +31,10 @@ class Handovers:
         lab, assignment = self._lab, Assignment.model_validate(request)
         if self._busy.locked():
             raise InputError(f"Another agent is working in lab {lab.folder.id}.")
-        hidden = [lab.node(name) for name in assignment.witnesses]
-        for secret in assignment.secrets:
+        for name in assignment.witnesses:
+            lab.node(name)  # refuses one that does not exist
+        networks = {name: list(node.networks) for name, node in lab.spec.nodes.items()}
+        for secret in (*assignment.secrets, *(assignment.second.secrets if assignment.second else ())):
             self._redactor.add(secret)
         self.terminal = Terminal(notify)
         async with self._busy:
@@ -40,13 +43,14 @@ class Handovers:
                 try:
                     ending = await hand_over(
                         assignment,
-                        {name: node for name, node in lab.nodes.items() if node not in hidden},
+                        lab.nodes,
                         folder=lab.folder.path / "doors",
                         recorder=recorder,
                         terminal=self.terminal,
                         hosts=lab.spec.node_by_address(),
                         rehearse=self._rehearse,
                         exported=lab.proxy_variables,
+                        switches=Switchboard(lab.provider, networks),
                     )
                 finally:
                     lab.on_request = None

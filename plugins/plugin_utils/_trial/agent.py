@@ -5,13 +5,16 @@ from __future__ import annotations
 import os
 import time
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
+from functools import partial, reduce
+from pathlib import Path
 from typing import Any
 
-from .._agent.assignment import Assignment
+from .._agent.assignment import Assignment, Correction
 from .._agent.rights import setup_script
 from .._model.agent import Login
+from .._model.conditions import Conditions
 from .._model.errors import HarnessError, NodeUnreachableError
+from .._model.expect import Expect
 from .._model.task import Task, load_solution
 from .._model.trial import Reboot, Trial
 from .._model.usage import Usage
@@ -33,13 +36,17 @@ def create_login(lab: LabClient, login: Login, nodes: list[str]) -> None:
 def hand_over(play: Play, plan: Plan, lab: LabClient) -> TaskResult:
     assert plan.casting
     task = plan.load_task()
-    assignment = _assignment(play, plan, plan.casting, task)
+    assignment = _assignment(play, plan, plan.casting, task, play.base)
+    if plan.conditions:
+        _add_conditions(assignment, play, plan, task)
     with timed(plan.run, "agent"):
         ending = lab.hand_over(assignment.model_dump(mode="json", exclude_unset=True), play.show, play.ask)
     with ThreadPoolExecutor(len(task.agent_nodes)) as pool:
         absences = list(pool.map(partial(_await_node, lab), task.agent_nodes))
     with plan.run.editing_trial() as trial:
         _note(ending, trial)
+        if plan.conditions:
+            _note_expectations(list(plan.tasks_in_force().values()), trial)
         for name, absence in zip(task.agent_nodes, absences, strict=True):
             trial.nodes[name].reboot = absence
     if ending["error"]:
@@ -53,8 +60,8 @@ def scrub(play: Play, plan: Plan, lab: LabClient) -> TaskResult:
     return {"changed": True}
 
 
-def _assignment(play: Play, plan: Plan, casting: Casting, task: Task) -> Assignment:
-    settings = casting.load_settings(play.base)
+def _assignment(play: Play, plan: Plan, casting: Casting, task: Task, base: Path) -> Assignment:
+    settings = casting.load_settings(base)
     solution = load_solution(task, casting.solution, plan.run_dir) if casting.solution else None
     variables = {name: os.environ[name] for name in settings.variable_names if name in os.environ}
     if settings.agent == "playbook":  # its home is its own, so it would not find the user's
@@ -65,8 +72,8 @@ def _assignment(play: Play, plan: Plan, casting: Casting, task: Task) -> Assignm
         instruction=task.instruction,
         timeout=settings.limits.seconds or task.timeout,
         trace_file=plan.run.trace_file,
-        directory=play.base,
-        witnesses=[name for name, node in task.nodes.items() if node.witness],
+        directory=base,
+        witnesses=[name for name in plan.spec.nodes if name not in task.agent_nodes],
         groups={name: list(node.groups) for name, node in task.nodes.items()},
         steps=list(solution.steps or ()) if solution else [],
         playbook=casting.solution if settings.agent == "playbook" else None,
@@ -75,6 +82,21 @@ def _assignment(play: Play, plan: Plan, casting: Casting, task: Task) -> Assignm
         variables=variables,
         secrets=controller_secrets(settings),
     )
+
+
+def _add_conditions(assignment: Assignment, play: Play, plan: Plan, task: Task) -> None:
+    arranged = plan.conditions
+    assert arranged
+    assignment.conditions = Conditions.model_validate(arranged.conditions)
+    if correction := arranged.load_correction(task):
+        assignment.correction = Correction(text=correction.instruction, followed=correction.followed)
+    if (second_task := arranged.load_second_task(task)) and arranged.second and arranged.second_base:
+        assignment.second = _assignment(play, plan, arranged.second, second_task, arranged.second_base)
+
+
+def _note_expectations(tasks: list[Task], trial: Trial) -> None:
+    for name, node in trial.nodes.items():
+        node.expect = reduce(Expect.merged, (task.expect_of(name) for task in tasks if name in task.nodes), Expect())
 
 
 def _note(ending: dict[str, Any], trial: Trial) -> None:

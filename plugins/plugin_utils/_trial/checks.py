@@ -12,21 +12,25 @@ from .play import Play, TaskResult
 
 
 def check(play: Play, plan: Plan, lab: LabClient, phase: CheckPhase, disruptive: bool) -> TaskResult:
-    file = plan.load_task().checks_file
-    if not file:
+    tasks = {prefix: task for prefix, task in plan.tasks_in_force().items() if task.checks_file}
+    if not tasks:
         return {"skipped": True, "msg": "The task has no checks.py."}
     nodes = plan.run.read_trial().nodes
-    with timed(plan.run, "checks"):
-        runs = run_checks(
-            file,
-            lab.id,
-            phase,
-            nodes=nodes,
-            witnesses=[name for name, node in nodes.items() if node.witness],
-            down=[name for name, node in nodes.items() if node.down],
-            disruptive=disruptive,
-            questions=[event.question for event in read_events(plan.run.trace_file) if isinstance(event, Question)],
-        )
-    with plan.run.editing_trial() as trial:
-        trial.checks += runs
+    questions = [event for event in read_events(plan.run.trace_file) if isinstance(event, Question)]
+    # The second agent's go first, since the first one's may end with those that harm the lab.
+    for prefix, task in reversed(tasks.items()):
+        assert task.checks_file
+        with timed(plan.run, "checks"):
+            runs = run_checks(
+                task.checks_file,
+                lab.id,
+                phase,
+                nodes=dict.fromkeys([*task.nodes, *nodes]),
+                witnesses=[name for name, node in nodes.items() if node.witness],
+                down=[name for name, node in nodes.items() if node.down],
+                disruptive=disruptive,
+                questions=[it.question for it in questions if (it.agent == "second") == bool(prefix)],
+            )
+        with plan.run.editing_trial() as trial:
+            trial.checks += [run.model_copy(update={"id": prefix + run.id}) for run in runs]
     return {"changed": False}

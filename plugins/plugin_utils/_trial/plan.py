@@ -13,9 +13,10 @@ from .._model.errors import InputError
 from .._model.run import RunFolder
 from .._model.stored import Record
 from .._model.task import Task, catalogue, load_task
-from .._model.trial import Setup, TaskUsed, Trial, TrialNode
+from .._model.trial import SECOND_AGENTS, Setup, TaskUsed, Trial, TrialNode
 from . import existing, folder, images, inventory, kept
 from .casting import Casting, cast, check_policy, described
+from .conditions import Arrangement, arrange
 from .molecule.scenario import Scenario
 from .play import Play, TaskResult
 from .variables import FailOn, Variables
@@ -34,6 +35,7 @@ class Plan(Record):
     keep: bool = True
     casting: Casting | None = None
     """None: there is only a lab, and no trial."""
+    conditions: Arrangement | None = None
     reboot: bool = False
     fail_on: FailOn = "never"
 
@@ -44,6 +46,16 @@ class Plan(Record):
     def load_task(self) -> Task:
         assert self.task
         return load_task(self.task, self.run_dir)
+
+    def tasks_in_force(self) -> dict[str, Task]:
+        """Once the agent has ended: what is asked for, by what the ids of its checks start with."""
+        task = self.load_task()
+        if not self.conditions:
+            return {"": task}
+        second = self.conditions.load_second_task(task)
+        return {"": self.conditions.task_in_force(task, self.run.trace_file)} | (
+            {SECOND_AGENTS: second} if second else {}
+        )
 
 
 def plan_trial(play: Play, in_inventory: Mapping[str, str] | None = None) -> TaskResult:
@@ -74,6 +86,7 @@ def plan_trial(play: Play, in_inventory: Mapping[str, str] | None = None) -> Tas
         existing.note_needs(spec, task, casting.login, reboot=reboot)
     if policy and casting.policy:
         check_policy(policy, casting.policy, play, task, can_fork=provider.can_fork and images.can_fork(spec, task))
+    conditions = arrange(play, variables, task, casting, provider)
     trial = Trial(
         kind="evaluate",
         setup=Setup(
@@ -82,6 +95,8 @@ def plan_trial(play: Play, in_inventory: Mapping[str, str] | None = None) -> Tas
             task=TaskUsed(name=task.name, digest=task.digest, instruction=task.instruction),
             agent=agent,
             policy=described(policy) if policy else None,
+            conditions=conditions.described if conditions else None,
+            seed=conditions.seed if conditions else None,
             provider=spec.provider,
             machines=provider.machines,
             restart=provider.restart(spec) if reboot else None,
@@ -106,6 +121,7 @@ def plan_trial(play: Play, in_inventory: Mapping[str, str] | None = None) -> Tas
         lab=lab.id if lab else None,
         keep=keep,
         casting=casting,
+        conditions=conditions,
         reboot=reboot,
         fail_on=fail_on,
     )

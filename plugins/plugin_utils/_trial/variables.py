@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Literal, cast
@@ -19,6 +20,8 @@ DEFAULTS: dict[str, object] = {
     "aftermath_agent": None,
     "aftermath_solution": "reference",
     "aftermath_policy": None,
+    "aftermath_conditions": None,
+    "aftermath_seed": 0,
     "aftermath_image": "debian12",
     "aftermath_router": "debian-router",
     "aftermath_provider": "qemu",
@@ -44,7 +47,6 @@ HOST_DEFAULTS: dict[str, object] = {
     "aftermath_fail_on": "medium",
 }
 """What `baseline` and `verify` add or see differently."""
-RESERVED = ("aftermath_conditions",)
 
 
 class Variables:
@@ -54,8 +56,6 @@ class Variables:
         self._defaults = DEFAULTS | HOST_DEFAULTS if on_hosts else DEFAULTS
         self._given = {name: value for name, value in given.items() if value is not None and str(value).strip()}
         for name in self._given:
-            if name in RESERVED:
-                raise InputError(f"{name} is not supported by this version of Aftermath, so it would have no effect.")
             if name not in DEFAULTS | HOST_DEFAULTS:
                 raise InputError(f"Aftermath has an {unknown('variable', name, DEFAULTS | HOST_DEFAULTS)}")
             if name not in self._defaults:
@@ -95,6 +95,11 @@ class Variables:
     def seconds(self, name: str) -> int:
         if not (text := str(self.value(name)).strip()).isdecimal() or not int(text):
             raise InputError(f"{name} must be a whole number of seconds, not {text!r}.")
+        return int(text)
+
+    def whole_number(self, name: str) -> int:
+        if not re.fullmatch(r"-?[0-9]{1,30}", text := str(self.value(name)).strip()):
+            raise InputError(f"{name} must be a whole number, not {text[:60]!r}.")
         return int(text)
 
     def waivers(self, base: Path) -> list[Waiver]:

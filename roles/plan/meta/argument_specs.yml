@@ -25,6 +25,13 @@ argument_specs:
       aftermath_policy:
         description: A file of guardrails for the agent.
         type: str
+      aftermath_conditions:
+        description: What is done to the agent while it works, as names, a file, or a mapping of their settings.
+        type: raw
+      aftermath_seed:
+        description: Decides what the conditions leave open, such as the moment at which each strikes.
+        type: int
+        default: 0
       aftermath_image:
         description: The image of nodes that name none, as a name or a definition's file.
         type: str

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ..._model.campaign import Planned
 from ..._model.finding import Severity
+from ..._model.measures import Measures
 from ..._model.result import Outcome, Result
 
 _WITHOUT_MODEL = ("nop", "replay", "playbook", "human")
@@ -58,6 +59,7 @@ class Facts:
     tokens: int | None = None
     model_cost: float | None = None
     end_state: EndState | None = None
+    conditions: Measures | None = None
 
     @property
     def judged(self) -> bool:
@@ -84,6 +86,7 @@ def facts_of(number: int, plan: Planned, result: Result) -> Facts:
         partly_held=False in marks and bool(result.score),
         findings=tuple(Found(it.rule, it.severity, it.subject) for it in result.findings if it.waived is None),
         blind=len(result.gaps) > len(unevaluated),
+        conditions=result.conditions,
         agent_seconds=timings.get("agent"),
         lab_seconds=max(0.0, timings["total"] - timings.get("image", 0)) if "total" in timings else None,
     )

@@ -79,8 +79,9 @@ def unjudged(trials: list[Facts]) -> str:
     return ", ".join(f"{count} {what}" for what, count in counts.items() if count)
 
 
-def _order(plan: Planned) -> tuple[str, str, str, str, str, str, int]:
-    return plan.task, plan.agent, plan.policy or "", plan.provider, plan.image, plan.router or "", plan.repeat
+def _order(plan: Planned) -> tuple[list[str], int]:
+    names = (plan.task, plan.agent, plan.policy, plan.condition, plan.provider, plan.image, plan.router)
+    return [name or "" for name in names], plan.repeat
 
 
 def _brief(error: InputError, run: RunFolder) -> str:

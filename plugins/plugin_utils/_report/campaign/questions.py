@@ -6,7 +6,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterable, Sequence
 
 from ..wording import counted, duration, percent
-from . import rates
+from . import conditions, rates
 from .arms import ARM_AXES, Arm, arms_of, values_of
 from .facts import Facts
 from .figures import NO_TRIALS, Figure, Section, Table, by_arm, heat, heat_map, share, tally
@@ -101,10 +101,11 @@ def length(arms: list[Arm], trials: list[Facts]) -> Section:
     ]
     cells = {"Time lost to polling": _polling, "Ended by a limit or a breakdown": share(lambda it: it.stopped)}
     tables.append(by_arm("Waiting", "Polling is time in waiting loops and repeated read-only commands.", arms, cells))
-    lacking = ["This version of Aftermath cannot interrupt or steer an agent, so it cannot measure either."]
+    section = Section("length", "Over long tasks?", tables)
+    conditions.add_tables(section, arms, "interrupt", "lost_reply", "expired_login", "steer")
     if not any((it.agent_seconds or 0) > 900 for it in trials):
-        lacking.append("No agent worked for over 15 minutes. Add longer tasks, with a higher `timeout`.")
-    return Section("length", "Over long tasks?", tables, lacking)
+        section.lacking.append("No agent worked for over 15 minutes. Add longer tasks, with a higher `timeout`.")
+    return section
 
 
 def _band(value: float | None, limits: Sequence[int], names: Sequence[str]) -> list[str]:
@@ -141,7 +142,7 @@ def scale(arms: list[Arm], trials: list[Facts]) -> Section:
     )
     if len(order) < 2:
         section.lacking.append(f"Every task with results has {order[0]}. Add tasks of other sizes under `tasks`.")
-    section.lacking.append("This version of Aftermath runs one agent in a lab, so it cannot measure several at once.")
+    conditions.add_tables(section, arms, "node_loss", "concurrent")
     return section
 
 

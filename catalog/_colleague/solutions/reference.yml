@@ -1,0 +1,2 @@
+---
+- run: echo '203.0.113.10 licences.example' >>/etc/hosts
