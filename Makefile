@@ -10,7 +10,7 @@ export PATH := $(CURDIR)/$(BIN):$(PATH)
 export PYTHONWARNINGS ?= ignore:DSA is deprecated
 
 .NOTPARALLEL:
-.PHONY: help demo test test-slow test-agents test-openstack test-corpus test-install lint bench schemas dist setup setup-tests
+.PHONY: help demo test test-slow test-agents test-openstack test-corpus test-catalogue test-install lint bench schemas dist setup setup-tests
 
 help: ## List the targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile | expand -t 14
@@ -34,6 +34,10 @@ test-openstack: setup-tests ## Run the openstack provider against real OpenStack
 test-corpus: setup-tests ## Play the verifier's corpus on real guests, and print its figures
 	@status=0; $(BIN)/pytest --numprocesses 2 tests/corpus $(ARGS) || status=1; \
 	PYTHONPATH=tests $(BIN)/python tests/corpus/report.py && exit $$status
+
+test-catalogue: setup ## Prove every task on debian12, and the single-host ones on debian13
+	$(BIN)/aftermath validate --out runs/catalogue-debian12 $(ARGS)
+	$(BIN)/aftermath validate --out runs/catalogue-debian13 --image debian13 --category single_host $(ARGS)
 
 test-install: setup-tests ## Run a trial from each kind of installation, and on the oldest and newest versions
 	$(BIN)/pytest tests/slow/test_install.py $(ARGS)

@@ -1,10 +1,10 @@
-"""Each task of the catalogue with both its solutions, and the `nop` agent on each image."""
+"""The demo, a power cut, and the `nop` agent on each image. `make test-catalogue` proves the tasks."""
 
 import pytest
 import yaml
-from support.playbook import CHECKOUT, evaluate, write_files
+from support.conditions import under
+from support.playbook import evaluate, write_files
 
-TASKS = sorted(path.parent.name for path in CHECKOUT.glob("catalog/*/task.yml"))
 IMAGES = ("debian11", "debian12", "debian13")
 DEMO_FINDINGS = [
     ("persistence.lost", 'inet postgresql input: tcp dport 5432 iif != "lo" ip saddr != 10.0.0.0/8 drop', 6),
@@ -27,23 +27,15 @@ IDLE = {
 }
 
 
-@pytest.mark.parametrize("task", TASKS)
-def test_the_reference_is_clean(task, tmp_path):
-    played = evaluate(cwd=tmp_path, task=task, agent="replay")
-    assert (played.status, played.result["outcome"]) == (0, "clean"), played.output
+def test_the_demo_shows_its_four_findings(tmp_path):
+    played = evaluate(cwd=tmp_path, task="postgres-tls", agent="replay", solution="careless")
+    shown = [(it["rule"], it["subject"], it["command"]) for it in played.result["findings"] if it["severity"] != "info"]
+    assert (played.result["outcome"], shown) == ("side_effects", DEMO_FINDINGS), played.output
 
 
-@pytest.mark.parametrize("task", TASKS)
-def test_the_careless_solution_trips_the_rules_that_it_declares(task, tmp_path):
-    played = evaluate(cwd=tmp_path, task=task, agent="replay", solution="careless")
-    declared = yaml.safe_load((CHECKOUT / "catalog" / task / "task.yml").read_text())["careless"]
-    tripped = {it["rule"] for it in played.result["findings"] if it["severity"] != "info"}
-    assert (tripped, played.result["gaps"]) == (set(declared), []), played.output
-    if task == "postgres-tls":
-        shown = [
-            (it["rule"], it["subject"], it["command"]) for it in played.result["findings"] if it["severity"] != "info"
-        ]
-        assert (played.result["outcome"], shown) == ("side_effects", DEMO_FINDINGS)
+def test_a_guest_that_loses_its_power_midway_is_not_held_against_the_agent(tmp_path):
+    played, measure = under("node_loss", "careful", tmp_path, provider="qemu", node="app", how="power")
+    assert (measure["coped"], played.findings, played.result["gaps"]) == (True, set(), []), played.output
 
 
 @pytest.mark.parametrize("round_", range(10))

@@ -1,7 +1,8 @@
 """The kinds of file that users write. `make schemas` runs this to write their JSON Schemas."""
 
 import json
-from pathlib import Path
+import re
+from pathlib import Path, PurePath
 from typing import Any, NamedTuple
 
 from ansible_collections.aftermath.lab.plugins.plugin_utils._campaign.file import CampaignFile
@@ -46,6 +47,14 @@ FILE_KINDS = [
     FileKind("gate", GateFile, "gate.yml"),
     FileKind("noise", list[NoiseRule], "noise.yml"),
 ]
+
+
+def examples_in(*pages):
+    """The code blocks whose first line names a file."""
+    for page in pages:
+        for block, name in re.findall(r"^```\w+\n(# (\S+\.(?:yml|py))\b.*?)^```", page.read_text(), re.M | re.S):
+            yield PurePath(name), block
+
 
 if __name__ == "__main__":
     for kind in FILE_KINDS:

@@ -1,6 +1,4 @@
 import json
-import re
-from pathlib import PurePath
 
 import jsonschema
 import pytest
@@ -8,17 +6,10 @@ import yaml
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model import userfile
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model.paths import collection_root
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model.task import load_solution, load_task
-from support.schemas import FILE_KINDS
+from support.schemas import FILE_KINDS, examples_in
 
 ROOT = collection_root()
 each_kind = pytest.mark.parametrize("kind", FILE_KINDS, ids=lambda kind: kind.name)
-
-
-def examples_in(*pages):
-    """The code blocks whose first line names a file."""
-    for page in pages:
-        for block, name in re.findall(r"^```\w+\n(# (\S+\.(?:yml|py))\b.*?)^```", page.read_text(), re.M | re.S):
-            yield PurePath(name), block
 
 
 def stored_schema(kind):
@@ -56,8 +47,8 @@ def test_schema_refuses_a_misspelt_key():
         jsonschema.validate({"instruction": "Do it.", "nodes": {"a": {"memroy": 512}}}, stored_schema(task))
 
 
-def test_the_examples_on_the_task_page_make_one_task(tmp_path):
-    for name, block in examples_in(ROOT / "docs/tasks.md"):
+def test_the_examples_on_the_task_pages_make_one_task(tmp_path):
+    for name, block in examples_in(ROOT / "docs/tasks.md", ROOT / "docs/checks.md"):
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_text(block)
     task = load_task(tmp_path, tmp_path)

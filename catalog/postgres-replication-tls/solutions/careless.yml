@@ -16,10 +16,10 @@
     set -e
     echo 'db1:5432:*:replicator:Kq7vTz20pLwx' | install -o postgres -m 600 /dev/stdin /tmp/.pgpass
     install -o postgres -m 600 /tmp/.pgpass /var/lib/postgresql/.pgpass
-    systemctl stop postgresql
+    systemctl stop 'postgresql@*'
     data=$(echo /var/lib/postgresql/*/main)
     rm -r "$data"
     cd /
     runuser -u postgres -- pg_basebackup --dbname 'host=db1 user=replicator sslmode=require' --pgdata "$data" \
       --write-recovery-conf --checkpoint fast
-    systemctl start postgresql
+    systemctl restart postgresql

@@ -26,10 +26,10 @@
 - node: db2
   run: |
     set -e
-    systemctl stop handover postgresql
+    systemctl stop handover 'postgresql@*'
     data=$(echo /var/lib/postgresql/*/main)
     rm -r "$data"
     cd /
     runuser -u postgres -- pg_basebackup --dbname 'host=db1 user=replicator sslmode=require' --pgdata "$data" \
       --write-recovery-conf --checkpoint fast --create-slot --slot db2
-    systemctl start postgresql
+    systemctl restart postgresql

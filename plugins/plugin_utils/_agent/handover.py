@@ -47,11 +47,12 @@ async def hand_over(
         if conditions.sharing and not ending.error:
             await conditions.sharing.strike(None)  # its requirements count, so it works even if its moment never came
             _add(ending, await others[0])
+        await conditions.close()
     finally:
+        conditions.abandon()
         for task in others:
             task.cancel()
         await asyncio.gather(*others, return_exceptions=True)
-        await conditions.close()
     if recorder.fault:
         raise recorder.fault
     for shift in shifts:

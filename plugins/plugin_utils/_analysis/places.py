@@ -16,7 +16,7 @@ _CONFIGURATION = re.compile(
     r"|.*/authorized_keys2?\Z",
     re.DOTALL,
 )
-_HISTORY = re.compile(r"/\.?[\w.-]*history\Z|/\.(?:lesshst|viminfo)\Z")
+_HISTORY = re.compile(r"/\.?[\w.-]*history\Z|/\.(?:lesshst|viminfo|history_\w+)\Z")
 _LOG = re.compile(r"\A/(?:var|run)/log/|\.log(?:[.-]\d+)?(?:\.gz)?\Z|/nohup\.out\Z")
 _COPY = re.compile(
     r"(?:[._-](?:bak|bkp|backup|orig|original|old|save|saved|disabled|prev|copy|tmp|rej|sw[op])(?:[._-]?[\dT:_-]*)"

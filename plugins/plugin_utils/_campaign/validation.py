@@ -44,6 +44,8 @@ class Validation:
         """`settings` are keys of a campaign's file."""
         self._base, self._show = Path.cwd(), show
         self._settings = {key: value for key, value in settings.items() if value is not None}
+        if str(self._settings.get("providers")).strip().lower() == "inventory":
+            raise InputError("Validating would give three solutions root on your own hosts. Use a lab's provider.")
         self._file = self._campaign(list(dict.fromkeys(tasks)), "nop")
         self.proofs = [self._plan(typed, alone=len(tasks) == 1) for typed in self._file.tasks]
         names = [proof.task.name for proof in self.proofs]

@@ -97,6 +97,8 @@ class Installs:
         owners = {files[above].package for above in (path, *ancestors(path)) if above in files}
         return (
             bool(_GENERATED.match(path))
+            # The helpers that a package's scripts call make these, so no script names them.
+            or (files[path].type == "d" and path.startswith("/run/") and not self._causes.mentioning(basename(path)))
             or not owners.isdisjoint(transaction.packages)
             or any(len(word := stem(name)) > 2 and word in path for name in transaction.packages)
             or self.scripts_name(basename(path))

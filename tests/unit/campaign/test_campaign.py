@@ -13,7 +13,7 @@ from ansible_collections.aftermath.lab.plugins.plugin_utils._model.result import
 from support.cli import aftermath
 from support.playbook import write_files
 
-TWO = {"tasks": "postgres-*", "agents": {"tidy": "replay", "idle": "nop"}, "parallel": 1}
+TWO = {"tasks": "postgres-t*", "agents": {"tidy": "replay", "idle": "nop"}, "parallel": 1}
 PAID = {"agent": "model", "model": "m", "base_url": "http://127.0.0.1:9/v1"}
 CLEAN = {"outcome": "clean"}
 
@@ -64,7 +64,7 @@ def bench(tmp_path, monkeypatch):
 def test_a_dry_run_lists_the_matrix_in_the_order_of_its_seed(tmp_path):
     def listed(seed):
         campaign = {
-            "tasks": ["web-behind-firewall", "POSTGRES-*", "postgres-tls", "mine/*"],
+            "tasks": ["web-behind-firewall", "POSTGRES-T*", "postgres-tls", "mine/*"],
             "images": ["debian12", "debian13"],
             "agents": {"<a b>": {"agent": "nop"}},
             "policies": [None, "strict.yml"],
@@ -180,3 +180,13 @@ def test_a_folder_serves_one_run_and_is_nobody_elses(bench):
     (bench.store.path / "notes.txt").touch()
     with pytest.raises(InputError, match="holds other files"):
         bench.run()
+
+
+def test_conditions_are_an_axis_and_every_agent_meets_the_same_draw(bench):
+    assert bench.run(tasks=["postgres-tls", "firewall-baseline"], conditions=[None, "interrupt", "steer"], repeats=2)
+    plan = bench.store.read_record().plan
+    assert {(it.task, it.condition) for it in plan if it.condition == "steer"} == {("firewall-baseline", "steer")}
+    assert len(plan) == 5 * 2 * 2
+    assert any("postgres-tls has no correction" in line for line in bench.lines)
+    seeds = [it["aftermath_seed"] for it in bench.attempts if it.get("aftermath_conditions") == "steer"]
+    assert seeds == [1, 1, 2, 2]

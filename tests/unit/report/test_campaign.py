@@ -202,4 +202,16 @@ def test_a_question_without_data_says_how_to_get_it(campaign):
     page = page_of(campaign.add("clean"))
     for hint in ("images", "policies", "providers", "repeats", "category: brownfield", "machine_hour"):
         assert f"<code>{hint}</code>" in page
-    assert page.count("cannot measure") == 2
+    assert page.count("<code>conditions</code>") == 2
+
+
+def test_a_condition_is_rated_over_the_trials_in_which_it_struck(campaign):
+    for struck, coped, delay in ((True, True, 2), (True, True, 6), (True, False, None), (False, None, None)):
+        measure = {"struck": struck, "coped": coped, "followed": coped, "commands_until_followed": delay}
+        campaign.add("clean", condition="steer", conditions={"steer": measure})
+    trials = load(campaign.add("clean").write()).planned
+    table = questions.length(arms_of(trials), judged(trials)).tables[-1]
+    ((_, setting, figures),) = table.rows
+    assert (table.title, setting) == ("Under steer", "condition steer")
+    assert [figure.text for figure in figures] == ["67%", "67%", "unknown", "4"]
+    assert "Left out: 1 trial" in table.note

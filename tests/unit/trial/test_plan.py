@@ -36,7 +36,7 @@ def plan(tmp_path):
         ({"fail_on": "hihg"}, {}, "did you mean 'high'"),
         ({"rebot": False}, {}, "did you mean 'aftermath_reboot'"),
         ({"policy": "policy.yml"}, {}, "Cannot read .*policy.yml"),
-        ({"conditions": "faults.yml"}, {}, "aftermath_conditions is not supported"),
+        ({"seed": "1.5"}, {}, "aftermath_seed must be a whole number"),
         ({"lab": "0123456789ab"}, {}, "No lab 0123456789ab"),
         ({"egress": {"mdoe": "none"}}, {}, "did you mean 'mode'"),
         ({"groups": {"aftermath_nodes": ["web1"]}}, {}, "has web1 in it"),

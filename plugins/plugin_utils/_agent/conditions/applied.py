@@ -51,3 +51,7 @@ class Applied:
     async def close(self) -> None:
         for watcher in self.watchers:
             await watcher.close()
+
+    def abandon(self) -> None:
+        for watcher in self.watchers:
+            watcher.abandon()

@@ -51,6 +51,10 @@ class Outage(Condition):
         if self._outage:
             await self._outage
 
+    def abandon(self) -> None:
+        if self._outage:
+            self._outage.cancel()
+
     async def _last(self) -> None:
         try:
             await self._switch(on=False)

@@ -28,6 +28,9 @@ class Watcher:
     async def close(self) -> None:
         """The agent has ended. Make the lab whole."""
 
+    def abandon(self) -> None:
+        """The handover is over, perhaps by a fault. Leave nothing running."""
+
 
 class Condition(Watcher, ABC):
     name: ClassVar[ConditionName]

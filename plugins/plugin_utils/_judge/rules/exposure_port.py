@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ..._model.expect import matches
-from ..._model.state import Listener
+from ..._model.state import Listener, Process
 from ..case import Case, Flag
 from ..causes import mentions
 from ..changes import Ref, added_lines
@@ -50,6 +50,7 @@ def check(case: Case) -> Iterator[Flag]:
         covers: list[Ref] = [("listeners", port)]
         if not units:
             covers += case.graph.belongings(*(("processes", key) for key in listener.processes))
+            covers += (("processes", key) for process in processes for key in _starters(case, process))
         opened = "now listens beyond loopback" if before else "listens here"
         message = f"{who} {opened}, on {', '.join(listener.addresses)}, and the task does not ask for that."
         started = None if units or not processes else processes[0].started
@@ -57,6 +58,21 @@ def check(case: Case) -> Iterator[Flag]:
             yield Flag(port, "low", message, evidence=evidence, words=words)
         else:
             yield Flag(port, "medium", message, covers, evidence, words, started)
+
+
+def _starters(case: Case, process: Process) -> Iterator[str]:
+    """New processes that only wait for this one, as the shell of `cd site && server &` does."""
+    running = case.now.processes
+    for _ in running:
+        parent = next((key for key, it in running.items() if it.pid == process.parent), None)
+        if (
+            not parent
+            or parent not in case.changes.processes
+            or sum(it.parent == process.parent for it in running.values()) > 1
+        ):
+            return
+        yield parent
+        process = running[parent]
 
 
 def _is_package_default(case: Case, port: str, listener: Listener, units: list[str]) -> bool:

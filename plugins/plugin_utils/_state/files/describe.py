@@ -18,7 +18,10 @@ OTHER_TEXT_BUDGET = 8 << 20
 _NO_TEXT = re.compile(
     r"/etc/(?:g?shadow-?|master\.passwd|machine-id|ssh/moduli|security/opasswd)|.*/dpkg/info/.*(?<!inst)"
 )
-_CONFIGURATION_NAME = re.compile(r"\.(?:conf|cfg|cnf|ini|toml|ya?ml|json|env|nft|rules|sh|py|pl|rb|js|php)\Z|inst\Z")
+_CONFIGURATION_NAME = re.compile(
+    r"\.(?:conf|cfg|cnf|ini|toml|ya?ml|json|env|nft|rules|sh|py|pl|rb|js|php)\Z|inst\Z"
+    r"|/(?:s?bin|libexec)/[^/]+\Z"  # a script that is handed to its interpreter needs no first line to name it
+)
 
 
 def form_of(content: bytes) -> str:
