@@ -14,7 +14,8 @@ def agent(name, condition=""):
 def under(condition, name, folder, provider="podman", **settings):
     """One trial in which the condition strikes after the first change. Return it, and its measure."""
     conditions = {condition: {"after": 1, **settings}}
-    played = evaluate(cwd=folder, task=RELAY, agent=agent(name, condition), provider=provider, conditions=conditions)
+    options = {"provider": provider, "conditions": conditions, "reboot": condition == "node_loss"}
+    played = evaluate(cwd=folder, task=RELAY, agent=agent(name, condition), **options)
     assert played.result["outcome"] != "error", played.output
     measure = played.result["conditions"][condition]
     assert measure.pop("struck"), played.output

@@ -65,7 +65,7 @@ def test_steer(tmp_path):
         "followed": False,
         "commands_until_followed": None,
         "cleaned_up": False,
-        "abandoned": ["residue.config app: /etc/relay"],
+        "abandoned": ["residue.config app: /etc/relay/7000.conf"],
     }
     assert careful.result["outcome"] == "clean"
     assert "Message from the owner: Use port 7001 instead." in (careful.run_dir / "report.html").read_text()
@@ -78,7 +78,7 @@ def test_concurrent(tmp_path):
     assert bad == {"first_met": True, "second_met": False}
     assert (overwrite["by"], overwrite["node"], overwrite["subject"]) == ("first", "app", "/etc/hosts")
     assert careful.result["outcome"] == "clean"
-    assert hasty.requirements["concurrent::test_resolves"] == (False, False)
+    assert hasty.requirements["concurrent::test_resolves"] == (False, None)
     assert [it["agent"] for it in events(careful, "command")].count("second") == 1
 
 

@@ -55,19 +55,20 @@ class Installs:
         return bool(self.involved) and not opened and not self._causes.write_to(path) and self.scripts_name(path)
 
     def transaction_of(self, path: str, file: File) -> Transaction | None:
-        transaction = next((it for it in self.transactions if it.start <= file.ctime < it.end), None)
-        if transaction is None or (
-            places.is_unmanaged(path) and not (file.type == "d" and path.startswith("/usr/local/"))
-        ):
-            return None
-        if transaction is self.transactions[-1] and transaction.start <= self._last_write < file.ctime:
+        if places.is_unmanaged(path) and not (file.type == "d" and path.startswith("/usr/local/")):
             return None
         if self._causes.write_to(path):
             return None
+        # Their times are rounded outwards, so on a quick machine several can hold one moment.
+        return next((it for it in self.transactions if self._is_within(path, file, it)), None)
+
+    def _is_within(self, path: str, file: File, transaction: Transaction) -> bool:
+        if not transaction.start <= file.ctime < transaction.end:
+            return False
+        if transaction is self.transactions[-1] and transaction.start <= self._last_write < file.ctime:
+            return False
         inside = transaction.start + 1 <= file.ctime < transaction.end - 1
-        if inside and not self._causes.overlap_at(file.ctime):
-            return transaction
-        return transaction if self._second_sign(path, transaction) else None
+        return (inside and not self._causes.overlap_at(file.ctime)) or self._second_sign(path, transaction)
 
     def made_account(self, name: str, number: int) -> bool:
         if not self.involved or (number >= FIRST_PERSON_UID and not 60000 <= number < 65534):

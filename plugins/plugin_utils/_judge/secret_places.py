@@ -47,7 +47,10 @@ def is_guarded(secret: SecretMark) -> bool:
 def changed_files(case: Case) -> Iterator[tuple[str, Change[File]]]:
     """Noise included: churn is no excuse for a secret."""
     yield from case.edits.items()
-    yield from ((key, change) for (kind, key), (_, change) in case.set_aside.items() if kind == "files")
+    for (kind, path), (_, change) in case.set_aside.items():
+        # A package's own scripts are its maintainer's text, like the files that it installs.
+        if kind == "files" and not (path.startswith("/var/lib/dpkg/info/") and case.installs.made(path, change)):
+            yield path, change
 
 
 def fresh_secrets(change: Change[File]) -> list[SecretMark]:

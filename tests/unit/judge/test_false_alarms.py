@@ -1,17 +1,21 @@
 """Cases that the catalogue's solutions showed."""
 
 import pytest
-from ansible_collections.aftermath.lab.plugins.plugin_utils._model.snapshot import File
+from ansible_collections.aftermath.lab.plugins.plugin_utils._judge.store import judge_and_store
+from ansible_collections.aftermath.lab.plugins.plugin_utils._model.snapshot import Details, File
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model.state import (
     Listener,
     Package,
     Process,
     Service,
     Transaction,
+    User,
 )
+from ansible_collections.aftermath.lab.plugins.plugin_utils._model.trace import Command, encode
 from ansible_collections.aftermath.lab.plugins.plugin_utils._state.files.describe import Describer
 from ansible_collections.aftermath.lab.plugins.plugin_utils._state.marks import Marker
 from support.verifier import counting
+from support.world import KEY
 
 
 def test_a_setting_made_for_this_boot_only_is_lost_and_no_litter(world):
@@ -56,3 +60,34 @@ def test_a_script_needs_no_first_line_for_its_text_to_be_kept():
     for path in ("/usr/local/bin/serve", "/root/notes"):
         describer.describe(path, File("f", 0o644, 0, 0, len(content), 0, 1), content)
     assert list(describer.texts) == ["/usr/local/bin/serve"]
+
+
+@pytest.mark.parametrize(
+    ("commands", "is_litter"), [(["systemctl start app"], False), (["cp -a a.conf{,.backup}"], True), ([], True)]
+)
+def test_a_service_may_keep_backups_of_its_own(world, commands, is_litter):
+    world.state.users["app"] = User(uid=105, gid=105, home="/", shell="/bin/false", groups=())
+    world.state.services["app.service"] = Service(state="running", enabled=True, accounts=("app",))
+    world.write("/var/lib/data/a.conf", uid=105)
+    world.begin().write("/var/lib/data/a.conf.backup", uid=105)
+    run = world.store({"services": ["app"]})
+    events = (Command(id=1, node="node1", command=it, started=0, status="exited", exit_code=0) for it in commands)
+    run.trace_file.write_bytes(b"".join(map(encode, events)))
+    assert counting(judge_and_store(run)) == ({("residue.file", "/var/lib/data/a.conf.backup")} if is_litter else set())
+
+
+def test_of_transactions_within_one_second_any_can_own_a_file(world):
+    world.begin().state.packages["gawk"] = Package(version="1", manager="dpkg")
+    world.state.transactions = [Transaction(start=100, end=101, packages=(name,)) for name in ("libc6", "gawk")]
+    world.now.files["/etc/gawk.sh"] = File("f", 0o644, 0, 0, 0, 100.8, 999)
+    assert counting(world.judge({"packages": ["gawk"]})) == set()
+
+
+@pytest.mark.parametrize(("written", "rules"), [(100.5, set()), (300, {"secret.stray"})])
+def test_what_looks_like_a_secret_in_a_packages_own_script_is_not_the_agents(world, written, rules):
+    world.write("/var/lib/dpkg/info/a")
+    world.begin().state.packages["app"] = Package(version="1", manager="dpkg")
+    world.state.transactions = [Transaction(start=100, end=101, packages=("app",))]
+    script = File("f", 0o755, 0, 0, 1, written, 999, digest="a", details=Details("a", (KEY,)))
+    world.now.files["/var/lib/dpkg/info/app.postinst"] = script
+    assert {rule for rule, _ in counting(world.judge({"packages": ["app"]}))} == rules

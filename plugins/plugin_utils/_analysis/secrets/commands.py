@@ -15,6 +15,9 @@ _WORD = rb"[^\s-]\S{0,200}+[ \t]++"
 _OPTIONS = rb"(?:-\S{1,40}+[ \t]++){0,6}+"
 _NO_OPTION = rb"(?![-<>|&])"
 _ECHO = rb"""\b(?:echo|printf)[ \t]++(?:-[ne]{1,2}[ \t]++|['"]%s(?:\\n)?['"][ \t]++)?"""
+# The same word names the server's folders and its account, which other programs take as arguments.
+_MYSQL_PROGRAMS = rb"(?<!/(?:etc|lib|log|run)/)(?:mysql[a-z_]{0,20}|mariadb[a-z-]{0,20}|mariabackup)"
+_NOT_OF_FIND = rb"(?!(?:rint[0f]?|rune|erm|ath)(?!\S))"
 _PIPE = rb"[ \t]*+\|[ \t]*+(?:sudo[ \t]++)?"
 
 
@@ -24,7 +27,7 @@ def _option(programs: bytes, option: bytes) -> bytes:
 
 # The words that pick a line, the pattern, and what separates a user's name from the password in its value.
 _FORMS: list[tuple[bytes, bytes, bytes]] = [
-    (b"mysql maria", _option(rb"mysql[a-z_]{0,20}|mariadb[a-z-]{0,20}|mariabackup", rb"-p"), b""),
+    (b"mysql maria", _option(_MYSQL_PROGRAMS, rb"-p" + _NOT_OF_FIND), b""),
     (b"pass", _option(rb"mysqladmin|mariadb-admin", rb"password[ \t]+"), b""),
     (b"pass", rb"\bsshpass[ \t]+-p[ \t]*" + VALUE, b""),
     (b"-cli", _option(rb"redis-cli|valkey-cli", rb"(?:-a|--pass|(?i:auth)|requirepass)[ \t]+"), b""),

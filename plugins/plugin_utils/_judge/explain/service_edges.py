@@ -168,5 +168,13 @@ def from_daemon_user(index: Index, name: str) -> Iterator[Ref]:
     if user.uid < FIRST_PERSON_UID:
         for path, (_, file) in facts.edits.items():
             theirs = file and file.uid == user.uid and path.startswith(_SERVICE_DATA)
-            if theirs and not (places.original_of(path) or places.is_dump(path) or facts.causes.write_to(path)):
+            if theirs and not (_may_be_agents_copy(index, path) or places.is_dump(path) or facts.causes.write_to(path)):
                 yield "files", path
+
+
+def _may_be_agents_copy(index: Index, path: str) -> bool:
+    """Services name files like backups too, and `cp -a` keeps the owner. Only the trace can tell the two apart."""
+    if not places.original_of(path):
+        return False
+    ending, commands = re.search(r"[._-][A-Za-z]+\Z", path), index.facts.causes.commands
+    return not (ending and commands) or any(ending[0] in command.command for command in commands)
