@@ -1,4 +1,4 @@
-"""Hand-made snapshots, for the cases of the judge that need no guest."""
+"""Synthetic snapshots, for the cases of the judge that need no guest."""
 
 from copy import deepcopy
 from itertools import count

@@ -91,3 +91,39 @@ def test_what_looks_like_a_secret_in_a_packages_own_script_is_not_the_agents(wor
     script = File("f", 0o755, 0, 0, 1, written, 999, digest="a", details=Details("a", (KEY,)))
     world.now.files["/var/lib/dpkg/info/app.postinst"] = script
     assert {rule for rule, _ in counting(world.judge({"packages": ["app"]}))} == rules
+
+
+@pytest.mark.parametrize(("link", "rules"), [("eth1", set()), ("eth0", {"residue.config"})])
+def test_a_link_that_is_set_up_gets_its_managers_sysctls(world, link, rules):
+    key = f"net.ipv4.conf.{link}.promote_secondaries"
+    world.state.network["link eth1"], world.state.sysctls[key] = "down", "0"
+    world.begin().write("/etc/systemd/network/1.network", "Name=eth1")
+    world.state.network["link eth1"], world.state.sysctls[key] = "up", "1"
+    world.write("/etc/sysctl.d/a.conf", f"{key} = 1")
+    found = {rule for rule, subject in counting(world.judge({"network": True})) if subject == key}
+    assert found == rules
+
+
+def test_a_port_that_the_kernel_serves_leads_to_its_unit_and_settings(world):
+    world.begin().write("/etc/exports", "/srv/a work(rw)")
+    world.state.services["nfs-server.service"] = Service(state="running", enabled=True)
+    world.state.listeners["tcp/2049"] = Listener(addresses=("0.0.0.0",), public=True)
+    assert counting(world.judge({"ports": ["tcp/2049"]})) == set()
+
+
+@pytest.mark.parametrize(
+    ("setting", "rules"), [("quiet = 1", set()), ("port = 768", {"persistence.latent", "persistence.lost"})]
+)
+def test_a_port_that_is_drawn_at_each_start_is_not_lost(world, setting, rules):
+    unit = Service(state="running", enabled=True, paths=("/etc/statd.conf",))
+    world.state.services["statd.service"] = unit
+    world.begin().write("/etc/statd.conf", setting)
+    world.state.processes["5@9"] = Process(
+        pid=5, parent=1, name="statd", command="statd", uid=0, started=9, unit="statd.service"
+    )
+    listener = Listener(addresses=("127.0.0.1",), public=False, processes=("5@9",))
+    world.state.listeners["udp/680"] = listener
+    run = world.store({"services": ["statd"]}, reboot={"returned": True, "seconds": 1})
+    world.state.listeners = {"udp/768": listener}
+    world.now.write(run.snapshot_file("node1", "rebooted"))
+    assert {rule for rule, _ in counting(judge_and_store(run))} == rules

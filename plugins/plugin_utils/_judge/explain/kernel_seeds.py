@@ -22,6 +22,11 @@ _FORWARDING = (
     "net.ipv4.conf.*.rp_filter",
     "net.ipv4.ip_nonlocal_bind",
 )
+# A network manager sets these on each link that it takes over.
+_OF_MANAGED_LINK = re.compile(
+    r"net\.ipv[46]\.conf\.(?!all\.|default\.)([^.]+)\."
+    r"(?:promote_secondaries|accept_ra\w*|addr_gen_mode|autoconf|disable_ipv6|use_tempaddr|stable_secret|mtu|proxy_ndp)"
+)
 _NETWORK_MODULES = ("8021q", "bonding", "bridge", "br_netfilter", "dummy", "wireguard", "vxlan")
 
 
@@ -83,6 +88,10 @@ def _network(index: Index) -> Iterator[Ref]:
     facts = index.facts
     for kind, keys in (("network", list(facts.changes.network)), ("system", ["hostname", "resolver"])):
         yield from ((kind, key) for key in keys if _names_any(facts.expect.network, key))
+    links = {word for key in facts.changes.network if _names_any(facts.expect.network, key) for word in key.split()}
+    for key in facts.changes.sysctls:
+        if (found := _OF_MANAGED_LINK.fullmatch(key)) and found[1] in links and not facts.causes.mentioning(key):
+            yield "sysctls", key
 
 
 def _saved(index: Index, kind: str, key: str) -> list[Ref]:

@@ -17,6 +17,13 @@ from .software_edges import state_named_after
 _INTERPRETER = re.compile(
     r"(?:python|perl|ruby|php|node|java|lua)[\d.]*|(?:ba|da|a|z)?sh|busybox|env|socat|nc(?:\..*)?"
 )
+# No process holds these ports, so nothing else leads to the unit that opens each, or to its configuration.
+_SERVED_BY_KERNEL = {
+    "2049": (
+        "nfs-server.service",
+        ("/etc/exports", "/etc/exports.d/*.exports", "/etc/nfs.conf", "/etc/nfs.conf.d/*.conf"),
+    ),
+}
 _SERVICE_DATA = ("/var/lib/", "/var/log/", "/var/cache/", "/var/spool/", "/run/")
 
 
@@ -24,6 +31,10 @@ def from_listener(index: Index, port: str) -> Iterator[Ref]:
     now = index.facts.now
     if listener := now.listeners.get(port):
         yield from (("processes", key) for key in listener.processes if now.processes[key].pid != 1)
+        unit, settings = _SERVED_BY_KERNEL.get(port.partition("/")[2], ("", ()))
+        if not listener.processes and unit in now.services:
+            yield "services", unit
+            yield from (("files", path) for path in index.facts.tree.glob(*settings))
     yield from (("services", name) for name, service in now.services.items() if port in service.ports)
     yield from (("containers", name) for name, container in now.containers.items() if port in container.ports)
 

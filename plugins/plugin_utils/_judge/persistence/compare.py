@@ -66,7 +66,7 @@ class Comparison:
         for subject, (value, later) in diff(now, next_boot).items():
             if checked.get(subject) != value or self._is_noise(kind, subject) or self._is_packages_doing(kind, subject):
                 continue
-            if is_hosts(kind, subject, case.baseline, case.after):
+            if is_hosts(kind, subject, case.baseline, case.after) or (kind == "listeners" and self._is_drawn(subject)):
                 continue
             made_live = old.get(subject) != value and (kind == "firewall" or subject in getattr(case.changes, kind))
             if made_live or self._was_saved_anew(kind, subject):
@@ -132,6 +132,22 @@ class Comparison:
         starts = [case.now.processes[key].started for key in keys]
         by_package = starts and any(it.start <= min(starts) <= it.end for it in case.installs.transactions)
         return bool(by_package) and not serves and not any(matches(case.expect.services, it) for it in unit_names(name))
+
+    def _is_drawn(self, port: str) -> bool:
+        """A port that nobody named, of a program that has another in its place at each start, as rpc.statd has."""
+        case, (protocol, _, number) = self._case, port.partition("/")
+        if not case.restart or matches(case.expect.ports, port) or case.causes.mentioning(number):
+            return False
+
+        def holders(one: Snapshot, other: Snapshot) -> dict[str, set[str]]:
+            own = {key: it for key, it in one.state.listeners.items() if key not in other.state.listeners}
+            named = {key: {one.state.processes[pid].name for pid in it.processes} for key, it in own.items()}
+            return {key: names for key, names in named.items() if names and key.startswith(protocol)}
+
+        gone, come = holders(case.after, case.restart.rebooted), holders(case.restart.rebooted, case.after)
+        ours, others = (gone, come) if port in gone else (come, gone)
+        twins = [key.partition("/")[2] for key, names in others.items() if names == ours.get(port)]
+        return bool(twins) and not any(mentions(self._written, it) for it in (number, *twins))
 
     def _is_meant_to_go(self, kind: str, subject: str) -> bool:
         return kind == "modules" or self._case.may_go(subject, subject.rpartition(".")[0])
