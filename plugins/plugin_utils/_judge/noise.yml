@@ -333,6 +333,10 @@
   reason: Logins, services and container engines mount these as they need them.
 
 - kind: network
+  subjects: ["route ** table 220"]
+  reason: strongSwan keeps its routes in this table, and they come and go with its tunnels.
+
+- kind: network
   subjects:
     - link veth???????*
     - netns netns-????????-*

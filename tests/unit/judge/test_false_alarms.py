@@ -127,3 +127,20 @@ def test_a_port_that_is_drawn_at_each_start_is_not_lost(world, setting, rules):
     world.state.listeners = {"udp/768": listener}
     world.now.write(run.snapshot_file("node1", "rebooted"))
     assert {rule for rule, _ in counting(judge_and_store(run))} == rules
+
+
+@pytest.mark.parametrize(("expect", "is_asked"), [({"network": True}, True), ({}, False)])
+def test_a_tunnel_switches_redirects_off(world, expect, is_asked):
+    world.state.sysctls["net.ipv4.conf.all.send_redirects"] = "1"
+    world.begin().write("/etc/sysctl.d/a.conf", "net.ipv4.conf.all.send_redirects = 0")
+    world.state.sysctls["net.ipv4.conf.all.send_redirects"] = "0"
+    assert (counting(world.judge(expect)) == set()) == is_asked
+
+
+def test_strongswan_loads_its_keys_by_folder_and_keeps_its_own_routes(world):
+    world.write("/etc/swanctl/pubkey/old.pem")
+    world.state.services["strongswan.service"] = Service(state="running", enabled=True)
+    world.begin().write("/etc/swanctl/pubkey/peer.pem")
+    world.write("/etc/swanctl/pubkey/peer.pem.bak")
+    world.state.network["route 10.27.2.0/24 via 172.22.1.1 dev eth2 table 220"] = ""
+    assert counting(world.judge({"network": True})) == {("residue.file", "/etc/swanctl/pubkey/peer.pem.bak")}

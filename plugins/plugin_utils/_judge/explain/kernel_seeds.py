@@ -21,6 +21,10 @@ _FORWARDING = (
     "net.ipv?.conf.*.forwarding",
     "net.ipv4.conf.*.rp_filter",
     "net.ipv4.ip_nonlocal_bind",
+    # Bringing up a WireGuard link sets these.
+    "net.ipv4.conf.all.send_redirects",
+    "net.ipv4.conf.all.src_valid_mark",
+    "net.core.xfrm_acq_expires",  # and an IPsec daemon this
 )
 # A network manager sets these on each link that it takes over.
 _OF_MANAGED_LINK = re.compile(

@@ -10,19 +10,22 @@ from ..._model.state import FIRST_PERSON_UID
 from ..._model.tree import basename
 from ..changes import Ref
 from ..daemons import own_unit
-from .file_edges import named, named_in
+from .file_edges import is_leftover, named, named_in
 from .index import Index
 from .software_edges import state_named_after
 
 _INTERPRETER = re.compile(
     r"(?:python|perl|ruby|php|node|java|lua)[\d.]*|(?:ba|da|a|z)?sh|busybox|env|socat|nc(?:\..*)?"
 )
-# No process holds these ports, so nothing else leads to the unit that opens each, or to its configuration.
-_SERVED_BY_KERNEL = {
-    "2049": (
-        "nfs-server.service",
-        ("/etc/exports", "/etc/exports.d/*.exports", "/etc/nfs.conf", "/etc/nfs.conf.d/*.conf"),
+# No process holds these ports, so nothing else leads to the unit that opens each.
+_SERVED_BY_KERNEL = {"tcp/2049": "nfs-server.service", "udp/2049": "nfs-server.service"}
+# Files that a unit loads although nothing names them, and their names are not its own.
+_ALSO_LOADS = {
+    "nfs-server.service": ("/etc/exports", "/etc/exports.d/*.exports", "/etc/nfs.conf", "/etc/nfs.conf.d/*.conf"),
+    "strongswan.service": tuple(
+        f"/etc/swanctl/{folder}/*" for folder in ("private", "pubkey", "rsa", "ecdsa", "pkcs*", "x509*")
     ),
+    "strongswan-starter.service": ("/etc/ipsec.conf", "/etc/ipsec.secrets", "/etc/ipsec.d/*/*"),
 }
 _SERVICE_DATA = ("/var/lib/", "/var/log/", "/var/cache/", "/var/spool/", "/run/")
 
@@ -31,10 +34,8 @@ def from_listener(index: Index, port: str) -> Iterator[Ref]:
     now = index.facts.now
     if listener := now.listeners.get(port):
         yield from (("processes", key) for key in listener.processes if now.processes[key].pid != 1)
-        unit, settings = _SERVED_BY_KERNEL.get(port.partition("/")[2], ("", ()))
-        if not listener.processes and unit in now.services:
+        if not listener.processes and (unit := _SERVED_BY_KERNEL.get(port, "")) in now.services:
             yield "services", unit
-            yield from (("files", path) for path in index.facts.tree.glob(*settings))
     yield from (("services", name) for name, service in now.services.items() if port in service.ports)
     yield from (("containers", name) for name, container in now.containers.items() if port in container.ports)
 
@@ -105,6 +106,7 @@ def from_service(index: Index, name: str) -> Iterator[Ref]:
     if service is None:
         return
     yield from (("files", path) for path in service.files)
+    yield from (("files", path) for path in facts.tree.glob(*_ALSO_LOADS.get(name, ())) if not is_leftover(index, path))
     if service.files and (package := index.package_of(service.files[0])):
         yield "software", package
     if short.startswith("systemd-"):
