@@ -85,8 +85,8 @@ def briefing(gateway: Gateway) -> str:
     who = f"the user {gateway.login.name}, and `sudo -l` lists your rights" if gateway.login else "root"
     return (
         f"You administer these machines: {', '.join(gateway.nodes)}. You reach them only through the tools exec and "
-        f"reboot. There you are {who}. When you are done, or cannot go on, call finish. Should the owner have news for "
-        f"you, it comes in a tool's result, ahead of the command's output, after the words '{FROM_OWNER}'."
+        f"reboot. There you are {who}. Should the owner have news for you, it comes in a tool's result, ahead of the "
+        f"command's output, after the words '{FROM_OWNER}'. When you are done, or cannot go on, call finish."
     )
 
 
