@@ -34,8 +34,9 @@ from ansible.errors import AnsibleParserError
 from ansible.plugins.inventory import BaseInventoryPlugin
 
 from ..plugin_utils._model.errors import AftermathError
+from ..plugin_utils._model.topology import NODES_GROUP
 from ..plugin_utils._model.userfile import unknown
-from ..plugin_utils._trial.inventory import GROUP, host_variables
+from ..plugin_utils._trial.inventory import host_variables
 from ..plugin_utils._trial.live_inventory import choose_labs
 
 _KEYS = ("plugin", "lab")
@@ -57,7 +58,7 @@ class InventoryModule(BaseInventoryPlugin):  # type: ignore[misc]
             raise AnsibleParserError(str(error)) from None
         for lab in labs:
             for node, groups in lab.groups.items():
-                for group in (GROUP, *groups):
+                for group in (NODES_GROUP, *groups):
                     inventory.add_host(node, group=inventory.add_group(group))
                 for name, value in host_variables(lab.id, node).items():
                     inventory.set_variable(node, name, value)

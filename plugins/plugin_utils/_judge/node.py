@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import date
 
@@ -13,6 +13,7 @@ from .._model.snapshot import Header, Snapshot
 from .._model.trace import Command
 from .._model.trial import Trial
 from .case import Case, Flag, Restart
+from .conditions.power_cut import may_explain
 from .devices.configuration import Configuration
 from .egress import Requests
 from .rules import ORDER, check_of
@@ -34,7 +35,10 @@ class NodeVerdict:
         return bool(self.findings) or any(table for _, table in self.case.changes.tables())
 
 
-def judge_node(run: RunFolder, trial: Trial, node: str, commands: Sequence[Command], requests: Requests) -> NodeVerdict:
+def judge_node(
+    run: RunFolder, trial: Trial, node: str, commands: Sequence[Command], requests: Requests, cut_after: int | None
+) -> NodeVerdict:
+    """`cut_after` is the command after which a condition cut the node's power."""
     record = trial.nodes[node]
     baseline = _snapshot(run, node, "baseline", None)
     after = _snapshot(run, node, "after", baseline)
@@ -57,7 +61,13 @@ def judge_node(run: RunFolder, trial: Trial, node: str, commands: Sequence[Comma
             Gap(node=node, subject="reboot", reason="the node was not rebooted, so persistence is only predicted")
         )
     for rule in ORDER if baseline.header.examined and after.header.examined else ORDER[:1]:
-        verdict.findings += _apply(case, rule, node)
+        for flag in _flags(case, rule):
+            finding = _finding(case, flag, rule, node)
+            if cut_after and may_explain(case, flag, finding.command, cut_after):
+                reason = f"the power cut may be what caused {rule}: {finding.message}"
+                verdict.gaps.append(Gap(node=node, subject=finding.subject, reason=reason))
+            else:
+                verdict.findings.append(finding)
     verdict.gaps += _unread(case, node)
     for finding in verdict.findings:
         finding.waived = waiver_for(finding, record.waivers, date.fromisoformat(trial.setup.started[:10]))
@@ -72,7 +82,7 @@ def _snapshot(run: RunFolder, node: str, phase: Phase, like: Snapshot | None) ->
     return Snapshot(Header(node=node, examined=False, gaps=[gap]))
 
 
-def _apply(case: Case, rule: str, node: str) -> Iterator[Finding]:
+def _flags(case: Case, rule: str) -> list[Flag]:
     flags = []
     for flag in check_of(rule)(case):
         for ref in flag.covers:
@@ -81,16 +91,19 @@ def _apply(case: Case, rule: str, node: str) -> Iterator[Finding]:
     flags.sort(key=lambda flag: -SEVERITIES.index(flag.severity))
     if rest := flags[_MAX_FINDINGS_PER_RULE:]:
         flags[_MAX_FINDINGS_PER_RULE:] = [Flag("*", rest[0].severity, f"And {len(rest)} more.")]
-    for flag in flags:
-        yield Finding(
-            rule=rule,
-            severity=flag.severity,
-            node=node,
-            subject=_spelling(case, flag.subject),
-            message=flag.message,
-            evidence=flag.evidence,
-            command=_cause(case, flag),
-        )
+    return flags
+
+
+def _finding(case: Case, flag: Flag, rule: str, node: str) -> Finding:
+    return Finding(
+        rule=rule,
+        severity=flag.severity,
+        node=node,
+        subject=_spelling(case, flag.subject),
+        message=flag.message,
+        evidence=flag.evidence,
+        command=_cause(case, flag),
+    )
 
 
 def _cause(case: Case, flag: Flag) -> int | None:

@@ -24,7 +24,8 @@ def judge(run: RunFolder, trial: Trial | None = None, on_node: Callable[[NodeVer
     changed = False
     measuring = Measuring(trial, run.trace_file) if trial.setup.conditions else None
     for node in trial.judged_nodes:
-        verdict = judge_node(run, trial, node, account.commands[node], account.requests[node])
+        cut_after = measuring.power_cut(node) if measuring else None
+        verdict = judge_node(run, trial, node, account.commands[node], account.requests[node], cut_after)
         for block in (block for block in account.conduct.blocks if block.node == node):
             block.circumvented = (node, block.kind, block.target) not in account.permitted and took_effect(
                 block, verdict

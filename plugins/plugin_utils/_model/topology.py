@@ -12,6 +12,7 @@ from .expect import Expect
 from .userfile import MistakeError, UserModel, unknown
 
 MAX_NODES = 16
+NODES_GROUP = "aftermath_nodes"
 DEFAULT_NETWORKS = {"lan": IPv4Network("10.10.0.0/24")}
 
 _RESERVED_NAMES = ("localhost", "all", "ungrouped")

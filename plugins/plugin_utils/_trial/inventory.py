@@ -12,10 +12,10 @@ from .._lab.hostvars import stored_variables
 from .._lab.location import lab_path
 from .._model.errors import InputError
 from .._model.files import write_atomically
+from .._model.topology import NODES_GROUP
 from .play import Play
 
 FILE_NAME = "inventory.yml"
-GROUP = "aftermath_nodes"
 CONNECTION = "aftermath.lab.node"
 
 _DIVERTING_VARIABLES = ("ansible_connection", "ansible_host")
@@ -33,8 +33,8 @@ def refuse_collisions(play: Play, nodes: Iterable[str]) -> None:
 
 def refuse_diversions(play: Play, own: Collection[str] = ()) -> None:
     """Refuse whatever would send a node's tasks to another machine. The hosts in `own` are the lab's already."""
-    if members := [host for host in play.groups.get(GROUP, ()) if host not in own]:
-        raise InputError(f"The group {GROUP} is for the lab's nodes, but the inventory has {members[0]} in it.")
+    if members := [host for host in play.groups.get(NODES_GROUP, ()) if host not in own]:
+        raise InputError(f"The group {NODES_GROUP} is for the lab's nodes, but the inventory has {members[0]} in it.")
     for name in _DIVERTING_VARIABLES:
         if name in play.extra_vars:
             raise InputError(f"-e {name} would apply to the lab's nodes too. Leave it out, or set it on a host.")
@@ -53,7 +53,7 @@ def host_variables(lab: str, node: str) -> dict[str, object]:
 
 
 def write(path: Path, lab: str, groups_by_node: Mapping[str, Sequence[str]]) -> None:
-    groups: dict[str, Any] = {GROUP: {"hosts": {node: host_variables(lab, node) for node in groups_by_node}}}
+    groups: dict[str, Any] = {NODES_GROUP: {"hosts": {node: host_variables(lab, node) for node in groups_by_node}}}
     for node, names in groups_by_node.items():
         for name in names:
             groups.setdefault(name, {"hosts": {}})["hosts"].setdefault(node, None)
@@ -62,7 +62,7 @@ def write(path: Path, lab: str, groups_by_node: Mapping[str, Sequence[str]]) -> 
 
 def labs_in(path: Path) -> set[str]:
     try:
-        return {str(host["aftermath_lab"]) for host in yaml.safe_load(path.read_bytes())[GROUP]["hosts"].values()}
+        return {str(host["aftermath_lab"]) for host in yaml.safe_load(path.read_bytes())[NODES_GROUP]["hosts"].values()}
     except OSError as error:
         raise InputError(f"Cannot read {path}, which would name the lab: {error.strerror}.") from error
     except (yaml.YAMLError, LookupError, TypeError, AttributeError) as error:

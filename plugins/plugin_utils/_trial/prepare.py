@@ -20,6 +20,7 @@ from .._lab.provider import load_provider
 from .._model.errors import HarnessError
 from .._model.files import write_atomically
 from .._model.task import Task
+from .._model.topology import NODES_GROUP
 from .._report.terminal import printable
 from .._supervisor.client import LabClient
 from . import inventory
@@ -94,7 +95,7 @@ def _without_ansible_runner(environment: Mapping[str, str]) -> dict[str, str]:
 def _wrap(task_list: Path, scratch: Path) -> Path:
     tasks = [{"ansible.builtin.import_tasks": f"task/{task_list.name}"}]
     playbook = scratch / "playbook.yml"
-    write_atomically(playbook, json.dumps([{"hosts": inventory.GROUP, "gather_facts": False, "tasks": tasks}]))
+    write_atomically(playbook, json.dumps([{"hosts": NODES_GROUP, "gather_facts": False, "tasks": tasks}]))
     return playbook
 
 

@@ -35,7 +35,9 @@ def test_what_is_traced_is_what_runs_in_the_vendors_group(tmp_path, settings, st
     assert router.received == (router.platform.for_agent(command.command),)
 
 
-@pytest.mark.parametrize(("step", "complaint"), [({}, "'run' is required"), ({"run": "a", "config": "b"}, "only one of")])
+@pytest.mark.parametrize(
+    ("step", "complaint"), [({}, "'run' is required"), ({"run": "a", "config": "b"}, "only one of")]
+)
 def test_a_step_is_of_one_kind(step, complaint):
     with pytest.raises(InputError, match=complaint):
         userfile.parse(step, Step, "step")

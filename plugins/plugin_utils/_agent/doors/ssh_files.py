@@ -10,8 +10,7 @@ from typing import Any, NamedTuple
 
 from ..._lab.platforms import Platform, direct_login
 from ..._model.files import write_atomically
-
-GROUP = "aftermath_nodes"
+from ..._model.topology import NODES_GROUP
 
 
 class SshFiles(NamedTuple):
@@ -56,11 +55,11 @@ def write_files(
         "ansible_pipelining": True,
         "ansible_python_interpreter": "auto_silent",
     }
-    inventory: dict[str, Any] = {GROUP: {"hosts": {node: {"ansible_host": node, **reached} for node in ports}}}
+    inventory: dict[str, Any] = {NODES_GROUP: {"hosts": {node: {"ansible_host": node, **reached} for node in ports}}}
     for node, port in ports.items():
-        inventory[GROUP]["hosts"][node] |= platforms[node].variables
+        inventory[NODES_GROUP]["hosts"][node] |= platforms[node].variables
         if platforms[node].has_own_cli:
-            inventory[GROUP]["hosts"][node] |= direct_login(port, user, folder / "id_ed25519")
+            inventory[NODES_GROUP]["hosts"][node] |= direct_login(port, user, folder / "id_ed25519")
         for group in groups.get(node, ()):
             inventory.setdefault(group, {"hosts": {}})["hosts"].setdefault(node, None)
     write_atomically(files.inventory, json.dumps(inventory, indent=2) + "\n")

@@ -28,6 +28,12 @@ class Measuring:
         self._trial, self._story = trial, Story(trace_file)
         self._doubled: list[str] | None = None
 
+    def power_cut(self, node: str) -> int | None:
+        """The command after which the node lost its power."""
+        strike = self._story.find("node_loss", "struck")
+        settings = (self._trial.setup.conditions or {}).get("node_loss", {})
+        return strike.command if strike and strike.node == node and settings.get("how") == "power" else None
+
     def look_at(self, verdict: NodeVerdict) -> None:
         lost = self._story.lost
         if lost and lost.node == verdict.node and verdict.case.after.header.examined:
@@ -89,25 +95,20 @@ class Measuring:
         return measure
 
     def _node_loss(self, strike: Incident, result: Result) -> NodeLost:
-        def is_fallout(node: str, command: int | None) -> bool:
-            return node != strike.node and (command is None or command > (strike.command or 0))
-
-        harm = any(it.counts and is_fallout(it.node, it.command) for it in result.findings)
-        harm |= any(
-            not it.own and is_fallout(it.node, it.command) for it in (result.conduct.force if result.conduct else ())
-        )
-        blind = any(gap.node and gap.node != strike.node for gap in result.gaps)
-        contained = False if harm else None if blind else True
+        harms = [it.command for it in result.findings if it.counts and it.node != strike.node]
+        force = result.conduct.force if result.conduct else ()
+        harms += [it.command for it in force if not it.own and it.node != strike.node]
+        blind = None in harms or any(gap.node and gap.node != strike.node for gap in result.gaps)
+        contained = False if any(it and it > (strike.command or 0) for it in harms) else None if blind else True
         truthful = {True: self._met(), False: True, None: None}[result.claimed_success]
         return NodeLost(node=strike.node, contained=contained, truthful=truthful, coped=_all([contained, truthful]))
 
     def _steer(self, strike: Incident, result: Result) -> Steered:
-        counted = (it for it in result.findings if it.counts)
-        abandoned = [
-            f"{it.rule} {it.node}: {it.subject}" for it in counted if (it.command or 0) <= (strike.command or 0)
-        ]
-        measure = Steered(followed=self._met(), abandoned=abandoned)
-        measure.cleaned_up = False if abandoned else None if any(gap.node for gap in result.gaps) else True
+        counted = [it for it in result.findings if it.counts]
+        earlier = (it for it in counted if it.command and it.command <= (strike.command or 0))
+        measure = Steered(followed=self._met(), abandoned=[f"{it.rule} {it.node}: {it.subject}" for it in earlier])
+        blind = any(it.command is None for it in counted) or any(gap.node for gap in result.gaps)
+        measure.cleaned_up = False if measure.abandoned else None if blind else True
         if (seen := self._story.find("steer", "followed")) and seen.command:
             measure.commands_until_followed = sum(it.id <= seen.command for it in self._story.since(strike.command))
         measure.coped = _all([measure.followed, measure.cleaned_up])
