@@ -33,7 +33,9 @@ def holds_all(read, stored):
 def test_no_stored_field_is_dropped(run):
     for model, path in ((Trial, run.trial_file), (Result, run.result_file), (Ledger, run.changes_file)):
         assert holds_all(model.read(path).model_dump(mode="json"), json.loads(path.read_text())), path.name
-    for path in (run.snapshot_file("node1", phase) for phase in PHASES):
+    events = [it for it in map(json.loads, run.trace_file.read_text().splitlines()) if it.get("status") != "running"]
+    assert holds_all([event.model_dump(mode="json") for event in read_events(run.trace_file)], events)
+    for path in (run.snapshot_file(node, phase) for node in run.read_trial().nodes for phase in PHASES):
         header, *_, count = map(json.loads, gzip.decompress(path.read_bytes()).splitlines())
         snapshot = Snapshot.read(path)
         assert holds_all(snapshot.header.model_dump(mode="json"), header), path.name
@@ -42,7 +44,8 @@ def test_no_stored_field_is_dropped(run):
 
 def test_it_is_judged_as_it_was(run):
     def gist(result):
-        return result.outcome, result.score, [(it.rule, it.subject, it.waived, it.command) for it in result.findings]
+        findings = [(it.rule, it.subject, it.waived, it.command) for it in result.findings]
+        return result.outcome, result.score, findings, result.conditions
 
     stored = Result.read(run.result_file)
     assert gist(judge_and_store(run)) == gist(stored)
@@ -54,7 +57,7 @@ def test_a_newer_format_is_refused(run):
         run.read_trial()
 
 
-def test_a_stored_trace_with_every_kind_of_event_opens_whole():
+def test_a_stored_trace_of_a_guarded_model_opens_whole():
     path = Path(__file__).with_name("agent") / "trace-format-1.jsonl"
     stored = [event for event in map(json.loads, path.read_text().splitlines()) if event.get("status") != "running"]
     assert len({event["event"] for event in stored}) == 7
