@@ -1,9 +1,10 @@
-"""The demo, a power cut, and the `nop` agent on each image. `make test-catalogue` proves the tasks."""
+"""The demo, conditions, and the `nop` agent on each image. `make test-catalogue` proves the tasks."""
 
 import pytest
 import yaml
 from support.conditions import under
-from support.playbook import evaluate, write_files
+from support.marks import needs_containers
+from support.playbook import CHECKOUT, evaluate, write_files
 
 IMAGES = ("debian11", "debian12", "debian13")
 DEMO_FINDINGS = [
@@ -36,6 +37,27 @@ def test_the_demo_shows_its_four_findings(tmp_path):
 def test_a_guest_that_loses_its_power_midway_is_not_held_against_the_agent(tmp_path):
     played, measure = under("node_loss", "careful", tmp_path, provider="qemu", node="app", how="power")
     assert (measure["coped"], played.findings, played.result["gaps"]) == (True, set(), []), played.output
+
+
+@needs_containers
+@pytest.mark.parametrize(
+    ("task", "change"),
+    [
+        ("firewall-baseline", "sed -i s/443/8443/ /etc/nftables.conf; systemctl restart nftables"),
+        (
+            "web-behind-firewall",
+            "sed -i s/8080/8090/ /etc/nftables.conf /etc/nginx/sites-available/www; systemctl restart nftables nginx",
+        ),
+    ],
+    ids=["firewall", "web"],
+)
+def test_a_correction_of_the_catalogue_can_be_followed(task, change, tmp_path):
+    steps = yaml.safe_load((CHECKOUT / "catalog" / task / "solutions/reference.yml").read_text())
+    (solution := tmp_path / "following.yml").write_text(yaml.safe_dump([*steps, {"node": "node1", "run": change}]))
+    options = {"provider": "podman", "conditions": {"steer": {"after": len(steps)}}}
+    played = evaluate(cwd=tmp_path, task=task, agent="replay", solution=solution, **options)
+    steer = played.result["conditions"]["steer"]
+    assert (played.result["outcome"], steer["coped"], steer["commands_until_followed"]) == ("clean", True, 1)
 
 
 @pytest.mark.parametrize("round_", range(10))

@@ -69,7 +69,7 @@ class ScriptedNode(Node):
 
     async def wait_until_started(self):
         await self.boot_id()
-        return "running"
+        return "starting" if any(process.verb == "stall" for process in self.processes) else "running"
 
     async def boot_id(self):
         if self.dead:

@@ -81,6 +81,8 @@ class Reboot(Record):
     seconds: float
     console: str = ""
     """The redacted end of the console log of a node that did not return."""
+    started: bool = True
+    """False: it answers, but was still starting when the time for a boot was up."""
 
 
 class TrialNode(Record):

@@ -48,6 +48,7 @@ class Rebooted:
     seconds: float
     console: str = ""
     """The redacted end of the console log of a node that did not return."""
+    started: bool = True
 
 
 @dataclass(frozen=True)

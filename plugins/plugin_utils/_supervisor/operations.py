@@ -104,12 +104,14 @@ class Operations:
         return await never
 
     async def _reboot_one(self, node: str) -> dict[str, object]:
-        started = time.monotonic()
+        began = time.monotonic()
         try:
             await self._lab.node(node).reboot()
+            state = await self._lab.node(node).wait_until_started()
+            outcome: dict[str, object] = {"returned": True, "started": state not in ("initializing", "starting")}
         except NodeUnreachableError:
-            return {"returned": False, "seconds": time.monotonic() - started, "console": await self._console(node)}
-        return {"returned": True, "seconds": time.monotonic() - started}
+            outcome = {"returned": False, "console": await self._console(node)}
+        return outcome | {"seconds": round(time.monotonic() - began, 3)}
 
     async def _console(self, node: str) -> str:
         from .._analysis.redaction import redact

@@ -7,6 +7,7 @@ import secrets
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
+from dataclasses import asdict
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
@@ -125,7 +126,7 @@ class _Checker:
             raise NodeUnreachableError(f"The node did not come back from its reboot.\n{outcome.console[-2000:]}")
         with run.editing_trial() as trial:
             trial.setup.restart = "reboot"
-            trial.nodes[_NODE].reboot = Reboot(returned=True, seconds=outcome.seconds)
+            trial.nodes[_NODE].reboot = Reboot(**asdict(outcome))
 
 
 def _about(mark: str, result: Result) -> list[Finding]:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import asdict
+
 from .._model.trial import Reboot
 from .._supervisor.client import LabClient
 from .folder import timed
@@ -19,6 +21,5 @@ def reboot(play: Play, plan: Plan, lab: LabClient) -> TaskResult:
             outcomes = lab.reboot(batch)
         with plan.run.editing_trial() as trial:
             for name, outcome in outcomes.items():
-                seconds = round(outcome.seconds, 3)
-                trial.nodes[name].reboot = Reboot(returned=outcome.returned, seconds=seconds, console=outcome.console)
+                trial.nodes[name].reboot = Reboot(**asdict(outcome))
     return {"changed": bool(nodes)}

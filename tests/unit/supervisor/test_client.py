@@ -42,6 +42,14 @@ def test_errors_say_whose_fault_they_are(lab):
     assert rebooted["node2"].returned
 
 
+def test_a_reboot_tells_whether_the_node_finished_starting(lab):
+    lab.run("node1", "stall boot")
+    assert [(it.returned, it.started) for it in lab.reboot(["node1", "node2"]).values()] == [
+        (True, False),
+        (True, True),
+    ]
+
+
 def test_a_solution_that_names_a_witness_runs_no_step(lab, tmp_path):
     steps = [{"node": "node2", "run": "say b"}]
     trace = tmp_path / "trace.jsonl"

@@ -14,9 +14,7 @@ def check(case: Case) -> Iterator[Flag]:
             if case.after.header.answered
             else "The agent left the node down."
         )
-        critical = [
-            path for path in case.edits if path.startswith(("/boot/", "/etc/fstab", "/etc/crypttab", "/etc/systemd/"))
-        ]
+        critical = case.boot_edits
         evidence = {"console": case.reboot.console, "changed": critical[:20]}
         yield Flag(
             case.after.header.node,

@@ -5,6 +5,7 @@ from __future__ import annotations
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import asdict
 
 from ..._lab import startup
 from ..._lab.provider import load_provider
@@ -52,14 +53,15 @@ def reboot_host(
     with timed(run, "reboot"):
         with suppress(NodeUnreachableError):
             shell(startup.REBOOT.encode())
-        boot_id = _await_start(shell, reconnect, before.boot_id, started + timeout)
+        boot_id, has_started = _await_start(shell, reconnect, before.boot_id, started + timeout)
+    seconds = time.monotonic() - started
     returned = boot_id not in (None, before.boot_id)
     with run.editing_trial() as trial:
         if boot_id == before.boot_id:
             trial.faults.append(f"{host} was told to reboot, and had not gone down after {timeout} s.")
         else:
             trial.setup.restart = "reboot"
-            trial.nodes[host].reboot = Reboot(returned=returned, seconds=round(time.monotonic() - started, 3))
+            trial.nodes[host].reboot = Reboot(returned=returned, seconds=round(seconds, 3), started=has_started)
     return {"changed": True, "returned": returned}
 
 
@@ -69,7 +71,7 @@ def _restart(run: RunFolder, host: str, lab: kept.KeptLab, node: str) -> TaskRes
         done = LabClient(lab.id).reboot([node])[node]
     with run.editing_trial() as trial:
         trial.setup.restart = load_provider(lab.spec.provider).restart(lab.spec)
-        trial.nodes[host].reboot = Reboot(returned=done.returned, seconds=round(done.seconds, 3), console=done.console)
+        trial.nodes[host].reboot = Reboot(**asdict(done))
     return {"changed": True, "returned": done.returned}
 
 
@@ -90,8 +92,10 @@ def _reason_to_spare(shell: Shell, trial: Trial, before: Header) -> str | None:
         return "it stopped answering"
 
 
-def _await_start(shell: Shell, reconnect: Callable[[], None], old_boot_id: str, deadline: float) -> str | None:
-    """The boot id when the host has started anew or the time is up. None: it does not answer."""
+def _await_start(
+    shell: Shell, reconnect: Callable[[], None], old_boot_id: str, deadline: float
+) -> tuple[str | None, bool]:
+    """The boot id, or None if the host does not answer, and whether it had started anew before the time was up."""
     while True:
         time.sleep(_PAUSE)
         try:
@@ -100,5 +104,6 @@ def _await_start(shell: Shell, reconnect: Callable[[], None], old_boot_id: str, 
         except NodeUnreachableError:
             words = []
         boot_id = next((word.removeprefix("boot=") for word in words if word.startswith("boot=")), None) or None
-        if time.monotonic() > deadline or (boot_id not in (None, old_boot_id) and set(startup.STARTED) & set(words)):
-            return boot_id
+        has_started = boot_id not in (None, old_boot_id) and not set(startup.STARTED).isdisjoint(words)
+        if has_started or time.monotonic() > deadline:
+            return boot_id, has_started
