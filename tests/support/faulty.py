@@ -16,7 +16,7 @@ from ansible_collections.aftermath.lab.plugins.plugin_utils._model.errors import
 
 
 class ScriptedProcess(Process):
-    """Knows `say TEXT`, `cat`, `fail`, `hang`, `drop`, `reboot` and `crash`. Anything else prints its arguments."""
+    """Knows `say TEXT`, `cat`, `fail`, `hang`, `drop`, `reboot`, `stall` and `crash`. Others print their arguments."""
 
     def __init__(self, node, command):
         self.node = node
