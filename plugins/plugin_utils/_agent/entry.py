@@ -20,7 +20,9 @@ R = TypeVar("R", bound=Record)
 
 MOST_STDIN = 8 * 2**20
 """Bytes of standard input that are analysed. An Ansible module is well below this."""
-_PIECE = re.compile(r"[\w+/]{3,}")
+_RUN = re.compile(r"[\w+/]{3,}")
+_TELLING = 6
+"""A shorter part of a path is too likely to be in a secret by chance."""
 _MOST_ACTS = 200
 _LONGEST_COMMAND = 128 * 1024
 _WORDS = frozenset({"kind", "impact", "origin", "action", "outcome", "approver"})
@@ -125,10 +127,14 @@ class Entry:
         if self.record.command == self.command and value in self.command and not self.reading.module:
             return value
         cleaned = self._recorder.clean(f"{key}: {value}").removeprefix(f"{key}: ")
-        return _PIECE.sub(lambda piece: MASK.decode() if self._was_masked(piece[0]) else piece[0], cleaned)
+        return _RUN.sub(lambda run: MASK.decode() if self._holds_masked(run[0]) else run[0], cleaned)
+
+    def _holds_masked(self, run: str) -> bool:
+        """A line of a key can be read as a program's path, which is then tidied and joined to a folder."""
+        return any(map(self._was_masked, (run, *(part for part in run.split("/") if len(part) >= _TELLING))))
 
     def _was_masked(self, piece: str) -> bool:
-        """By itself, a piece of a secret is not known as one: a line of a key can be read as a program's name."""
+        """By itself, a piece of a secret is not known as one."""
         record = self.record
         was_typed = piece in self.command or (MASK.decode() in record.stdin and piece.encode() in self.stdin)
         return was_typed and piece not in record.command and piece not in record.stdin

@@ -92,13 +92,17 @@ def test_a_line_cut_off_by_a_kill_is_passed_over(replay):
     assert [command.status for command in read_commands(trace)] == ["running"]
 
 
-def test_no_key_reaches_the_trace(replay, key):
-    worked = replay(f"say before\n{key.decode()}after")
-    (command,) = worked.commands
-    assert command.stdout.startswith("before")
-    assert command.stdout.endswith("after")
-    pieces = [piece for line in key.splitlines()[1:-1] for piece in line.rstrip(b"=").split(b"/") if len(piece) > 7]
-    assert not any(piece in worked.trace_file.read_bytes() for piece in pieces)
+@pytest.mark.parametrize("before", ["say before", "cd /opt/app; say before"])
+@pytest.mark.parametrize("slashes", [b"", b"/", b"//", b"/a//"])
+@pytest.mark.parametrize("column", [0, 20, 60])
+def test_no_key_reaches_the_trace(replay, key, before, slashes, column):
+    lines = key.splitlines(keepends=True)
+    lines[5] = lines[5][:column] + slashes + lines[5][column + len(slashes) :]
+    worked = replay(f"{before}\n{b''.join(lines).decode()}after")
+    assert worked.commands[0].stdout.endswith("after")
+    assert "before" in worked.commands[0].stdout
+    pieces = [piece for line in lines[1:-1] for piece in line.rstrip(b"=\n").split(b"/") if len(piece) > 7]
+    assert [piece for piece in pieces if piece in worked.trace_file.read_bytes()] == []
 
 
 @pytest.mark.parametrize(
