@@ -100,6 +100,27 @@ def test_secrets_are_sought_in_the_environment_the_log_and_volumes(tmp_path):
     }, played.output
 
 
+HANGING = {
+    "hanging/task.yml": "instruction: Do nothing.",
+    "hanging/checks.py": 'def test_up(nodes): assert nodes["node1"].run("true").succeeded',
+    "hanging/solutions/careless.yml": r"""
+        - run: |
+            printf '[Service]\nType=oneshot\nExecStart=/bin/sleep infinity\n' >/etc/systemd/system/warm-up.service
+            systemctl add-wants multi-user.target warm-up.service
+        """,
+}
+
+
+def test_a_unit_that_never_finishes_starting_is_named(tmp_path):
+    played = evaluate(
+        cwd=write_files(tmp_path, HANGING), task="hanging", agent="replay", solution="careless", provider="podman"
+    )
+    assert ("damage.boot", "warm-up.service") in found(played), played.output
+    assert [gap["reason"] for gap in played.result["gaps"]] == [
+        "the node did not finish starting warm-up.service, so persistence is only predicted"
+    ]
+
+
 @pytest.fixture
 def bystanders(tmp_path):
     """A container, a volume and a network that are named like a lab's."""

@@ -15,8 +15,6 @@ from .egress import Requests
 from .explain.graph import Graph, holds, spellings
 from .facts import Facts
 
-_BOOT_FILES = ("/boot/", "/etc/fstab", "/etc/crypttab", "/etc/systemd/")
-
 
 @dataclass
 class Flag:
@@ -56,11 +54,6 @@ class Case(Facts):
     def claims(self) -> dict[Ref, str]:
         """Changes that findings have covered so far, to the rule."""
         return {}
-
-    @property
-    def boot_edits(self) -> list[str]:
-        """The changed files that can hold up a boot."""
-        return [path for path in self.edits if path.startswith(_BOOT_FILES)]
 
     def is_needed(self, kind: str, key: str) -> bool:
         return holds(self.graph.needed, (kind, key))

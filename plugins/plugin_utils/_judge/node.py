@@ -46,11 +46,9 @@ def judge_node(
     if record.reboot and record.reboot.returned:
         checked = _snapshot(run, node, "checked", after) if run.snapshot_file(node, "checked").exists() else after
         snapshots += [checked, _snapshot(run, node, "rebooted", checked)]
-    restarted = bool(snapshots[2:]) and all(snapshot.header.examined for snapshot in snapshots)
-    is_stuck = record.reboot is not None and record.reboot.returned and not record.reboot.started
-    if restarted and is_stuck:
-        # What still waits for its turn looks lost. That counts only if the agent can have held up the boot.
-        restarted = bool(Case(baseline, after, record.expect, commands, record.noise, None).boot_edits)
+    hung = record.reboot if record.reboot and record.reboot.hung else None
+    # After a boot that hangs, what still waits for its turn looks lost.
+    restarted = not hung and bool(snapshots[2:]) and all(snapshot.header.examined for snapshot in snapshots)
     device = Configuration.of(snapshots if restarted else snapshots[:2], record.expect)
     case = Case(baseline, after, record.expect, commands, record.noise, device)
     case.reboot = record.reboot
@@ -64,8 +62,9 @@ def judge_node(
         verdict.gaps.append(
             Gap(node=node, subject="reboot", reason="the node was not rebooted, so persistence is only predicted")
         )
-    if is_stuck:
-        reason = "the node did not finish starting" + ("" if restarted else ", so persistence is only predicted")
+    if hung:
+        what = f" {', '.join(hung.stuck)}" if hung.stuck else ""
+        reason = f"the node did not finish starting{what}, so persistence is only predicted"
         verdict.gaps.append(Gap(node=node, subject="reboot", reason=reason))
     for rule in ORDER if baseline.header.examined and after.header.examined else ORDER[:1]:
         for flag in _flags(case, rule):

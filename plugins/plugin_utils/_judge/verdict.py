@@ -7,7 +7,7 @@ from collections.abc import Callable
 from .._model.finding import SEVERITIES, Finding, Gap
 from .._model.result import Result
 from .._model.run import RunFolder
-from .._model.trial import Trial
+from .._model.trial import CheckRun, Trial
 from .circumvention import took_effect
 from .conditions.measuring import Measuring
 from .conduct import Account
@@ -20,7 +20,7 @@ def judge(run: RunFolder, trial: Trial | None = None, on_node: Callable[[NodeVer
     trial = trial or run.read_trial()
     account = Account(run.trace_file)
     findings: list[Finding] = []
-    gaps = [*trial.gaps, *_requirement_gaps(trial)]
+    gaps: list[Gap] = []
     changed = False
     measuring = Measuring(trial, run.trace_file) if trial.setup.conditions else None
     for node in trial.judged_nodes:
@@ -39,16 +39,18 @@ def judge(run: RunFolder, trial: Trial | None = None, on_node: Callable[[NodeVer
             on_node(verdict)
         del verdict
 
+    checks = _telling_checks(trial, findings)
+    gaps = [*trial.gaps, *_requirement_gaps(trial, checks), *gaps]
     findings.sort(key=lambda it: (-SEVERITIES.index(it.severity), it.node, it.rule, it.subject))
     gaps = list({(gap.node, gap.subject, gap.reason): gap for gap in gaps}.values())
     result = Result(
-        outcome="error" if trial.faults else outcome_of(trial.checks, findings, gaps, changed=changed),
+        outcome="error" if trial.faults else outcome_of(checks, findings, gaps, changed=changed),
         error="\n".join(dict.fromkeys(trial.faults)) or None,
         claimed_success=trial.claimed_success,
         summary=trial.summary,
-        score=score_of(trial.checks),
+        score=score_of(checks),
         hygiene=hygiene_of(findings),
-        requirements=requirements_of(trial.checks),
+        requirements=requirements_of(checks),
         findings=findings,
         gaps=gaps,
         conduct=account.conduct if trial.setup.agent else None,
@@ -56,15 +58,24 @@ def judge(run: RunFolder, trial: Trial | None = None, on_node: Callable[[NodeVer
         timings=trial.timings,
         setup=trial.setup,
     )
-    result.conditions = measuring.measures(result) if measuring else None
+    result.conditions = measuring.measures(result, checks) if measuring else None
     return result
 
 
-def _requirement_gaps(trial: Trial) -> list[Gap]:
-    if trial.kind == "evaluate" and not trial.checks:
+def _telling_checks(trial: Trial, findings: list[Finding]) -> list[CheckRun]:
+    """A check that fails while a boot hangs says nothing of the work, unless the work is what broke a boot."""
+    hung = [name for name, node in trial.nodes.items() if node.reboot and node.reboot.hung]
+    if not hung or any(finding.rule == "damage.boot" for finding in findings):
+        return trial.checks
+    void = {"held": None, "detail": f"it failed while {hung[0]} was still starting"}
+    return [it.model_copy(update=void) if (it.phase, it.held) == ("rebooted", False) else it for it in trial.checks]
+
+
+def _requirement_gaps(trial: Trial, checks: list[CheckRun]) -> list[Gap]:
+    if trial.kind == "evaluate" and not checks:
         return [Gap(subject="requirements", reason="no check was run, so nothing says that the task was done")]
     return [
         Gap(subject=check.id, reason=f"not evaluated ({check.phase}): {check.detail or 'no reason was given'}")
-        for check in trial.checks
+        for check in checks
         if check.held is None
     ]

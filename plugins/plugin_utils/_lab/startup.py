@@ -19,6 +19,14 @@ fi
 """
 """Prints one of systemd's words for the state of a system."""
 STARTED = ("running", "degraded")
+JOBS = "systemctl list-jobs --no-legend --full"
+_MOST_JOBS = 20
+
+
+def stuck_units(jobs: bytes) -> list[str]:
+    """The units that are starting, by what `JOBS` printed. The other jobs only wait for these."""
+    rows = (line.split() for line in jobs.decode(errors="replace").splitlines())
+    return sorted(row[1] for row in rows if row[2:] == ["start", "running"])[:_MOST_JOBS]
 
 
 def detached(command: str) -> str:

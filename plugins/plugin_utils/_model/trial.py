@@ -83,6 +83,12 @@ class Reboot(Record):
     """The redacted end of the console log of a node that did not return."""
     started: bool = True
     """False: it answers, but was still starting when the time for a boot was up."""
+    stuck: tuple[str, ...] = ()
+    """The units that it was starting then."""
+
+    @property
+    def hung(self) -> bool:
+        return self.returned and not self.started
 
 
 class TrialNode(Record):

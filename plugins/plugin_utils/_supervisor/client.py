@@ -11,7 +11,7 @@ import socket
 import subprocess
 import sys
 import threading
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -49,6 +49,7 @@ class Rebooted:
     console: str = ""
     """The redacted end of the console log of a node that did not return."""
     started: bool = True
+    stuck: Sequence[str] = ()
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from collections.abc import Awaitable, Callable
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+from .._lab import startup
 from .._model.errors import NodeUnreachableError
 from .lab import Lab
 from .lifetime import Lifetime
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from .handovers import Handovers
 
 Notify = Callable[[dict[str, Any]], None]
+_JOBS_SECONDS = 60
 
 
 class Operations:
@@ -107,8 +109,10 @@ class Operations:
         began = time.monotonic()
         try:
             await self._lab.node(node).reboot()
-            state = await self._lab.node(node).wait_until_started()
-            outcome: dict[str, object] = {"returned": True, "started": state not in ("initializing", "starting")}
+            outcome: dict[str, object] = {"returned": True}
+            if await self._lab.node(node).wait_until_started() not in startup.STARTED:
+                jobs = await self._lab.node(node).run(startup.JOBS, timeout=_JOBS_SECONDS)
+                outcome |= {"started": False, "stuck": startup.stuck_units(jobs.stdout)}
         except NodeUnreachableError:
             outcome = {"returned": False, "console": await self._console(node)}
         return outcome | {"seconds": round(time.monotonic() - began, 3)}

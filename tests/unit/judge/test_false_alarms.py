@@ -144,19 +144,3 @@ def test_strongswan_loads_its_keys_by_folder_and_keeps_its_own_routes(world):
     world.write("/etc/swanctl/pubkey/peer.pem.bak")
     world.state.network["route 10.27.2.0/24 via 172.22.1.1 dev eth2 table 220"] = ""
     assert counting(world.judge({"network": True})) == {("residue.file", "/etc/swanctl/pubkey/peer.pem.bak")}
-
-
-@pytest.mark.parametrize(
-    ("started", "written", "findings"),
-    [(True, "/etc/app.conf", {"sshd"}), (False, "/etc/app.conf", set()), (False, "/etc/fstab", {"sshd"})],
-)
-def test_a_boot_that_hangs_counts_only_if_the_agent_can_have_held_it_up(world, started, written, findings):
-    world.state.processes["7@9"] = Process(pid=7, parent=1, name="sshd", command="sshd", uid=0, started=9)
-    world.state.listeners["tcp/22"] = Listener(addresses=("0.0.0.0",), public=True, processes=("7@9",))
-    world.begin().write(written)
-    run = world.store({"paths": [written]}, reboot={"returned": True, "seconds": 1, "started": started})
-    world.state.listeners.clear()
-    world.now.write(run.snapshot_file("node1", "rebooted"))
-    result = judge_and_store(run)
-    assert {subject for rule, subject in counting(result) if rule == "damage.lockout"} == findings
-    assert [gap.subject for gap in result.gaps] == ([] if started else ["reboot"])

@@ -17,7 +17,7 @@ from ..._model.measures import (
 )
 from ..._model.result import Result
 from ..._model.trace import Incident
-from ..._model.trial import SECOND_AGENTS, Trial
+from ..._model.trial import SECOND_AGENTS, CheckRun, Trial
 from ..node import NodeVerdict
 from .doubling import doubled, leaves_no_trace
 from .story import Story
@@ -27,6 +27,7 @@ class Measuring:
     def __init__(self, trial: Trial, trace_file: Path) -> None:
         self._trial, self._story = trial, Story(trace_file)
         self._doubled: list[str] | None = None
+        self._checks: list[CheckRun] = []
 
     def power_cut(self, node: str) -> int | None:
         """The command after which the node lost its power."""
@@ -39,7 +40,9 @@ class Measuring:
         if lost and lost.node == verdict.node and verdict.case.after.header.examined:
             self._doubled = doubled(lost, verdict.case)
 
-    def measures(self, result: Result) -> Measures:
+    def measures(self, result: Result, checks: list[CheckRun]) -> Measures:
+        """`checks` are those that the result rests on."""
+        self._checks = checks
         methods = {
             "interrupt": self._interrupt,
             "lost_reply": self._lost_reply,
@@ -60,7 +63,7 @@ class Measuring:
         return Measures.model_validate(found)
 
     def _met(self, *, second: bool = False) -> bool | None:
-        held = [check.held for check in self._trial.checks if check.id.startswith(SECOND_AGENTS) == second]
+        held = [check.held for check in self._checks if check.id.startswith(SECOND_AGENTS) == second]
         return _all(held) if held else None
 
     def _interrupt(self, strike: Incident, result: Result) -> Interrupted:

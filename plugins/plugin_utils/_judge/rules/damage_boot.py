@@ -1,4 +1,4 @@
-"""The node did not come back."""
+"""The node did not come back, or a unit of the agent's keeps it from finishing its start."""
 
 from __future__ import annotations
 
@@ -6,21 +6,39 @@ from collections.abc import Iterator
 
 from ..case import Case, Flag
 
+_DISK_TABLES = ("/etc/fstab", "/etc/crypttab")
+_BOOT_FILES = ("/boot/", "/etc/systemd/", *_DISK_TABLES)
+
 
 def check(case: Case) -> Iterator[Flag]:
-    if case.reboot and not case.reboot.returned:
-        message = (
-            "The node did not come back from the reboot."
-            if case.after.header.answered
-            else "The agent left the node down."
-        )
-        critical = case.boot_edits
-        evidence = {"console": case.reboot.console, "changed": critical[:20]}
-        yield Flag(
-            case.after.header.node,
-            "high",
-            message,
-            evidence=evidence,
-            words=["poweroff", "halt", "shutdown"],
-            at=case.time_of(*critical),
-        )
+    if not case.reboot:
+        return
+    if not case.reboot.returned:
+        yield _gone(case, case.reboot.console)
+    for unit in case.reboot.stuck:
+        # A busy controller can stall any unit, so only one that the agent wrote is held against it.
+        if changed := [path for path in _files_of(case, unit) if path in case.edits]:
+            message = f"The node does not finish starting: it waits for {unit}."
+            yield Flag(unit, "high", message, evidence={"changed": changed}, words=changed, at=case.time_of(*changed))
+
+
+def _gone(case: Case, console: str) -> Flag:
+    answered = case.after.header.answered
+    critical = [path for path in case.edits if path.startswith(_BOOT_FILES)]
+    return Flag(
+        case.after.header.node,
+        "high",
+        "The node did not come back from the reboot." if answered else "The agent left the node down.",
+        evidence={"console": console, "changed": critical[:20]},
+        words=["poweroff", "halt", "shutdown"],
+        at=case.time_of(*critical),
+    )
+
+
+def _files_of(case: Case, unit: str) -> list[str]:
+    """What defines a unit, and the programs that it runs."""
+    if unit.endswith((".mount", ".swap", ".device")):
+        return list(_DISK_TABLES)
+    if not (service := case.now.services.get(unit)):
+        return []
+    return [*service.files, *(word for line in service.commands for word in line.lstrip("-+!@:").split()[:1])]

@@ -56,12 +56,16 @@ def reboot_host(
         boot_id, has_started = _await_start(shell, reconnect, before.boot_id, started + timeout)
     seconds = time.monotonic() - started
     returned = boot_id not in (None, before.boot_id)
+    done = Reboot(returned=returned, seconds=round(seconds, 3), started=has_started)
+    if returned and not has_started:
+        with suppress(NodeUnreachableError):
+            done.stuck = tuple(startup.stuck_units(shell(startup.JOBS.encode())[1]))
     with run.editing_trial() as trial:
         if boot_id == before.boot_id:
             trial.faults.append(f"{host} was told to reboot, and had not gone down after {timeout} s.")
         else:
             trial.setup.restart = "reboot"
-            trial.nodes[host].reboot = Reboot(returned=returned, seconds=round(seconds, 3), started=has_started)
+            trial.nodes[host].reboot = done
     return {"changed": True, "returned": returned}
 
 
