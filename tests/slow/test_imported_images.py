@@ -85,7 +85,7 @@ def test_a_mixed_lab(tiny, golden):
         for name, peer in (("small", "built"), ("built", "cloud"), ("cloud", "small")):
             lab.sh(f"ping -c 1 -w 60 {peer}", name)
             earlier = time.time()
-            assert earlier - 5 < lab.call(lab.nodes[name].clock()) < time.time() + 5
+            assert earlier - 5 < int(lab.sh("date +%s", name)) < time.time() + 5
         assert "noexec" in lab.sh("grep ' /tmp ' /proc/mounts", "cloud")
         assert "SUDO_USER=aftermath" in lab.sh("env", "cloud")
         lab.sh("cd /var/tmp; apt-get -qq download hello", "cloud")

@@ -35,7 +35,7 @@ class NodeConformance:
 
     def test_the_clock_is_right(self, lab):
         before = time.time()
-        assert before - 3 < lab.call(lab.nodes["node1"].clock()) < time.time() + 3
+        assert before - 4 < int(lab.sh("date +%s")) < time.time() + 3
 
     def test_bulk_data_passes_both_ways(self, lab):
         data = random.Random(2).randbytes(10 * 2**20)

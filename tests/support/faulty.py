@@ -2,7 +2,6 @@
 
 import asyncio
 import subprocess
-import time
 from pathlib import Path
 
 from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.provider import (
@@ -75,9 +74,6 @@ class ScriptedNode(Node):
         if self.dead:
             raise NodeUnreachableError(f"{self.name} does not answer.")
         return str(self.boots)
-
-    async def clock(self):
-        return time.time()
 
     def console_log(self):
         return "Kernel panic"

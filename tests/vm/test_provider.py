@@ -103,7 +103,8 @@ def test_a_node_that_reboots_itself_is_the_same_node_and_answers_however_it_is_b
         lab.run("reboot")
     assert lab.sh(STATE).splitlines() == before.splitlines()
     assert lab.call(node.boot_id()) != boot_id
-    assert abs(lab.call(node.clock()) - time.time()) < 5
+    asked = time.time()
+    assert asked - 5 < int(lab.sh("date +%s")) < time.time() + 5
     assert "Reached target" in node.console_log()
 
     lab.sh(

@@ -109,10 +109,6 @@ class Node(ABC):
     async def boot_id(self) -> str: ...
 
     @abstractmethod
-    async def clock(self) -> float:
-        """The node's own time, in seconds since the epoch."""
-
-    @abstractmethod
     def console_log(self) -> str:
         """The end of what the node wrote to its console. Works on a dead node."""
 

@@ -61,10 +61,6 @@ class PodmanNode(Node):
     async def boot_id(self) -> str:
         return await self._ready()
 
-    async def clock(self) -> float:
-        await self._ready()
-        return time.time()  # a container cannot have another
-
     def console_log(self) -> str:
         return self.container.console_text()
 

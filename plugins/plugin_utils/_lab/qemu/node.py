@@ -8,7 +8,6 @@ from contextlib import suppress
 from typing import TypeVar
 
 from ..._model.errors import HarnessError, NodeUnreachableError
-from ..channel.wire import Kind
 from ..completed import Completed
 from ..provider import DisconnectedError, Node, Process, collect
 from .health import MOST_BOOTS, Health, Patience
@@ -19,7 +18,6 @@ T = TypeVar("T")
 _HEAD_START = 2
 # systemd's signal for an orderly reboot works without D-Bus and ignores inhibitors.
 _REBOOT = "kill -s RTMIN+5 1"
-_CLOCK = "my $time = pack 'q2', 0, 0; syscall 96, $time, 0; syswrite STDOUT, sprintf '%d.%06d', unpack 'q2', $time"
 
 
 class OverdueError(NodeUnreachableError):
@@ -43,14 +41,6 @@ class QemuNode(Node):
 
     async def boot_id(self) -> str:
         return await self._ready()
-
-    async def clock(self) -> float:
-        await self._ready()
-        answer = await collect(self._channel.start(_CLOCK, Kind.PERL))
-        try:
-            return float(answer.stdout)
-        except ValueError:
-            raise NodeUnreachableError(f"{self.name} cannot tell its time: {answer.stderr[:200]!r}.") from None
 
     def console_log(self) -> str:
         return self.machine.console.text()

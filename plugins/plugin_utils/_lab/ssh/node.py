@@ -64,10 +64,6 @@ class SshNode(Node):
             await self.wait_until_started()
         return boot_id
 
-    async def clock(self) -> float:
-        await self.boot_id()
-        return float(await self._ask("date +%s"))
-
     def console_log(self) -> str:
         return self._console()
 
