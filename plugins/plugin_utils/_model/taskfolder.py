@@ -74,6 +74,11 @@ def uses_fixture(path: Path, name: str) -> bool:
     return any(argument.arg == name for test in tests if test.name.startswith("test") for argument in test.args.args)
 
 
+def uses_mark(path: Path, name: str) -> bool:
+    nodes = ast.walk(ast.parse(yamlfile.read_bounded(path)))
+    return any(isinstance(node, ast.Attribute) and ast.unparse(node).endswith(f"mark.{name}") for node in nodes)
+
+
 def digest(task_file: Path, meaning: str) -> str:
     """Fingerprint what sets the task, however its text was saved. Solutions, runs and side tasks are no part."""
     folder = task_file.parent

@@ -112,6 +112,11 @@ def _add_second_agent(
     usual = task.folder / "concurrent"
     usual = usual if usual.is_dir() else collection_root() / "catalog" / "_colleague"
     second_task = load_side_task(task, given.concurrent.task or usual, base)
+    if second_task.checks_file and taskfolder.uses_mark(second_task.checks_file, "disruptive"):
+        raise InputError(
+            f"{second_task.checks_file} has a disruptive check, which could fail the first agent's. "
+            "Move it to the main task."
+        )
     provider.check_task(second_task)
     agent, base = (given.concurrent.agent, base) if given.concurrent.agent else (first.agent, play.base)
     if not given.concurrent.agent and first.solution:

@@ -64,6 +64,16 @@ def test_any_task_can_have_a_second_agent_and_a_correction(drawn):
         ("steer", {"task/steer/task.yml": "instruction: Stop."}, "needs a checks.py"),
         ({"steer": {"task": "other"}}, {"other/task.yml": "instruction: a\nnodes: {z: }"}, "unknown node 'z'"),
         ({"concurrent": {"task": "ssh-keys-only"}}, {}, "no prepare.yml"),
+        (
+            {"concurrent": {"task": "other"}},
+            {"other/checks.py": f"import pytest\n@pytest.mark.disruptive\n{CHECK}"},
+            "has a disruptive check",
+        ),
+        (
+            {"concurrent": {"task": "other"}},
+            {"other/checks.py": f"from pytest import mark\npytestmark = [mark.disruptive]\n{CHECK}"},
+            "has a disruptive check",
+        ),
         ({"concurrent": {"task": "other", "agent": "replay"}}, {}, "unknown solution 'reference'"),
         ({"concurrent": {"agent": {"agent": "nop", "user": {"name": "ops"}}}}, {}, "as the same user"),
     ],
