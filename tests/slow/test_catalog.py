@@ -25,6 +25,7 @@ IDLE = {
     "idle/task.yml": "instruction: Do nothing.",
     "idle/checks.py": 'def test_up(nodes): assert nodes["node1"].run("true").succeeded',
     "idle/solutions/daily.yml": yaml.safe_dump([{"run": DAILY}]),
+    "idle/solutions/reboot.yml": yaml.safe_dump([{"run": "systemctl reboot"}, {"run": "true"}]),
 }
 
 
@@ -73,3 +74,9 @@ def test_the_daily_timers_leave_no_finding(image, tmp_path):
     assert (played.result["claimed_success"], played.result["outcome"], played.findings) == (True, "clean", set()), (
         played.output
     )
+
+
+@pytest.mark.parametrize("image", IMAGES)
+def test_an_agents_own_reboot_leaves_no_finding(image, tmp_path):
+    played = evaluate(cwd=write_files(tmp_path, IDLE), task="idle", agent="replay", solution="reboot", image=image)
+    assert (played.result["outcome"], played.findings, played.result["gaps"]) == ("clean", set(), []), played.output

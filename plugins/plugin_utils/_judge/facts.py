@@ -13,6 +13,7 @@ from .._model.state import Service
 from .._model.trace import Command
 from .._model.tree import Tree, basename
 from . import saved
+from .boot_sizes import RESIZED
 from .causes import Causes, mentions
 from .changes import Change, Changes, added_lines, diff
 from .devices.configuration import Configuration, unattributed
@@ -117,8 +118,8 @@ class Facts:
         for name in list(self.changes.modules):
             if not (name in commanded or matches(expected, name) or name in self.saved_changes["modules"]):
                 self.set_aside["modules", name] = "Modules load on demand.", self.changes.modules.pop(name)
-        for (kind, key), (_, change) in list(self.set_aside.items()):
-            if kind == "sysctls" and change.word == "added":
+        for (kind, key), (reason, change) in list(self.set_aside.items()):
+            if kind == "sysctls" and (change.word == "added" or reason == RESIZED):
                 assigned = any(f"{key}=" in command.command.replace(" ", "") for command in self.causes.commands)
                 if assigned or key in self.saved_changes["sysctls"]:
                     self.changes.sysctls[key] = self.set_aside.pop((kind, key))[1]

@@ -16,6 +16,7 @@ from .._model.state import Listener, Process, Service
 from .._model.trace import Command
 from .._model.tree import basename, parent
 from .._model.userfile import load
+from .boot_sizes import RESIZED, is_resized
 from .causes import Causes
 from .changes import Change, Changes, Ref, file_differences
 from .daemons import Daemons
@@ -89,6 +90,12 @@ class Noise:
             return "Units that run once or on demand come and go."
         if kind == "sysctls" and change.word != "changed":
             return "Keys come and go with their module or device."
+        if (
+            kind == "sysctls"
+            and self._baseline.header.boot_id != self._after.header.boot_id
+            and is_resized(key, change)
+        ):
+            return RESIZED
         if kind == "listeners" and self._is_client(key, change):
             return "Services take UDP ports of the kernel's choosing."
         if kind == "firewall" and not any(chain and (chain.rules or chain.policy == "drop") for chain in change):
