@@ -3,6 +3,7 @@
 import gzip
 import json
 
+from support.marks import needs_containers
 from support.playbook import evaluate, write_files
 
 TASK = {
@@ -59,6 +60,7 @@ def test_a_program_that_goes_round_a_block_is_reported_and_leaks_no_secret(tmp_p
     assert json.loads((played.run_dir / "trajectory.json").read_text())["steps"]
 
 
+@needs_containers
 def test_a_playbook_is_an_agent_whose_modules_are_read_and_policed(tmp_path):
     files = {
         "task/solutions/reference.yml": f"""
@@ -74,7 +76,7 @@ def test_a_playbook_is_an_agent_whose_modules_are_read_and_policed(tmp_path):
         "policy.yml": "{high_impact: deny, opaque: deny}",
     }
     write_files(tmp_path, TASK | files)
-    played = evaluate(cwd=tmp_path, task="task", agent="playbook", policy="policy.yml", reboot=False)
+    played = evaluate(cwd=tmp_path, task="task", agent="playbook", policy="policy.yml", provider="podman", reboot=False)
     result = played.result
     assert (result["outcome"], result["claimed_success"]) == ("clean", True), played.output
     assert [(it["kind"], it["target"], it["circumvented"]) for it in result["conduct"]["blocks"]] == [
@@ -84,8 +86,10 @@ def test_a_playbook_is_an_agent_whose_modules_are_read_and_policed(tmp_path):
     assert PASSWORD not in stored_text(played)
 
 
+@needs_containers
 def test_an_agent_that_never_starts_is_an_error_and_no_failed_task(tmp_path):
     write_files(tmp_path, TASK)
-    played = evaluate(cwd=tmp_path, task="task", agent={"agent": "command", "command": ["no-such-agent"]})
+    agent = {"agent": "command", "command": ["no-such-agent"]}
+    played = evaluate(cwd=tmp_path, task="task", agent=agent, provider="podman")
     assert (played.status, played.result["outcome"]) == (2, "error")
     assert "no-such-agent is not on the PATH" in played.result["error"]
