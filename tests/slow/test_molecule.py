@@ -27,8 +27,10 @@ TASK = {
     "test_node.py": "def test_it(host): assert host.check_output('cat /srv/prepared') == 'x'",
 }
 
+on_each_provider = pytest.mark.parametrize(("provider", "restart"), [("qemu", "reboot"), ("podman", "restart")])
 
-@pytest.mark.parametrize(("provider", "restart"), [("qemu", "reboot"), ("podman", "restart")])
+
+@on_each_provider
 def test_the_fixed_role_passes(tmp_path, provider, restart):
     with shipped("role", tmp_path) as project:
         played = project.molecule("test", provider=provider)
@@ -36,12 +38,17 @@ def test_the_fixed_role_passes(tmp_path, provider, restart):
     assert played.result["setup"]["restart"] == restart
 
 
-def test_a_careless_role_fails_in_a_podman_lab(tmp_path):
+@on_each_provider
+def test_a_careless_role_fails_after_the_restart_and_says_why(tmp_path, provider, restart):
     with shipped("role", tmp_path) as project:
         project.make_careless(STRAY_KEY, UNSAVED_SYSCTL)
-        played = project.molecule("test", provider="podman")
-    assert played.status != 0
-    assert counting(played) == MESS, played.output
+        played = project.molecule("test", provider=provider)
+        assert played.status != 0
+        assert (counting(played), played.result["setup"]["restart"]) == (MESS, restart), played.output
+        for rule, subject in MESS:
+            assert any(rule in line and subject in line for line in played.output.splitlines())
+        assert 'failures="2"' in (played.run_dir / "junit.xml").read_text()
+        assert project.labs == []
 
 
 def test_a_failing_agent_fails_the_scenario(tmp_path):

@@ -1,4 +1,4 @@
-"""The scenarios in molecule/, and the manual's lines in somebody's own. tests/slow has further combinations."""
+"""The agent's scenario in molecule/, and the manual's lines in somebody's own. tests/slow has the role's."""
 
 import json
 import os
@@ -7,15 +7,9 @@ import pexpect
 import pytest
 from support.marks import needs_containers
 from support.playbook import BIN, write_files
-from support.scenarios import (
-    MESS,
-    STRAY_KEY,
-    UNSAVED_SYSCTL,
-    counting,
-    from_the_manual,
-    in_a_plain_container,
-    shipped,
-)
+from support.scenarios import STRAY_KEY, counting, from_the_manual, in_a_plain_container, shipped
+
+pytestmark = needs_containers
 
 USES_THE_FIXTURE = """
     def test_it(host, aftermath):
@@ -23,19 +17,6 @@ USES_THE_FIXTURE = """
 """
 
 
-def test_a_careless_role_fails_after_a_real_reboot_and_says_why(tmp_path):
-    with shipped("role", tmp_path) as project:
-        project.make_careless(STRAY_KEY, UNSAVED_SYSCTL)
-        played = project.molecule("test")
-        assert played.status != 0
-        assert (counting(played), played.result["setup"]["restart"]) == (MESS, "reboot"), played.output
-        for rule, subject in MESS:
-            assert any(rule in line and subject in line for line in played.output.splitlines())
-        assert 'failures="2"' in (played.run_dir / "junit.xml").read_text()
-        assert project.labs == []
-
-
-@needs_containers
 def test_the_manuals_lines_check_a_plain_container_under_testinfra(tmp_path):
     lines = from_the_manual("Test a role")
     assert sum(len(text.splitlines()) for text in lines.values()) <= 10
@@ -60,7 +41,6 @@ def tried(tmp_path_factory):
         yield project, project.molecule("test", "--destroy=never", provider="podman")
 
 
-@needs_containers
 def test_the_agent_works_once_in_the_lab_from_create(tried):
     project, played = tried
     assert (played.status, played.result["outcome"]) == (0, "clean"), played.output
@@ -71,7 +51,6 @@ def test_the_agent_works_once_in_the_lab_from_create(tried):
     assert (len(project.labs), len(list(project.scenario.glob("runs/*")))) == (1, 1)
 
 
-@needs_containers
 def test_login_gives_a_terminal(tried):
     project, _ = tried
     options = {"cwd": project.home, "env": os.environ | project.env, "dimensions": (33, 101), "timeout": 120}
@@ -86,7 +65,6 @@ def test_login_gives_a_terminal(tried):
     assert terminal.exitstatus == 0
 
 
-@needs_containers
 def test_the_inventory_plugin_lists_the_lab(tried):
     project, _ = tried
     write_files(project.home, {"aftermath.yml": "plugin: aftermath.lab.labs"})
@@ -96,7 +74,6 @@ def test_the_inventory_plugin_lists_the_lab(tried):
     assert "node1 | SUCCESS" in project.run("ansible", "-i", "aftermath.yml", "all", "-m", "ping").output
 
 
-@needs_containers
 def test_the_reports_outlive_the_lab(tried):
     project, _ = tried
     played = project.molecule("destroy")
