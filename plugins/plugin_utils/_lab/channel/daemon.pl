@@ -13,7 +13,7 @@ my ($SYS_SIGNALFD, $FIONREAD, $F_SETPIPE_SZ) = (282, 0x541B, 1031);
 
 my %commands;    # By number: pid, pipes, unwritten stdin, credit for output, and the status once it has exited.
 my %orphans;     # Pipes that background jobs still hold. They are read and discarded, so that no job dies of SIGPIPE.
-my ($inbox, $greeted) = ('', 0);
+my ($inbox, $greeted, $init_shows_idleness) = ('', 0, 0);
 
 my ($port, $AF_UNIX, $SOCK_STREAM) = (undef, 1, 1);
 if (-S $ARGV[0]) {
@@ -211,7 +211,10 @@ sub take_signals {
 # for that makes such a command end as disconnected, and keeps the next one off a node that is going down.
 sub let_init_catch_up {
     for (1 .. 200) {
-        last if slurp('/proc/1/stat') !~ /\) [RD] / and slurp('/proc/1/wchan') !~ /^(kernel_clone|do_wait|pipe_read)/;
+        my $idle = slurp('/proc/1/wchan') =~ /epoll|ep_poll/;
+        $init_shows_idleness ||= $idle && slurp('/proc/1/comm') eq "systemd\n";
+        # A busy init can read as asleep, so its state counts only until systemd has been seen in its event loop.
+        last if $init_shows_idleness ? $idle : slurp('/proc/1/stat') !~ /\) [RD] /;
         select undef, undef, undef, 0.01;
     }
     take_signals();
