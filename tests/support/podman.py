@@ -3,6 +3,10 @@
 import subprocess
 from pathlib import Path
 
+_HIDING_V1 = ("unshare", "--mount", "--cgroup", "sh", str(Path(__file__).with_name("only_cgroup_v2.sh")))
+ONLY_CGROUP_V2 = () if Path("/sys/fs/cgroup/cgroup.controllers").exists() else _HIDING_V1
+"""Runs a command that sees cgroups as on most controllers, whatever this one has."""
+
 
 def podman(*arguments):
     done = subprocess.run(["podman", "--runtime=runc", *arguments], capture_output=True, text=True, check=False)

@@ -7,7 +7,7 @@ from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.provider import
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model.errors import NodeUnreachableError
 from support.conformance import LAYOUT, NodeConformance, conformance_trial
 from support.marks import needs_containers
-from support.podman import remains_of
+from support.podman import ONLY_CGROUP_V2, remains_of
 from support.provider import provider_lab
 
 pytestmark = needs_containers
@@ -54,6 +54,12 @@ def test_services_can_have_sandboxes(lab):
     assert lab.sh("systemd-run -qP -p DynamicUser=yes -p ProtectKernelTunables=yes id -u") != "0"
 
 
+def test_services_get_their_credentials(lab):
+    lab.sh("echo handed-over >/root/credential")
+    service = "-p DynamicUser=yes -p LoadCredential=word:/root/credential"
+    assert lab.sh(f"systemd-run -qP {service} sh -c 'cat $CREDENTIALS_DIRECTORY/word'") == "handed-over"
+
+
 def test_a_typed_reboot_is_a_reboot(lab):
     node = lab.nodes["node2"]
     before = lab.call(node.boot_id())
@@ -92,6 +98,6 @@ def test_a_second_lab_is_apart_and_can_be_recreated(lab):
     assert lab.sh("ping -c1 -W20 node2")
 
 
-def test_the_same_task_gives_the_same_findings(tmp_path):
-    setup = conformance_trial(tmp_path, "careless", provider="podman").result["setup"]
+def test_the_same_task_gives_the_same_findings_where_only_cgroup_v2_is_mounted(tmp_path):
+    setup = conformance_trial(tmp_path, "careless", provider="podman", wrapper=ONLY_CGROUP_V2).result["setup"]
     assert (setup["machines"], setup["restart"]) == ("container", "restart")

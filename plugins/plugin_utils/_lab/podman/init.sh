@@ -12,6 +12,8 @@ if [ -e $shared/identity.tar ]; then
 fi
 
 # The controller has handed this container its own branch of the unified hierarchy.
+# What podman has mounted there depends on the controller's layout.
+umount --recursive /sys/fs/cgroup
 mount -t cgroup2 -o nosuid,nodev,noexec cgroup2 /sys/fs/cgroup
 
 # The kernel's boot id is the controller's, and outlasts a restart.
@@ -31,5 +33,8 @@ for unit in console-getty.service dev-hugepages.mount sys-fs-fuse-connections.mo
     systemd-journald-audit.socket systemd-modules-load.service systemd-remount-fs.service; do
     : >$units/$unit
 done
+
+# systemd does this itself only outside containers. Its services get their credentials through shared mounts.
+mount --make-rshared /
 
 exec env -i container=podman /sbin/init
