@@ -18,6 +18,7 @@ from pathlib import Path
 from ..._model.errors import HarnessError, InputError
 from .. import programs
 from ..egress import EgressSettings, Mirrors, Proxy
+from . import keys
 from .definition import Definition
 
 _HERE = Path(__file__).parent
@@ -63,7 +64,7 @@ def _code(name: str) -> str:
 
 def missing_programs() -> dict[str, str]:
     needed = {"mmdebstrap": "mmdebstrap", "mke2fs": "e2fsprogs", "unshare": "util-linux", "setpriv": "util-linux"}
-    return programs.missing(needed | ({"newuidmap": "uidmap"} if os.geteuid() else {}))
+    return programs.missing(needed | ({"newuidmap": "uidmap"} if os.geteuid() else {})) | keys.missing()
 
 
 async def build(
@@ -77,6 +78,7 @@ async def build(
     inputs.mkdir()
     for name, content in plan.inputs.items():
         (inputs / name).write_text(content)
+    keys.gather(inputs / "keys")
     async with Proxy(egress.for_build(), mirrors) as proxy:
         port = await proxy.listen_tcp("build", mirrors.urls)
         (inputs / "apt.conf").write_text(f'Acquire::http::Proxy "http://127.0.0.1:{port}";\nAcquire::Retries "3";\n')

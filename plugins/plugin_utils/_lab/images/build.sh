@@ -16,7 +16,7 @@ root=/mnt/root
 (
     cd /mnt
     TMPDIR=/mnt mmdebstrap --mode=unshare --variant=minbase --architectures=amd64 --include="$packages" --verbose \
-        --skip=cleanup/apt/lists --aptopt=/mnt/input/apt.conf \
+        --skip=cleanup/apt/lists --aptopt=/mnt/input/apt.conf --keyring=/mnt/input/keys \
         --customize-hook='cp -r /mnt/input "$1/tmp/input"' \
         --customize-hook='chroot "$1" sh -eu /tmp/input/configure.sh' \
         "$suite" "$root" - <input/sources.list
