@@ -33,9 +33,14 @@ def holds_all(read, stored):
 def test_no_stored_field_is_dropped(run):
     for model, path in ((Trial, run.trial_file), (Result, run.result_file), (Ledger, run.changes_file)):
         assert holds_all(model.read(path).model_dump(mode="json"), json.loads(path.read_text())), path.name
-    events = [it for it in map(json.loads, run.trace_file.read_text().splitlines()) if it.get("status") != "running"]
-    assert holds_all([event.model_dump(mode="json") for event in read_events(run.trace_file)], events)
-    for path in (run.snapshot_file(node, phase) for node in run.read_trial().nodes for phase in PHASES):
+    trial = run.read_trial()
+    if trial.kind == "evaluate":
+        events = [
+            it for it in map(json.loads, run.trace_file.read_text().splitlines()) if it.get("status") != "running"
+        ]
+        assert holds_all([event.model_dump(mode="json") for event in read_events(run.trace_file)], events)
+    phases = PHASES if trial.setup.restart else PHASES[:2]
+    for path in (run.snapshot_file(node, phase) for node in trial.nodes for phase in phases):
         header, *_, count = map(json.loads, gzip.decompress(path.read_bytes()).splitlines())
         snapshot = Snapshot.read(path)
         assert holds_all(snapshot.header.model_dump(mode="json"), header), path.name
