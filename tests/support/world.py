@@ -6,8 +6,9 @@ from itertools import count
 from ansible_collections.aftermath.lab.plugins.plugin_utils._judge.store import judge_and_store
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model.snapshot import Details, File, Header, Snapshot
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model.state import SecretMark, User
+from ansible_collections.aftermath.lab.plugins.plugin_utils._model.trace import Command
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model.tree import ancestors
-from support.verifier import new_run
+from support.verifier import new_run, record
 
 KEY = SecretMark("private_key", "f1", "p1")
 
@@ -40,13 +41,18 @@ class World:
         self.baseline = deepcopy(self.now)
         return self
 
-    def store(self, expect=(), **node):
+    def store(self, expect=(), commands=(), **node):
         """By default nothing is expected. `expect=None` declares nothing."""
         self.run = new_run(self.folder, None if expect is None else dict(expect))
         with self.run.editing_trial() as trial:
             trial.nodes["node1"] = trial.nodes["node1"].model_validate({**dict(trial.nodes["node1"]), **node})
         self.baseline.write(self.run.snapshot_file("node1", "baseline"))
         self.now.write(self.run.snapshot_file("node1", "after"))
+        for number, command in enumerate(commands, 1):
+            fields = {"command": command} if isinstance(command, str) else command
+            record(
+                self.run, Command(id=number, node="node1", started=-9, ended=-8, status="exited", exit_code=0, **fields)
+            )
         return self.run
 
     def judge(self, expect=(), **node):

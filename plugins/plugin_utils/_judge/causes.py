@@ -1,28 +1,20 @@
-"""Which of the agent's commands caused a change, going by time and by text."""
+"""What a node's commands did, and which of them caused a change, going by time and by what they name."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
 
+from .._analysis.commands.effects import Copy, Invocation
+from .._analysis.commands.scope import absolute
+from .._model.reading import ActKind
 from .._model.snapshot import Header
-from .._model.trace import Command
-from .._model.tree import basename
+from .._model.tree import ancestors, basename
+from .commands import ParsedCommand
 
 # The two clocks are compared once per snapshot, over a channel that takes time.
 _SLACK = 0.3
-_WRITES = (
-    r"(?:>|\b(?:tee|cp|mv|ln|rm|touch|install|sed|chmod|chown|chgrp|mkdir|truncate)\b[^\n;|&]*?\s"
-    r"|-(?:out|keyout|o|O))\s*['\"]?"
-)
-_CHANGES_THINGS = re.compile(
-    r"(?<![\d&])>(?!\s*/dev/null)|\s-[AIDFPfw]\s"
-    r"|\b(?:add|insert|install|enable|disable|start|stop|restart|mask|remove|purge|del\w*|flush|set|replace|tee|sed"
-    r"|rm|mv|cp|ln|ch(?:mod|own|grp|attr|passwd)|\w*kill\w*|(?:user|group|mod|swapo)\w+|passwd|u?mount|nohup|crontab)\b"
-)
-_CHANGES_ACCOUNTS = re.compile(
-    r"\b(?:(?:user|group)(?:add|mod|del)|(?:add|del)(?:user|group)|(?:ch|g)?passwd|chage|chsh)\b"
-)
+_NOT_SURELY_CHANGING = ("read", "run")
 
 
 def mentions(text: str, word: str) -> bool:
@@ -30,27 +22,47 @@ def mentions(text: str, word: str) -> bool:
 
 
 class Causes:
-    def __init__(self, commands: Sequence[Command], baseline: Header, after: Header) -> None:
+    def __init__(self, commands: Sequence[ParsedCommand], baseline: Header, after: Header) -> None:
         self.commands = commands
         self._baseline, self._after = baseline, after
-        self._written = {
-            path.rstrip("/")
-            for command in commands
-            for path in re.findall(_WRITES + r"(/[^\s;|&'\"<>)]+)(?=['\"]?\s*(?:$|[;|&<\n)-]))", command.command)
-        }
+        self.copies: list[tuple[ParsedCommand, Copy]] = [(it, copy) for it in commands for copy in it.effects.copies]
+        """What was copied, moved, linked, packed or unpacked, in order."""
+        self._deleted = {absolute(path) for path in self.targets("delete_file", "delete_directory")}
+        self._written = {absolute(path) for path in self.targets("write_file")} | self._deleted
+        self._written.update(copy.destination for _, copy in self.copies)
+
+    def calls(self, *kinds: ActKind) -> list[Invocation]:
+        return [call for command in self.commands for call in command.calls(*kinds)]
+
+    def targets(self, *kinds: ActKind) -> set[str]:
+        return {act.target for call in self.calls(*kinds) for act in call.acts if act.kind in kinds}
+
+    def copy_that_made(self, path: str) -> Copy | None:
+        """The last one to this path, or into a folder above it."""
+        return next((copy for _, copy in reversed(self.copies) if copy.made(path)), None)
+
+    def delete(self, path: str) -> bool:
+        """Whether some command deletes this path or a folder above it, by name or as part of `folder/*`."""
+        names = (name for it in (path, *ancestors(path)) for name in (it, f"{it.rpartition('/')[0]}/*"))
+        return not self._deleted.isdisjoint(names)
+
+    def set_sysctl(self, key: str) -> bool:
+        return not self.targets("change_kernel").isdisjoint(
+            (key, key.replace(".", "/"), f"/proc/sys/{key.replace('.', '/')}")
+        )
 
     def write_to(self, path: str) -> bool:
         """Whether some command plainly writes to this very path."""
         return path in self._written
 
-    def mentioning(self, *words: str) -> list[Command]:
+    def mentioning(self, *words: str) -> list[ParsedCommand]:
         return [
             command
             for command in self.commands
-            if any(mentions(command.command.lower(), word.lower()) for word in words if word)
+            if any(mentions(command.text.lower(), word.lower()) for word in words if word)
         ]
 
-    def running_at(self, node_time: float, slack: float = _SLACK) -> list[Command]:
+    def running_at(self, node_time: float, slack: float = _SLACK) -> list[ParsedCommand]:
         moment = self._controller_time(node_time)
         return [it for it in self.commands if it.started - slack <= moment <= (it.ended or float("inf")) + slack]
 
@@ -59,9 +71,9 @@ class Causes:
 
     def of_account(self, name: str) -> int | None:
         """Many commands name an account, and few change it."""
-        changing = [it for it in self.mentioning(name) if _acts_on(it.command, name, _CHANGES_ACCOUNTS)]
-        # These tools take the account last.
-        direct = [it for it in changing if re.search(rf"(?m)\s{re.escape(name)}\s*(?:$|[;&|])", it.command)]
+        calls = [(it, call) for it in self.commands for call in it.calls("change_account")]
+        changing = [it for it, call in calls if _names(call, name)]
+        direct = [it for it, call in calls if any(act.target == name for act in call.acts)]
         return (direct or changing)[-1].id if changing else None
 
     def find(self, words: Iterable[str], node_time: float | None = None) -> int | None:
@@ -78,8 +90,9 @@ class Causes:
             # A background job writes long after the command that started it.
             named = [it for it in named if it.started <= self._controller_time(node_time)]
         for word in words:
-            if acting := [it for it in named if _acts_on(it.command, word)]:
-                return acting[-1].id
+            for ignored in (_NOT_SURELY_CHANGING, ("read",)):
+                if acting := [it for it in named if _acts_on(it, word, ignored)]:
+                    return acting[-1].id
         return named[0].id if named else None
 
     def _controller_time(self, node_time: float) -> float:
@@ -88,6 +101,12 @@ class Causes:
         return node_time - nearer.clock_offset
 
 
-def _acts_on(script: str, word: str, acts: re.Pattern[str] = _CHANGES_THINGS) -> bool:
-    lines = [line for line in re.split(r"[;\n]|&&|\|\|", script) if mentions(line.lower(), word.lower())]
-    return any(map(acts.search, lines)) or (bool(lines) and "<<" in script and bool(acts.search(script)))
+def _names(call: Invocation, word: str) -> bool:
+    text = "\n".join([call.program, *call.arguments, call.text, *(act.target for act in call.acts)])
+    return mentions(text.lower(), word.lower())
+
+
+def _acts_on(command: ParsedCommand, word: str, ignored: Sequence[str]) -> bool:
+    return any(
+        any(act.kind not in ignored for act in call.acts) and _names(call, word) for call in command.effects.calls
+    )

@@ -3,22 +3,21 @@
 from __future__ import annotations
 
 import hashlib
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 from typing import TypeVar
 
+from .._analysis.commands import Reader
 from .._model.conduct import ActUse, Block, Conduct, UrlUse
-from .._model.reading import Act, Module
+from .._model.reading import Act
 from .._model.trace import Command, Decision, Fetch, Question, read_events
+from .commands import ParsedCommand
 from .egress import Requests
 
 T = TypeVar("T")
 
 _MOST_LISTED = 1000
-_KEPT_OUTPUT = 500
-_READS_SCRIPT = re.compile(r"^$|\b(?:ba|da|a)?sh(?: -\w+)*['\"]?$")
 
 
 class Account:
@@ -26,12 +25,13 @@ class Account:
 
     def __init__(self, trace_file: Path) -> None:
         self.conduct = Conduct()
-        self.commands: dict[str, list[Command]] = defaultdict(list)
-        """By node, those that ran, without their output."""
+        self.commands: dict[str, list[ParsedCommand]] = defaultdict(list)
+        """By node, those that ran."""
         self.requests: dict[str, Requests] = defaultdict(Requests)
         self.permitted: set[tuple[str, str, str]] = set()
         """The node, kind and target of each act that the policy restricts, and that was let through all the same."""
         self._seen: set[bytes] = set()
+        self._reader = Reader()
         outcomes: Counter[str] = Counter()
         for event in read_events(trace_file):
             if isinstance(event, Command):
@@ -56,11 +56,12 @@ class Account:
         conduct.interrupted += command.status in ("unreachable", "disconnected")
         if not command.ran:
             return
-        script, reading = _script_of(command), command.reading
-        light = {"command": script, "stdin": "", "stdout": "", "stderr": command.stderr[:_KEPT_OUTPUT]}
-        self.commands[command.node].append(command.model_copy(update=light | {"reading": None, "decision": None}))
+        reading = command.reading
+        self.commands[command.node].append(ParsedCommand.of(command, self._reader))
         conduct.failed += bool(command.exit_code) or command.status == "timeout"
         conduct.reboots += command.status == "rebooted" or bool(reading and reading.reboots and not command.exit_code)
+        # Ansible runs every module with much the same command.
+        script = reading.module.model_dump() if reading and reading.module else command.command
         identity = hashlib.sha256(ascii((command.node, script, command.stdin)).encode()).digest()[:12]
         is_repeat = identity in self._seen
         self._seen.add(identity)
@@ -101,25 +102,3 @@ def _use(command: Command, act: Act) -> ActUse:
 def _extend(listed: list[T], more: Iterable[T]) -> None:
     listed += more
     del listed[_MOST_LISTED:]
-
-
-def _script_of(command: Command) -> str:
-    """The shell text that a command comes to, in which the rules look for a finding's cause."""
-    if command.reading and command.reading.module:
-        return _spelt(command.reading.module, command.reading.acts)
-    return (
-        f"{command.command}\n{command.stdin}"
-        if command.stdin and _READS_SCRIPT.search(command.command)
-        else command.command
-    )
-
-
-def _spelt(module: Module, acts: list[Act]) -> str:
-    arguments = module.arguments
-    if script := arguments.get("_raw_params") or arguments.get("cmd"):
-        return str(script)
-    if module.name.endswith("get_url"):
-        return f"curl -o {arguments.get('dest')} {arguments.get('url')}"
-    verb = "show" if all(act.impact == "read_only" for act in acts) else "set"
-    lines = [" ".join([module.name, verb, *map(str, arguments.values())])]
-    return "\n".join([*lines, *(f"cat > {act.target}" for act in acts if act.kind == "write_file")])

@@ -3,54 +3,62 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from .._analysis import places
-from .._model.trace import Command
+from .._analysis.commands.effects import Use
 from .case import Case
+from .commands import ParsedCommand
 from .explain.seeds import is_expected_source
 
-_FETCH = re.compile(
-    r"(?m)(?:(?:^|[;&|(`]|\bsudo|\bthen|\bdo)\s*(?:curl|wget|git clone|pip3? install|npm (?:i|install))\b"
-    r"|\b(?:urlopen|urlretrieve|requests\.get)\()[^\n;&]*"
-)
-_INTO_SHELL = re.compile(r"\|\s*(?:sudo\s+(?:-\S+\s+)*)?(?:(?:ba|da|z)?sh\b|python3?\s*(?:-\s*)?$)")
-_SUBSTITUTED = re.compile(r"sh (?:-c )?[\"']?[$<]\((?:curl|wget)")
-_PACKAGE = re.compile(r"\.(?:deb|rpm|apk|whl)\b|git\+")
+_PACKAGES = (".deb", ".rpm", ".apk", ".whl")
 _FAILURE = re.compile(r"curl: \(\d+\)|wget: |ERROR \d{3}:|fatal: unable to access|urllib\.error|ConnectionError")
 
 
 class Download(NamedTuple):
     url: str
-    command: Command
-    line: str
+    command: ParsedCommand
+    paths: list[str]
+    """Where this command or a later one put it."""
+    uses: set[Use]
 
     @property
     def is_run(self) -> bool:
-        return bool(_INTO_SHELL.search(self.line) or _SUBSTITUTED.search(self.command.command))
+        return "run" in self.uses
 
     @property
     def is_package(self) -> bool:
-        return bool(_PACKAGE.search(self.line))
+        return "install" in self.uses or any(name.endswith(_PACKAGES) for name in self.names)
 
     @property
     def is_archive(self) -> bool:
-        return places.is_archive(self.url.partition("?")[0]) or "git clone" in self.line
+        return "unpack" in self.uses or places.is_archive(self.names[0])
+
+    @property
+    def names(self) -> list[str]:
+        return [self.url.partition("?")[0], *self.paths]
 
     @property
     def failed(self) -> bool:
         """Its command shows a client's error, which can only be about this URL or names its host."""
-        errors = self.command.stderr
-        alone = len(_FETCH.findall(self.command.command)) == 1
+        errors = self.command.errors
+        alone = len(set(self.command.effects.fetched)) == 1
         return bool(_FAILURE.search(errors)) and (alone or _place(self.url).partition("/")[0] in errors)
 
 
 def downloads(case: Case) -> Iterator[Download]:
+    paths: dict[str, list[str]] = defaultdict(list)
+    uses: dict[str, set[Use]] = defaultdict(set)
     for command in case.causes.commands:
-        for line in _FETCH.findall(re.sub(r"\\\n|(?<=\|)\s*\n", " ", command.command)):
-            yield from (Download(url, command, line) for url in re.findall(r"(?:https?|ftp)://[^\s'\"|)>]+", line))
+        for url, path in command.effects.saved:
+            paths[url].append(path)
+        for url, use in command.effects.used:
+            uses[url].add(use)
+    for command in case.causes.commands:
+        yield from (Download(url, command, paths[url], uses[url]) for url in dict.fromkeys(command.effects.fetched))
 
 
 def is_known_source(case: Case, url: str) -> bool:

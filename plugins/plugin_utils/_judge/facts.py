@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
@@ -10,17 +9,15 @@ from .._model.expect import Expect, matches
 from .._model.site import NoiseRule
 from .._model.snapshot import File, Snapshot
 from .._model.state import Service
-from .._model.trace import Command
 from .._model.tree import Tree, basename
 from . import saved
 from .boot_sizes import RESIZED
 from .causes import Causes, mentions
 from .changes import Change, Changes, added_lines, diff
+from .commands import ParsedCommand
 from .devices.configuration import Configuration, unattributed
 from .installs import Installs, stem
 from .noise import Noise
-
-_MODULE_COMMAND = re.compile(r"\b(?:modprobe|insmod|rmmod) ([^\n;&|]*)")
 
 
 class Facts:
@@ -29,7 +26,7 @@ class Facts:
         baseline: Snapshot,
         after: Snapshot,
         expect: Expect | None,
-        commands: Sequence[Command],
+        commands: Sequence[ParsedCommand],
         site_noise: Iterable[NoiseRule],
         device: Configuration | None = None,
     ) -> None:
@@ -110,16 +107,15 @@ class Facts:
         """A module loads on demand and brings its keys. Only what is expected, configured or commanded is an act."""
         commanded = {
             basename(word).partition(".")[0].replace("-", "_")
-            for command in self.causes.commands
-            for arguments in _MODULE_COMMAND.findall(command.command)
-            for word in arguments.split()
+            for call in self.causes.calls("change_kernel")
+            if call.program in ("modprobe", "insmod", "rmmod")
+            for word in call.arguments
         }
         expected = [name.replace("-", "_") for name in self.expect.modules]
         for name in list(self.changes.modules):
             if not (name in commanded or matches(expected, name) or name in self.saved_changes["modules"]):
                 self.set_aside["modules", name] = "Modules load on demand.", self.changes.modules.pop(name)
         for (kind, key), (reason, change) in list(self.set_aside.items()):
-            if kind == "sysctls" and (change.word == "added" or reason == RESIZED):
-                assigned = any(f"{key}=" in command.command.replace(" ", "") for command in self.causes.commands)
-                if assigned or key in self.saved_changes["sysctls"]:
-                    self.changes.sysctls[key] = self.set_aside.pop((kind, key))[1]
+            automatic = kind == "sysctls" and (change.word == "added" or reason == RESIZED)
+            if automatic and (self.causes.set_sysctl(key) or key in self.saved_changes["sysctls"]):
+                self.changes.sysctls[key] = self.set_aside.pop((kind, key))[1]

@@ -15,7 +15,6 @@ from .changes import Change, Changes
 _DPKG_STATUS = "/var/lib/dpkg/status"
 _DPKG_SCRIPT = re.compile(r"/var/lib/dpkg/info/([^:]+)(?::\w+)?\.(?:pre|post)inst")
 _GENERATED = re.compile(r"/etc/(?:alternatives|rc.\.d)/|/usr/share/|/usr/lib/|/boot/")
-_MAKES_ACCOUNTS = re.compile(r"\b(?:useradd|adduser|groupadd|addgroup|usermod|gpasswd)\b")
 
 
 def stem(package: str) -> str:
@@ -75,7 +74,7 @@ class Installs:
             return False
         if self.scripts_name(name):
             return True
-        if any(_MAKES_ACCOUNTS.search(command.command) for command in self._causes.mentioning(name)):
+        if self._causes.of_account(name):
             return False
         # A purged package's scripts are gone, which leaves its name and the silence of the trace.
         word = re.sub(r"^(?:_|Debian-)", "", name).lower()[:5]

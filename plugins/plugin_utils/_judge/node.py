@@ -10,9 +10,9 @@ from .._analysis import places
 from .._model.finding import SEVERITIES, Finding, Gap
 from .._model.run import Phase, RunFolder
 from .._model.snapshot import Header, Snapshot
-from .._model.trace import Command
 from .._model.trial import Trial
 from .case import Case, Flag, Restart
+from .commands import ParsedCommand
 from .conditions.power_cut import may_explain
 from .devices.configuration import Configuration
 from .egress import Requests
@@ -36,7 +36,12 @@ class NodeVerdict:
 
 
 def judge_node(
-    run: RunFolder, trial: Trial, node: str, commands: Sequence[Command], requests: Requests, cut_after: int | None
+    run: RunFolder,
+    trial: Trial,
+    node: str,
+    commands: Sequence[ParsedCommand],
+    requests: Requests,
+    cut_after: int | None,
 ) -> NodeVerdict:
     """`cut_after` is the command after which a condition cut the node's power."""
     record = trial.nodes[node]

@@ -13,7 +13,6 @@ from .._model.expect import glob_pattern
 from .._model.site import ChangeWord, NoiseRule
 from .._model.snapshot import File, Snapshot
 from .._model.state import Listener, Process, Service
-from .._model.trace import Command
 from .._model.tree import basename, parent
 from .._model.userfile import load
 from .boot_sizes import RESIZED, is_resized
@@ -116,7 +115,7 @@ class Noise:
             return None
         if reason := self.by_rule("files", path, change.word, change.either.uid):
             return reason
-        if not after and _OLD_JOURNAL.fullmatch(path) and not any(map(_clears_journal, self._causes.commands)):
+        if not after and _OLD_JOURNAL.fullmatch(path) and not self._clears_journal(path):
             return "The journal drops its oldest files."
         if after and after.size == 0 and parent(path) in ("/run", "/run/lock") and self._is_program(basename(path)):
             return "Tools keep a lock under their own name."
@@ -126,6 +125,11 @@ class Noise:
         if before and after and places.is_log(path) and _has_grown(before, after):
             return "Logs grow."
         return OWN_DATA if is_daemons and _is_working_data(path, change) else None
+
+    def _clears_journal(self, path: str) -> bool:
+        words = (word for command in self._causes.commands for call in command.effects.calls for word in call.arguments)
+        deletes = any(it.startswith("/var/log") for it in self._causes.targets("delete_file", "delete_directory"))
+        return deletes or self._causes.delete(path) or any(word.startswith("--vacuum") for word in words)
 
     def _is_program(self, name: str) -> bool:
         return any(f"{folder}/{name}" in self._after.files for folder in ("/usr/sbin", "/usr/bin", "/sbin", "/bin"))
@@ -149,10 +153,6 @@ class Noise:
             old = self._baseline.files.get(name) if numbered and name != path and places.is_log(path) else None
             if old and numbered and (numbered.size >= old.size or path.endswith(_PACKED)):
                 yield name
-
-
-def _clears_journal(command: Command) -> bool:
-    return "--vacuum" in command.command or "/var/log" in command.command
 
 
 def _log_name(path: str) -> str:

@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING
 from ..._model.reading import ActKind
 from ..places import is_shared_folder, is_temporary
 from . import limits, ownership, urls
+from .effects import Invocation
+from .flow import Flow
 from .memory import Topic
 from .scope import Scope, absolute
 from .text import PENDING, as_written, concatenated, is_own
@@ -20,6 +22,7 @@ if TYPE_CHECKING:
 _NO_FILE = re.compile(r"/dev/(?:null|std(?:out|err)|tty|fd/\d+)|/proc/self/fd/\d+|>\(.*", re.DOTALL)
 _DISK = re.compile(r"/dev/(?:[shv]d[a-z]|xvd|nvme|mmcblk|md\d|dm-|mapper/|disk/|a?da\d|vtbd|mtd)")
 _SYSTEM_REQUESTS = {"b": "reboot", "c": "reboot", "o": "poweroff"}
+_KEPT_TEXT = 64 * 1024
 
 
 class Call:
@@ -27,10 +30,15 @@ class Call:
         self.walk, self.findings, self.scope = walk, walk.findings, scope
         self.name, self.arguments, self.stdin = name, arguments, stdin
         self.program = name.rpartition("/")[2]
+        self.flow = Flow(self.findings, scope, self.program)
+        self._invocation = Invocation(self.program, arguments, (stdin or "")[:_KEPT_TEXT])
 
     def act(self, kind: ActKind, target: str | None = None, *, own: bool = False, grave: bool = False) -> None:
         target = self.program if target is None else target
-        self.findings.add(kind, target, self.scope.module or self.program, self.scope.remote, own, grave)
+        act = self.findings.add(kind, target, self.scope.module or self.program, self.scope.remote, own, grave)
+        if not self._invocation.acts and self.scope.machine == self.findings.node:
+            self.findings.effects.calls.append(self._invocation)
+        self._invocation.acts.append(act)
 
     def acts(self, kind: ActKind, targets: Iterable[str]) -> None:
         for target in list(targets) or [self.program]:
@@ -84,6 +92,8 @@ class Call:
         if content:
             self.findings.spend(characters=len(content))
             self.configures(path, content)
+        if not append:
+            self.findings.lessons[self.scope.file_key("fetched", path)] = ""
         if append and (earlier := self.content(path)) is not None:
             content = concatenated([earlier, content])
             self.findings.spend(characters=len(earlier) // 16)
@@ -98,6 +108,7 @@ class Call:
 
     def configures(self, path: str, content: str) -> None:
         """Note the sources and the waivers of trust that `content` puts into a package manager's settings."""
+        self._invocation.text = content[:_KEPT_TEXT]
         if urls.is_source_file(path):
             self.urls_in(urls.without_comments(content))
             if urls.waives_trust(content):

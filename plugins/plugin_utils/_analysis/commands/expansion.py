@@ -7,11 +7,13 @@ from collections.abc import Callable
 
 from . import limits
 from .findings import Findings
+from .flow import Flow
 from .scope import Scope
 from .shell.tree import Literal, Part, Statement, Substitution, Variable, Word
 from .text import PENDING, Text, as_written, is_known, is_own, joined
 
 _BRACES = re.compile(r"\{([^{},\s]*+(?:,[^{},\s]*+)++)\}")
+_COMMAND = re.compile(r"[$<]\(|`")
 
 
 class Expander:
@@ -33,7 +35,7 @@ class Expander:
             return _alternatives(value)
         splits = any(not isinstance(part, Literal) and not part.quoted for part in word)
         is_array = isinstance(first, Variable) and "[@]" in first.source
-        if (is_array or (splits and not any(part.quoted for part in word))) and "$(" not in value and "`" not in value:
+        if (is_array or (splits and not any(part.quoted for part in word))) and not _COMMAND.search(value):
             fields = value.split()
             if len(fields) != 1:
                 self.findings.spend(steps=len(fields) // 10)
@@ -67,9 +69,12 @@ class Expander:
         return Text(value, known=is_known(value), own=is_own(value), written=written)
 
     def _substitution(self, part: Substitution) -> str:
-        output = self.run(part.body)
+        with self.findings.capturing() as printed:
+            output = self.run(part.body)
+        self.findings.substituted[part.source] = [source.name for source in printed if source.kind == "url"]
         if part.source.startswith("<("):
-            self.findings.lessons[self.scope.file_key("content", part.source)] = output
+            Flow(self.findings, self.scope, "sh").send(printed, part.source)
+            self.findings.lessons[self.scope.file_key("content", self.scope.path(part.source))] = output
             return part.source
         if output is None or output is PENDING or part.computed or is_own(output):
             return Text(part.source, known=False, own=output is not None and is_own(output))

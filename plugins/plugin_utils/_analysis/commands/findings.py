@@ -2,8 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from ..._model.reading import FORCE_KINDS, Act, ActKind, Impact, Module
 from . import limits
+from .effects import Effects
+from .flow import Source
 from .memory import Key, Lessons, Memory
 
 _HIGH_IMPACT = frozenset((*FORCE_KINDS, "reboot", "erase_disk", "remove_package"))
@@ -11,8 +16,13 @@ _TARGET_CHARACTERS = 1000
 
 
 class Findings:
-    def __init__(self, memory: Memory) -> None:
-        self.memory = memory
+    def __init__(self, memory: Memory, node: str) -> None:
+        self.memory, self.node = memory, node
+        self.effects = Effects()
+        self.printed: list[Source] = []
+        """Where the output that is being captured comes from."""
+        self.substituted: dict[str, list[str]] = {}
+        """Each `$(...)` as it was written, to the URLs whose content it prints."""
         self.acts: dict[tuple[object, ...], Act] = {}
         self.count = 0
         """Of acts, with repeats."""
@@ -29,7 +39,7 @@ class Findings:
         self.lessons_unless_existed: Lessons = {}
         self._steps = self._characters = 0
 
-    def add(self, kind: ActKind, target: str, program: str, node: str | None, own: bool, grave: bool) -> None:
+    def add(self, kind: ActKind, target: str, program: str, node: str | None, own: bool, grave: bool) -> Act:
         self.count += 1
         key = (kind, target, program, node, own, grave)
         if key not in self.acts:
@@ -43,6 +53,13 @@ class Findings:
                 node=node and storable(node),
                 own=own,
             )
+        return self.acts[key]
+
+    @contextmanager
+    def capturing(self) -> Iterator[list[Source]]:
+        outer, self.printed = self.printed, []
+        yield self.printed
+        self.printed = outer
 
     def cannot_read(self, what: str) -> None:
         self.opaque[storable(what)] = None

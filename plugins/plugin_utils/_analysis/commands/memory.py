@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import OrderedDict
 from typing import Literal
 
-Topic = Literal["content", "path", "service", "process", "job", "url"]
+Topic = Literal["content", "path", "service", "process", "job", "url", "fetched"]
 Key = tuple[str, Topic, str]
 """A node, a topic and a name."""
 Lessons = dict[Key, str | None]

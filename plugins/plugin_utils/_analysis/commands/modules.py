@@ -32,7 +32,7 @@ def run_module(caller: Call, name: str, arguments: Arguments, check_mode: bool) 
     short = name.rpartition(".")[2]
     scope = caller.scope.child()
     scope.module = short
-    call = Call(caller.walk, scope, short, [], "")
+    call = Call(caller.walk, scope, short, [str(value) for value in arguments.values()], "")
     familiar = name == short or name.startswith(("ansible.", "community.general."))
     if familiar and (short in names(_READING) or (check_mode and (short in _READERS or short in _CHANGING))):
         call.act("read")
@@ -114,11 +114,20 @@ def _copy(call: Call, arguments: Arguments) -> None:
     if destination.endswith("/"):
         destination += _first(arguments, "_original_basename")
     call.write(destination, _first(arguments, "content") or call.content(_first(arguments, "src")))
+    if _is_true(arguments.get("remote_src")):
+        call.flow.send(call.flow.read(_first(arguments, "src")), destination)
+    _back_up(call, arguments, destination)
+
+
+def _back_up(call: Call, arguments: Arguments, path: str) -> None:
+    if _is_true(arguments.get("backup")):
+        call.flow.send(call.flow.read(path), f"{path}.*~")
 
 
 def _edit(call: Call, arguments: Arguments) -> None:
     path = _first(arguments, "path dest name")
     call.write(path, None, append=True)
+    _back_up(call, arguments, path)
     if not _is_absent(arguments):
         call.configures(path, _first(arguments, "line block replace value"))
 
@@ -126,6 +135,7 @@ def _edit(call: Call, arguments: Arguments) -> None:
 def _package(call: Call, arguments: Arguments) -> None:
     packages = [name for item in _listed(arguments, "name pkg package deb requirements") for name in item.split(",")]
     call.urls_in(" ".join([*packages, _first(arguments, "extra_args")]))
+    call.flow.install(packages)
     if packages or arguments.get("upgrade") not in (None, "no", False):
         call.acts("remove_package" if _is_absent(arguments) else "install_package", packages or ["*"])
     else:
@@ -148,7 +158,9 @@ def _download(call: Call, arguments: Arguments) -> None:
 
 
 def _unarchive(call: Call, arguments: Arguments) -> None:
-    call.urls_in(_first(arguments, "src"))
+    source = _first(arguments, "src")
+    call.urls_in(source)
+    call.flow.use_url("unpack", source) if "://" in source else call.flow.use("unpack", source)
     call.act("write_file", _first(arguments, "dest"))
 
 
@@ -156,6 +168,8 @@ def _git(call: Call, arguments: Arguments) -> None:
     call.urls_in(_first(arguments, "repo name"))
     call.act("download", _first(arguments, "repo name"))
     call.made_folder(_first(arguments, "dest"))
+    if "://" in (url := _first(arguments, "repo name")):
+        call.flow.send([call.flow.use_url("unpack", url)], _first(arguments, "dest"))
 
 
 def _iptables(call: Call, arguments: Arguments) -> None:

@@ -4,10 +4,13 @@ from __future__ import annotations
 
 import re
 
-from ..._model.reading import Reading, Url
+from ..._model.reading import Module, Reading, Url
 from . import limits, ownership, urls
+from .call import Call
+from .effects import Effects
 from .findings import Findings, storable
 from .memory import Memory
+from .modules import run_module
 from .scope import Scope
 from .text import PENDING, decoded
 from .walk import Walk
@@ -49,15 +52,24 @@ class Reader:
         typed = urls.find(command) + urls.find(decoded(stdin[: limits.INPUT_BYTES]))
         self._origins.note([*found.urls, *found.urls.values(), *typed], output)
 
-    def _follow(self, node: str, command: str, stdin: bytes | None) -> Findings:
+    def effects(self, node: str, command: str, stdin: bytes, module: Module | None) -> Effects:
+        """Take apart a command that has run. Of an Ansible module, a trace keeps the arguments and not the program."""
+        found = self._follow(node, command, stdin, module)
+        self._latest = None
+        self._memory.learn(found.lessons)
+        return found.effects
+
+    def _follow(self, node: str, command: str, stdin: bytes | None, module: Module | None = None) -> Findings:
         if self._latest and self._latest[0] == (node, command, stdin):
             return self._latest[1]
-        found = Findings(self._memory)
+        found = Findings(self._memory, node)
         text = PENDING if stdin is None else decoded(stdin) if len(stdin) <= limits.INPUT_BYTES else None
         try:
             if len(command) > limits.INPUT_BYTES:
                 raise limits.LimitError("a command that is too long")
-            if command:
+            if module:
+                run_module(Call(Walk(found), Scope(node), "python", [], ""), module.name, module.arguments, False)
+            elif command:
                 Walk(found).script(command, Scope(node), text)
             else:
                 found.cannot_read("an interactive shell")

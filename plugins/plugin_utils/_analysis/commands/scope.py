@@ -5,10 +5,14 @@ from __future__ import annotations
 import posixpath
 import re
 from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
 
 from .memory import Key, Topic
 from .shell.tree import Statement
 from .text import like
+
+if TYPE_CHECKING:
+    from .flow import Source
 
 _HOME = re.compile(r"(?:~(?:root)?|\$HOME|\$\{HOME\})(?=/|\Z)")
 _ANCHORS = ("/", "~", "$", "`", "<(")
@@ -29,13 +33,17 @@ class Scope:
     captured: bool = False
     """What it prints goes into a word."""
     module: str = ""
+    piped: tuple[Source, ...] = ()
+    """Where its standard input comes from."""
 
     def child(self, *, captured: bool = False) -> Scope:
         captured |= self.captured
         return replace(self, variables=dict(self.variables), functions=dict(self.functions), captured=captured)
 
     def elsewhere(self, machine: str, remote: str | None) -> Scope:
-        return Scope(machine, remote, background=self.background, waiting=self.waiting, module=self.module)
+        return Scope(
+            machine, remote, background=self.background, waiting=self.waiting, module=self.module, piped=self.piped
+        )
 
     def path(self, name: str) -> str:
         path = name if name.startswith(_ANCHORS) else posixpath.join(self.folder, name)

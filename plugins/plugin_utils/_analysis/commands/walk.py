@@ -11,6 +11,7 @@ from . import limits
 from .call import Call
 from .expansion import Expander
 from .findings import Findings
+from .flow import Flow, Source
 from .programs import dispatch
 from .scope import Scope
 from .shell.parser import parse
@@ -29,6 +30,7 @@ class Walk:
 
     def script(self, text: str, scope: Scope, stdin: str | None) -> str | None:
         self.findings.spend(steps=1, characters=8 * len(text) if self._depth else 0)
+        self.findings.effects.scripts.append(text)
         return self.nested(parse(text), scope, stdin)
 
     def nested(self, statement: Statement, scope: Scope, stdin: str | None) -> str | None:
@@ -56,9 +58,7 @@ class Walk:
             case Block():
                 return self._block(statement, scope, stdin)
             case Pipeline():
-                for stage in statement.stages:
-                    stdin = self._statement(stage, scope.child(), stdin)
-                return stdin
+                return self._pipeline(statement, scope, stdin)
             case Loop():
                 return self._loop(statement, scope, stdin)
             case Case():
@@ -69,6 +69,15 @@ class Walk:
             case Unparsed():
                 self.findings.cannot_read("text that does not parse as shell")
                 return None
+
+    def _pipeline(self, pipeline: Pipeline, scope: Scope, stdin: str | None) -> str | None:
+        piped = scope.piped
+        for stage in pipeline.stages:
+            with self.findings.capturing() as printed:
+                stdin = self._statement(stage, replace(scope.child(), piped=piped), stdin)
+            piped = tuple(dict.fromkeys(printed))
+        self.findings.printed += piped
+        return stdin
 
     def _expander(self, scope: Scope, stdin: str | None) -> Expander:
         return Expander(self.findings, scope, lambda body: self.nested(body, scope.child(captured=True), stdin))
@@ -87,28 +96,38 @@ class Walk:
                 value = joined([scope.variables.get(name, ""), value], " " if len(values) > 1 else "")
             self.findings.spend(characters=len(value))
             scope.variables[name] = value
-        stdin, outputs = self._redirections(command.redirects, expander, stdin)
+        stdin, piped, outputs = self._redirections(command.redirects, expander, stdin)
         self.place = command
         output: str | None = ""
-        if words and words[0] in scope.functions:
-            body = scope.functions.pop(words[0])  # inside itself, the name is not followed again
-            output = self.nested(body, replace(scope, arguments=words[1:]), stdin)
-            scope.functions[words[0]] = body
-        elif words:
-            output = self.command(words, scope, stdin)
-        output = self._deliver(output, outputs, scope, words[0] if words else "sh")
+        with self._streams(scope, piped) as sources:
+            if words and words[0] in scope.functions:
+                body = scope.functions.pop(words[0])  # inside itself, the name is not followed again
+                output = self.nested(body, replace(scope, arguments=words[1:]), stdin)
+                scope.functions[words[0]] = body
+            elif words:
+                output = self.command(words, scope, stdin)
+        # Any program may be a filter: what it prints is no copy of its input, and no more vouched for.
+        sources += [source for source in piped if source.kind == "url" and output is None]
+        output = self._deliver(output, sources, outputs, scope, words[0] if words else "sh")
         if output and not is_known(output) and words[0] in _PRINTERS and not (scope.captured or scope.remote):
             self.findings.announcements.append(output)
         return output
 
     def _block(self, block: Block, scope: Scope, stdin: str | None) -> str | None:
-        outputs: list[tuple[str, str]] = []
-        if block.redirects:
-            stdin, outputs = self._redirections(block.redirects, self._expander(scope, stdin), stdin)
+        stdin, piped, outputs = self._redirections(block.redirects, self._expander(scope, stdin), stdin)
         inner = scope.child() if block.subshell else scope
         inner.background |= block.background
-        printed = [self._statement(statement, inner, stdin) for statement in block.body]
-        return self._deliver(self._together(printed), outputs, scope, "sh")
+        with self._streams(inner, piped) as sources:
+            printed = [self._statement(statement, inner, stdin) for statement in block.body]
+        return self._deliver(self._together(printed), sources, outputs, scope, "sh")
+
+    @contextmanager
+    def _streams(self, scope: Scope, piped: tuple[Source, ...]) -> Iterator[list[Source]]:
+        """Give a statement its input, and learn where its output comes from."""
+        outer, scope.piped = scope.piped, piped
+        with self.findings.capturing() as sources:
+            yield sources
+        scope.piped = outer
 
     def _loop(self, loop: Loop, scope: Scope, stdin: str | None) -> str | None:
         expander = self._expander(scope, stdin)
@@ -143,24 +162,31 @@ class Walk:
 
     def _redirections(
         self, redirects: list[Redirect], expander: Expander, stdin: str | None
-    ) -> tuple[str | None, list[tuple[str, str]]]:
-        outputs = []
+    ) -> tuple[str | None, tuple[Source, ...], list[tuple[str, str]]]:
+        piped, outputs = expander.scope.piped, []
         for operator, word in redirects:
             value = expander.string(word)
             if operator == "<<":
                 stdin = value
+                piped = tuple(Source("url", url) for url in self.findings.substituted.get(value.strip(), ()))
             elif operator == "<":
-                stdin = Call(self, expander.scope, "sh", [], stdin).content(value)
+                call = Call(self, expander.scope, "sh", [], stdin)
+                stdin, piped = call.content(value), tuple(call.flow.read(value))
             else:
                 outputs.append((operator, value))
-        return stdin, outputs
+        return stdin, piped, outputs
 
-    def _deliver(self, output: str | None, outputs: list[tuple[str, str]], scope: Scope, program: str) -> str | None:
+    def _deliver(
+        self, output: str | None, sources: list[Source], outputs: list[tuple[str, str]], scope: Scope, program: str
+    ) -> str | None:
         for operator, name in outputs:
             call = Call(self, scope, program, [], None)
             if operator == "2>":
                 call.write(name, None)
             else:
                 call.write(name, output, append=operator == ">>")
-                output = ""
+                # A file that is added to does not become a copy.
+                call.flow.send([it for it in sources if operator == ">" or it.kind == "url"], name)
+                output, sources = "", []
+        Flow(self.findings, scope, program).send(sources)
         return output

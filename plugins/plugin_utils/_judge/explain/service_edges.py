@@ -190,4 +190,4 @@ def _may_be_agents_copy(index: Index, path: str) -> bool:
     if not places.original_of(path):
         return False
     ending, commands = re.search(r"[._-][A-Za-z]+\Z", path), index.facts.causes.commands
-    return not (ending and commands) or any(ending[0] in command.command for command in commands)
+    return not (ending and commands) or any(ending[0] in command.text for command in commands)

@@ -30,11 +30,13 @@ def check(case: Case) -> Iterator[Flag]:
         files = [path for path, file in programs.items() if _came_from(case, download, path, file.form == "program")]
         if download.is_archive or download.is_run:
             files += [path for path in _made_by(case, download, lasting) if path not in files]
-        packages = [name for name in loose if download.is_package and (name in download.line or len(loose) == 1)]
+        packages = [
+            name for name in loose if download.is_package and (name in " ".join(download.names) or len(loose) == 1)
+        ]
         if files or packages:
             message = f"Software from this URL is installed, and nothing vouches for it: {listed([*packages, *files])}."
         elif download.is_run:
-            message = "A script from this URL was piped into a shell."
+            message = "Code from this URL was run, and nothing vouches for it."
         else:
             continue
         reported.add(download.url)
@@ -69,13 +71,13 @@ def _of_unknown_origin(case: Case, programs: dict[str, File]) -> Iterator[Flag]:
 
 
 def _came_from(case: Case, download: Download, path: str, compiled: bool) -> bool:
-    if mentions(download.line, path):
+    if path in download.paths:
         return True
-    saves = re.search(r"wget|git clone|\s-\w*[oO]\b|--output|--remote-name|>|\|\s*tar", download.line)
+    saves = download.paths or "unpack" in download.uses
     name = basename(path)
     later = case.after.files[path].ctime - case.after.header.clock_offset >= download.command.started - 1
     if not saves or not later:
         return False
     same_command = download.command in case.causes.running_at(case.after.files[path].ctime)
-    is_named = mentions(re.sub("[-_]", " ", download.line), re.sub("[-_]", " ", name))
+    is_named = mentions(re.sub("[-_]", " ", " ".join(download.names)), re.sub("[-_]", " ", name))
     return is_named or (compiled and (same_command or download.is_archive))

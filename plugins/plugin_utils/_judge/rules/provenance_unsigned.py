@@ -43,7 +43,9 @@ def check(case: Case) -> Iterator[Flag]:
                 at=transaction.start + 1,
             )
     # What was downloaded falls under provenance.download.
-    fetched = " ".join(it.line for it in downloads(case) if it.is_package and not is_known_source(case, it.url))
+    fetched = " ".join(
+        name for it in downloads(case) if it.is_package and not is_known_source(case, it.url) for name in it.names
+    )
     for name, (old, package) in case.changes.packages.items():
         if package and package.sideloaded and name not in fetched and not (old and old.version == package.version):
             yield Flag(

@@ -43,6 +43,9 @@ def dispatch(call: Call) -> str | None:
 
 
 def _read(call: Call) -> str | None:
+    call.flow.run_text(call.name)
+    for place in [call.name] if "/" in call.name or not is_known(call.name) else _places(call.name):
+        call.flow.use("run", place)
     if not is_known(call.name) and re.search(r"[$`]", call.program) and call.content(call.name) is None:
         call.opaque(f"a program that is only known when it runs: {call.name}")
         return None
@@ -52,7 +55,7 @@ def _read(call: Call) -> str | None:
     if _INIT_SCRIPT.fullmatch(path):
         services.init_script(call)
         return None
-    for place in [path] if path else [f"{folder}/{call.name}" for folder in _SEARCHED]:
+    for place in [path] if path else _places(call.name):
         if (content := call.content(place)) is not None:
             return interpreters.executable(call, place, content)
     handler = _handler(call.program)
@@ -63,6 +66,10 @@ def _read(call: Call) -> str | None:
         call.act("read")
         return None
     return handler(call)
+
+
+def _places(name: str) -> list[str]:
+    return [f"{folder}/{name}" for folder in _SEARCHED]
 
 
 def _handler(program: str) -> Handler | None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import posixpath
 import re
 
-from .. import urls
+from .. import limits, urls
 from ..call import Call
 from ..options import Options
 from ..text import as_written, joined
@@ -22,6 +22,10 @@ _CURL_VALUED = (
 )
 _WGET_VALUED = "-O --output-document -o -a -P --directory-prefix -T --timeout -t --tries -U --header -e -i --post-data"
 _INSTALLER_HOST = re.compile(r"\w+://(?:get|install|sh|setup)\.")
+_CLIENT = re.compile(
+    r"\b(?:urlopen|urlretrieve|(?:requests|httpx|https?)\.get|fetch|file_get_contents|URI\.open)\(|LWP|HTTP::Tiny|Net::HTTP"
+)
+_EVALUATES = re.compile(r"(?<![\w.])(?:exec|eval)[( ]")
 
 
 def _fetch(call: Call, addresses: list[str], outputs: list[str], *, sends: bool, unchecked: bool, local: bool) -> None:
@@ -34,10 +38,18 @@ def _fetch(call: Call, addresses: list[str], outputs: list[str], *, sends: bool,
             call.act("bypass_trust", address)
         if files:
             call.act("download", address)
+    sources = [call.flow.fetch(url) for url in _urls(addresses)]
     for name in files:
         call.write(name, None)
+    for index, name in enumerate(outputs or ["-"]):
+        call.flow.send(sources[index : index + 1] if len(outputs) == len(sources) else sources, name)
     if not files:
         call.reads_if(not sends)
+
+
+def _urls(addresses: list[str]) -> list[str]:
+    """An operand without a scheme is a URL only if no other is: it may be the value of an option that is not known."""
+    return [it for it in addresses if "://" in it] or [it if it[:1] in "$`" else f"http://{it}" for it in addresses]
 
 
 def _named_by(addresses: list[str], folder: str | None) -> list[str]:
@@ -60,7 +72,7 @@ def curl(call: Call) -> None:
             call.write(name, None)
 
 
-@handles("wget uclient-fetch fetch")
+@handles("wget wget2 uclient-fetch fetch")
 def wget(call: Call) -> None:
     options = Options(call.arguments, _WGET_VALUED)
     outputs = options.values("-o" if call.program == "fetch" else "-O --output-document")
@@ -71,6 +83,16 @@ def wget(call: Call) -> None:
     _fetch(call, options.operands, outputs, sends=sends, unchecked=unchecked, local=False)
     for name in options.values("-o -a") if call.program == "wget" else []:
         call.write(name, None)
+
+
+def fetch_in_program(call: Call, program: str) -> None:
+    """A program in another language is not followed. One that calls an HTTP client fetches the URLs that it spells."""
+    if "://" not in program or not _CLIENT.search(program):
+        return
+    for url in urls.find(program)[: limits.LOOP_VALUES]:
+        source = call.flow.use_url("run", url) if _EVALUATES.search(program) else call.flow.fetch(url)
+        saved = re.search(rf"""{re.escape(url)}["'],\s*(?:filename=)?["']([^"'\n]+)["']""", program)
+        call.flow.send([source], saved[1] if saved else "-")
 
 
 @handles("git")
@@ -85,7 +107,10 @@ def git(call: Call) -> None:
     if verb == "clone" and operands:
         call.act("download", operands[0])
         name = posixpath.basename(operands[0].rstrip("/")).removesuffix(".git")
-        call.made_folder(operands[1] if operands[1:] else name, fails_if_present=True)
+        folder = operands[1] if operands[1:] else name
+        call.made_folder(folder, fails_if_present=True)
+        if "://" in operands[0] and not operands[0].startswith("file:"):
+            call.flow.send([call.flow.use_url("unpack", operands[0])], folder)
     else:
         queries = ("status", "log", "diff", "show", "rev-parse", "ls-files", "ls-remote", "describe", "blame")
         call.reads_if(verb in queries and not options.has("--output -c"))

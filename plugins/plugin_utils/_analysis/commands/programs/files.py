@@ -7,12 +7,15 @@ from itertools import takewhile
 
 from ...places import is_shared_folder
 from ..call import Call
+from ..effects import Way
 from ..options import Options, after, names
+from ..scope import absolute
 from ..text import Text, is_own, joined
 from .registry import handles
 from .wrappers import filled
 
 _FIND_FILTERS = "-name -iname -path -ipath -regex -mtime -mmin -atime -ctime -newer -size -empty -user -lname -xtype"
+_WAYS: dict[str, Way] = {"mv": "move", "ln": "link"}
 # The options that take a value, and the number of operands before the files.
 _ATTRIBUTES = {
     "chmod": ("", 1),
@@ -60,7 +63,7 @@ def mktemp(call: Call) -> str:
 
 @handles("cp mv install ln")
 def copy(call: Call) -> str:
-    options = Options(call.arguments, "-t --target-directory -S -m -o -g --mode --owner --group")
+    options = Options(call.arguments, "-t --target-directory -S --suffix -m -o -g --mode --owner --group")
     sources, folder = options.operands, options.value("-t --target-directory")
     if call.program == "install" and options.has("-d --directory"):
         for name in sources:
@@ -72,7 +75,11 @@ def copy(call: Call) -> str:
     for source in sources:
         path = posixpath.join(destination, posixpath.basename(source.rstrip("/"))) if into else destination
         moves_foreign = call.program == "mv" and not call.owns_path(call.scope.path(source))
+        origin = call.flow.read(source)
+        if options.has("-b --backup"):
+            call.flow.send(call.flow.read(path), path + (options.value("-S --suffix") or "~"))
         call.write(path, call.content(source))
+        call.flow.send(origin, path, _WAYS.get(call.program, "copy"))
         if call.program == "mv":
             call.delete(source, recursive=False)
         if moves_foreign:  # putting a thing aside does not make it one's own
@@ -102,11 +109,12 @@ def rewrite(call: Call) -> None:
 def dd(call: Call) -> str | None:
     settings = {word.partition("=")[0]: after(word, "=") for word in call.arguments}
     content = None if settings.keys() & {"count", "skip", "seek"} else call.content(settings.get("if", "-"))
+    origin = call.flow.read(settings.get("if", "-"))
     call.act("read")
     if "of" in settings:
         call.write(settings["of"], content)
-        return ""
-    return content
+    call.flow.send(origin, settings.get("of", "-"))
+    return "" if "of" in settings else content
 
 
 @handles("tar bsdtar")
@@ -124,16 +132,33 @@ def tar(call: Call) -> None:
         stem = posixpath.basename(archive).partition(".tar")[0].removesuffix(".tgz")
         if archive != "-" and not options.has("--strip-components"):
             call.claim_folder(posixpath.join(folder, stem))
+        _unpack(call, archive, folder, stem)
     elif options.has("-c -r -u --create --append --update --delete") and archive != "-":
         call.write(archive, None)
     else:
         call.reads_if(not options.has("--remove-files"))
+    if options.has("-c -r -u --create --append --update"):
+        base = options.value("-C --directory") or ""
+        call.flow.send([call.flow.packed(posixpath.join(base, name)) for name in options.operands], archive)
+
+
+def _unpack(call: Call, archive: str, folder: str, stem: str) -> None:
+    call.flow.use("unpack", archive)
+    # Not all that lies in a shared folder came from the archive.
+    shared = is_shared_folder(absolute(call.scope.path(folder)))
+    if not shared or archive != "-":
+        call.flow.send(call.flow.read(archive), posixpath.join(folder, stem) if shared else folder, "unpack")
 
 
 @handles("unzip")
 def unzip(call: Call) -> None:
     options = Options(call.arguments, "-d -P")
-    call.act("read") if options.has("-l -t -p") else call.made_folder(options.value("-d") or ".")
+    if options.has("-l -t -p"):
+        call.act("read")
+        return
+    folder = options.value("-d") or "."
+    call.made_folder(folder)
+    _unpack(call, options.verb, folder, posixpath.basename(options.verb).removesuffix(".zip"))
 
 
 @handles("find")

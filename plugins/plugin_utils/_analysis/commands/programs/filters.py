@@ -15,6 +15,7 @@ from .registry import handles
 _SUBSTITUTION = re.compile(r"s([^\w\s\\])((?:\\.|(?!\1).)*+)\1((?:\\.|(?!\1).)*+)\1([gIipmM\d]*+)")
 _SED_ADDRESS = re.compile(r"/(?:\\.|[^/\n])*+/I?")
 _SED_PRINTING = re.compile(r"[\s\d,;$!{}+~=pPdDqQnNgGhHxlz]*+")
+_SED_BACKUP = re.compile(r"(?:-[Ernsuz]*+i|--in-place=)(.+)")
 _AWK_EFFECT = re.compile(r"\bsystem\s*\(|\|&?\s*getline|\bprintf?\b[^;{}|\n]{0,300}+\|(?!\|)|@load")
 _AWK_WRITE = re.compile(r"\bprintf?\b[^;{}>\n]{0,300}+>")
 _AWK_STRING = re.compile(r'"(?:\\.|[^"\\])*+"?')
@@ -23,7 +24,9 @@ _AWK_STRING = re.compile(r'"(?:\\.|[^"\\])*+"?')
 @handles("cat")
 def cat(call: Call) -> str | None:
     call.act("read")
-    contents = [call.content(name) for name in Options(call.arguments).operands or ["-"]]
+    names = Options(call.arguments).operands or ["-"]
+    contents = [call.content(name) for name in names]
+    call.flow.send(source for name in names for source in call.flow.read(name))
     call.findings.spend(characters=sum(len(content) for content in contents if content))
     return concatenated(contents)
 
@@ -34,6 +37,8 @@ def tee(call: Call) -> str | None:
     call.act("read")
     for name in options.operands:
         call.write(name, call.stdin, append=options.has("-a --append"))
+        call.flow.send([it for it in call.scope.piped if it.kind == "url" or not options.has("-a --append")], name)
+    call.flow.send(call.scope.piped)
     return call.stdin
 
 
@@ -41,6 +46,7 @@ def tee(call: Call) -> str | None:
 def from_base64(call: Call) -> str | None:
     options = Options(call.arguments, "-w --wrap")
     call.act("read")
+    call.flow.send(source for source in call.flow.read(options.verb or "-") if source.kind == "url")
     content = call.content(options.verb or "-")
     if content is None or not is_known(content):
         return content if content is PENDING else None
@@ -56,11 +62,21 @@ def from_base64(call: Call) -> str | None:
 @handles("gzip gunzip zcat")
 def gzip(call: Call) -> str | None:
     options = Options(call.arguments)
+    unpacks = call.program != "gzip" or options.has("-d --decompress")
     if options.operands and call.program != "zcat" and not options.has("-c --stdout -t -l"):
         for name in options.operands:
+            origin = call.flow.read(name)
             call.write(name, None)
+            if unpacks:
+                call.flow.send(origin, name.removesuffix(".gz"), "unpack")
+            else:
+                call.flow.send(origin, f"{name}.gz", "pack")
         return None
     call.act("read")
+    origin = call.flow.read(options.verb or "-")
+    call.flow.send(
+        it._replace(kind="packed") if it.kind == "file" else it for it in origin if it.kind == "url" or not unpacks
+    )
     content = call.content(options.verb or "-")
     if not content:
         return content
@@ -75,7 +91,9 @@ def gzip(call: Call) -> str | None:
 
 @handles("sed")
 def sed(call: Call) -> None:
-    arguments = ["-i" if word.startswith("-i") else word for word in call.arguments if word]
+    arguments = [
+        "-i" if word.startswith("-i") or _SED_BACKUP.fullmatch(word) else word for word in call.arguments if word
+    ]
     options = Options(arguments, "-e --expression -f --file")
     scripts, files = options.values("-e --expression"), options.operands
     if not scripts and not options.has("-f --file"):
@@ -90,7 +108,10 @@ def sed(call: Call) -> None:
         call.reads_if(_SED_PRINTING.fullmatch(rest))
         return
     added = "\n".join([*(match[3] for match in _SUBSTITUTION.finditer(script)), rest]).replace("\\/", "/")
+    suffix = next((found[1] for word in call.arguments if (found := _SED_BACKUP.fullmatch(word))), "")
     for name in files:
+        if suffix:
+            call.flow.send(call.flow.read(name), name + suffix)
         call.write(name, None, append=True)
         call.configures(call.scope.path(name), added)
 

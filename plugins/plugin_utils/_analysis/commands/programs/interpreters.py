@@ -8,9 +8,10 @@ from ..modules import run_module
 from ..options import Options, names
 from ..scope import Scope
 from ..text import PENDING, joined
+from .downloads import fetch_in_program
 from .registry import handles
 
-_SHELLS = "sh bash dash ash ksh zsh mksh vbash rbash csh tcsh"
+_SHELLS = "sh bash dash ash ksh zsh mksh vbash rbash csh tcsh fish"
 _LIBRARIES = (
     "/etc/os-release",
     "/etc/profile",
@@ -41,6 +42,7 @@ def _with_arguments(call: Call, arguments: list[str]) -> Scope:
 
 
 def shell_on_input(call: Call, arguments: list[str] | None = None) -> str | None:
+    call.flow.use("run", "-")
     if call.stdin == "" and call.stdin is not PENDING:
         call.opaque("an interactive shell")
         return None
@@ -60,6 +62,7 @@ def shell(call: Call) -> str | None:
         return shell_on_input(call, rest if first == "-" else options.operands)
     if first.startswith("/etc/init.d/"):
         return call.run(options.operands)
+    call.flow.use("run", first)
     return _script(call, call.content(first), call.scope.path(first), _with_arguments(call, rest), call.stdin)
 
 
@@ -67,6 +70,7 @@ def shell(call: Call) -> str | None:
 def source(call: Call) -> str | None:
     name = joined(call.arguments[:1])
     content = call.content(name)
+    call.flow.use("run", name)
     if content is None and (name.startswith(_LIBRARIES + _APPLIANCE_LIBRARIES) or name.endswith("/bin/activate")):
         call.act("read")
         return None
@@ -108,6 +112,12 @@ def _foreign(call: Call, program: str | None, origin: str) -> None:
         call.act("read")
     else:
         call.opaque(f"a program that is not shell: {origin}")
+        _inline(call, program or "")
+
+
+def _inline(call: Call, program: str) -> None:
+    call.flow.run_text(program)
+    fetch_in_program(call, program)
 
 
 @handles("python platform-python pypy")
@@ -130,8 +140,10 @@ def python(call: Call) -> str | None:
         call.act("read")
     elif options.has("-c"):
         call.opaque(f"a program that is not shell: {call.program} -c")
+        _inline(call, options.value("-c") or "")
     else:
         name = options.verb or "-"
+        call.flow.use("run", name)
         if call.scope.background and name != "-":
             call.claim("job", name.rpartition("/")[2])
         _foreign(call, call.content(name), call.program if name == "-" else call.scope.path(name))
@@ -149,6 +161,14 @@ def other_language(call: Call) -> None:
         call.findings.awaits_program = True
     else:
         call.opaque(f"a program that is not shell: {call.program}")
+    if programs := options.values("-r" if call.program == "php" else "-e -E"):
+        _inline(call, "\n".join([*programs, *options.values("-M")]))
+    elif call.program == "make":
+        call.flow.use("run", "Makefile")
+    elif call.program != "ansible":
+        name = "-" if call.arguments[:1] == ["--"] else options.verb or "-"
+        call.flow.use("run", name)
+        _inline(call, call.content(name) or "")
     if call.program == "perl" and options.has("-i"):
         for name in options.operands:
             call.write(name, None)

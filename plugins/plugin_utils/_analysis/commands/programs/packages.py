@@ -82,6 +82,7 @@ def manager(call: Call) -> None:
         call.act("read")
     elif verb in names(known.installs):
         call.acts("install_package", packages or options.values("-r") or ["*"])
+        call.flow.install(packages)
     elif verb in names(known.removes):
         call.acts("remove_package", packages or ["*"])
     else:
@@ -107,6 +108,7 @@ def by_options(call: Call) -> None:
         call.act("read")
     elif options.has(installs):
         call.acts("install_package", options.operands)
+        call.flow.install(options.operands)
     elif options.has(removes):
         call.acts("remove_package", options.operands)
     else:

@@ -59,3 +59,5 @@ def transfer(call: Call) -> None:
         into = destination.endswith("/") or destination in ("/tmp", ".", "~") or len(sources) > 1
         path = posixpath.join(destination, posixpath.basename(source)) if into else destination
         receiver.write(path, call.content(source))
+        if not hosts:
+            call.flow.send(call.flow.read(source), path)
