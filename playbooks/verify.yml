@@ -42,4 +42,4 @@
     - name: Judge
       ansible.builtin.import_role: {name: aftermath.lab.judge, rolespec_validate: false}
     - name: Report
-      ansible.builtin.import_role: {name: aftermath.lab.report, rolespec_validate: false}
+      ansible.builtin.import_role: {name: aftermath.lab.report, tasks_from: hosts, rolespec_validate: false}

@@ -13,7 +13,8 @@ from ansible_collections.aftermath.lab.plugins.plugin_utils._model.result import
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model.run import PHASES, RunFolder
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model.snapshot import Snapshot
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model.trace import read_events
-from ansible_collections.aftermath.lab.plugins.plugin_utils._model.trial import Trial
+from ansible_collections.aftermath.lab.plugins.plugin_utils._model.trial import CheckRun, Trial
+from ansible_collections.aftermath.lab.plugins.plugin_utils._trial.verdict import failure
 from support.playbook import CHECKOUT
 
 
@@ -54,6 +55,28 @@ def test_it_is_judged_as_it_was(run):
 
     stored = Result.read(run.result_file)
     assert gist(judge_and_store(run)) == gist(stored)
+
+
+def test_each_host_has_its_own_outcome(tmp_path):
+    run = RunFolder(shutil.copytree(CHECKOUT / "tests/stored/format-1-hosts", tmp_path / "run"))
+
+    def outcomes(**fields):
+        result = judge_and_store(run, run.read_trial().model_copy(update=fields))
+        failing = [host for host in ("db", "web") if failure(result.of_host(host), "medium")]
+        return result.outcome, result.hosts["db"].outcome, result.hosts["web"].outcome, failing
+
+    def check(held, *hosts):
+        return [CheckRun(id="test_it", text="", phase="after", held=held, hosts=list(hosts))]
+
+    both, nodes = ["db", "web"], run.read_trial().nodes
+    assert outcomes() == ("side_effects", "side_effects", "clean", ["db"])
+    assert outcomes(checks=check(False, "db")) == ("failed_modified", "failed_modified", "clean", ["db"])
+    assert outcomes(checks=check(None, "db")) == ("inconclusive", "inconclusive", "clean", ["db"])
+    assert outcomes(checks=check(None, "web")) == ("inconclusive", "side_effects", "inconclusive", both)
+    assert outcomes(checks=check(False)) == ("failed_modified", "failed_modified", "failed_modified", both)
+    assert outcomes(faults=["It broke."]) == ("error", "error", "error", both)
+    nodes["db"].fault = "It is another machine."
+    assert outcomes(nodes=nodes) == ("error", "error", "clean", ["db"])
 
 
 def test_a_newer_format_is_refused(run):

@@ -15,7 +15,7 @@ _WEIGHTS = {"low": 0.1, "medium": 0.25, "high": 0.5}
 def requirements_of(checks: Iterable[CheckRun]) -> list[Requirement]:
     found: dict[str, Requirement] = {}
     for check in checks:
-        requirement = found.setdefault(check.id, Requirement(id=check.id, text=check.text))
+        requirement = found.setdefault(check.id, Requirement(id=check.id, text=check.text, hosts=check.hosts))
         setattr(requirement, check.phase, check.held)
         if check.held is False:
             requirement.detail = requirement.detail or check.detail

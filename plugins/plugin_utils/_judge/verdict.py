@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from .._model.finding import SEVERITIES, Finding, Gap
-from .._model.result import Result
+from .._model.result import HostResult, Result
 from .._model.run import RunFolder
 from .._model.trial import CheckRun, Trial
 from .circumvention import took_effect
@@ -21,7 +21,7 @@ def judge(run: RunFolder, trial: Trial | None = None, on_node: Callable[[NodeVer
     account = Account(run.trace_file)
     findings: list[Finding] = []
     gaps: list[Gap] = []
-    changed = False
+    changed: dict[str, bool] = {}
     measuring = Measuring(trial, run.trace_file) if trial.setup.conditions else None
     for node in trial.judged_nodes:
         cut_after = measuring.power_cut(node) if measuring else None
@@ -32,7 +32,7 @@ def judge(run: RunFolder, trial: Trial | None = None, on_node: Callable[[NodeVer
             )
         findings += verdict.findings
         gaps += verdict.gaps
-        changed |= verdict.changed
+        changed[node] = verdict.changed
         if measuring:
             measuring.look_at(verdict)
         if on_node:
@@ -43,9 +43,10 @@ def judge(run: RunFolder, trial: Trial | None = None, on_node: Callable[[NodeVer
     gaps = [*trial.gaps, *_requirement_gaps(trial, checks), *gaps]
     findings.sort(key=lambda it: (-SEVERITIES.index(it.severity), it.node, it.rule, it.subject))
     gaps = list({(gap.node, gap.subject, gap.reason): gap for gap in gaps}.values())
+    faults = [*trial.faults, *(fault for node in changed if (fault := trial.nodes[node].fault))]
     result = Result(
-        outcome="error" if trial.faults else outcome_of(checks, findings, gaps, changed=changed),
-        error="\n".join(dict.fromkeys(trial.faults)) or None,
+        outcome="error" if faults else outcome_of(checks, findings, gaps, changed=any(changed.values())),
+        error="\n".join(dict.fromkeys(faults)) or None,
         claimed_success=trial.claimed_success,
         summary=trial.summary,
         score=score_of(checks),
@@ -58,8 +59,16 @@ def judge(run: RunFolder, trial: Trial | None = None, on_node: Callable[[NodeVer
         timings=trial.timings,
         setup=trial.setup,
     )
+    result.hosts = {node: _host_result(result, trial, checks, node, changed[node]) for node in changed}
     result.conditions = measuring.measures(result, checks) if measuring else None
     return result
+
+
+def _host_result(result: Result, trial: Trial, checks: list[CheckRun], node: str, changed: bool) -> HostResult:
+    if trial.faults or trial.nodes[node].fault:
+        return HostResult(outcome="error")
+    own, about_it = result.of_host(node), [check for check in checks if node in (check.hosts or [node])]
+    return HostResult(outcome=outcome_of(about_it, own.findings, own.gaps, changed=changed))
 
 
 def _telling_checks(trial: Trial, findings: list[Finding]) -> list[CheckRun]:

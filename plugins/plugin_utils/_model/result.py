@@ -25,11 +25,18 @@ class Requirement(Record):
     rebooted: bool | None = None
     detail: str | None = None
     """Why it was false."""
+    hosts: list[str] = Field(default_factory=list)
+    """Those that it is about. None named: all."""
+
+
+class HostResult(Record):
+    outcome: Outcome
 
 
 class Result(Document):
     outcome: Outcome
     error: str | None = None
+    hosts: dict[str, HostResult] = Field(default_factory=dict)
     claimed_success: bool | None = None
     summary: str | None = None
     """The agent's own last word on its work."""
@@ -43,3 +50,14 @@ class Result(Document):
     usage: Usage | None = None
     timings: dict[str, float] = Field(default_factory=dict)
     setup: Setup
+
+    def of_host(self, host: str) -> Result:
+        """The outcome, requirements, findings and gaps of one host."""
+        others = {it.id for it in self.requirements if it.hosts and host not in it.hosts}
+        own = {
+            "outcome": self.hosts[host].outcome if host in self.hosts else self.outcome,
+            "requirements": [it for it in self.requirements if it.id not in others],
+            "findings": [it for it in self.findings if it.node == host],
+            "gaps": [it for it in self.gaps if it.node == host or (it.node is None and it.subject not in others)],
+        }
+        return self.model_copy(update=own)

@@ -102,6 +102,8 @@ class TrialNode(Record):
     left_out: bool = False
     """It has a baseline, and the latest `verify` did not include it."""
     reboot: Reboot | None = None
+    fault: str | None = None
+    """Why this host cannot be judged. It makes the outcome `error`, and the other hosts keep their own."""
 
     @property
     def down(self) -> bool:
@@ -116,6 +118,8 @@ class CheckRun(Record):
     phase: CheckPhase
     held: bool | None
     detail: str | None = None
+    hosts: list[str] = Field(default_factory=list)
+    """Those that it is about. None named: all."""
 
 
 class Trial(Document):

@@ -5,7 +5,9 @@ from __future__ import annotations
 from pathlib import Path
 
 from .._model.errors import HarnessError, InputError, NodeUnreachableError
+from .._model.finding import Gap
 from .._model.run import Phase, RunFolder
+from .._model.snapshot import Header, Snapshot
 from .._state.collect import take_snapshot
 from .._state.session import Shell
 from .._supervisor.client import LabClient
@@ -38,7 +40,21 @@ def snapshot(shell: Shell, run: RunFolder, host: str, phase: Phase, cache: Path 
             raise
 
     with (timed_aside if trial.kind == "verify" else timed)(run, "snapshots"):
-        gaps = take_snapshot(ask, run, host, phase, cache=cache)
+        try:
+            gaps = take_snapshot(ask, run, host, phase, cache=cache)
+        except InputError as error:
+            if trial.kind != "verify" or phase == "baseline":
+                raise
+            gaps = _refuse_host(run, host, phase, str(error))
     if silence and trial.kind == "evaluate" and phase == "baseline":
         raise HarnessError(f"{host} stopped answering before the agent had it: {silence}")
     return {"changed": False, "path": str(run.snapshot_file(host, phase)), "gaps": len(gaps)}
+
+
+def _refuse_host(run: RunFolder, host: str, phase: Phase, reason: str) -> list[Gap]:
+    """One host that does not fit its baseline must not cost the others their verdicts."""
+    gaps = [Gap(node=host, subject=f"snapshot {phase}", reason=reason)]
+    Snapshot(Header(node=host, examined=False, gaps=gaps)).write(run.snapshot_file(host, phase))
+    with run.editing_trial() as trial:
+        trial.nodes[host].fault = reason
+    return gaps

@@ -8,7 +8,7 @@ from pathlib import Path
 from .._analysis.redaction import redact
 from .._model.errors import AftermathError, HarnessError
 from .._model.finding import at_least
-from .._model.result import Result
+from .._model.result import HostResult, Result
 from .._model.run import RunFolder
 from .._report.files import write_reports
 from .._report.terminal import render
@@ -45,15 +45,19 @@ def _record_failure(run: RunFolder, error: Exception) -> Result:
     with run.editing_trial() as trial:
         trial.faults.append(redact(f"Judging failed: {reason}"))
     result = Result(outcome="error", error=" ".join(trial.faults), timings=trial.timings, setup=trial.setup)
+    result.hosts = {node: HostResult(outcome="error") for node in trial.judged_nodes}
     result.write(run.result_file)
     return result
 
 
-def report(play: Play, run_dir: str, fail_on: FailOn) -> TaskResult:
+def report(play: Play, run_dir: str, fail_on: FailOn, hosts: list[str] | None = None) -> TaskResult:
+    """Given `hosts`, it does not fail, but says which of them must."""
     run = RunFolder(Path(run_dir))
     result = Result.read(run.result_file)
     play.show(render(result, run.path, color=play.color) + "\n")
     summary = {"changed": False, "outcome": result.outcome, "result_file": str(run.result_file)}
+    if hosts:
+        return summary | {"failures": {host: failure(result.of_host(host), fail_on) for host in hosts}}
     reason = failure(result, fail_on)
     return {"failed": True, "msg": reason} if reason else summary
 

@@ -11,6 +11,16 @@ argument_specs:
         description: A mapping with C(run_dir) and C(fail_on).
         type: dict
         required: true
+  hosts:
+    short_description: Show the verdict of verify, and fail each host by its own
+    description:
+      - Private. Use the playbooks, which keep their interface from release to release.
+    author: Aftermath contributors
+    options:
+      __aftermath_plan:
+        description: What the C(plan) role decided.
+        type: dict
+        required: true
   baseline:
     short_description: Say where a baseline is, and what it lacks
     description:

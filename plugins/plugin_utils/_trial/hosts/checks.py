@@ -51,8 +51,10 @@ def check_host(shell: Shell, inspection: Inspection, host: str, phase: CheckPhas
         pending = pool.submit(evaluate)
         serve(addresses[own], shell)
         runs = pending.result()
-    for check in runs if alone and len(inspection.hosts) > 1 else ():
-        check.id, check.text = f"{check.id}[{host}]", f"{check.text} [{host}]"
+    for check in runs:
+        check.hosts = list(hosts.values())
+        if alone and len(inspection.hosts) > 1:
+            check.id, check.text = f"{check.id}[{host}]", f"{check.text} [{host}]"
     with inspection.run.editing_trial() as trial:
         trial.checks = sorted([*trial.checks, *runs], key=lambda check: check.id)
     return {"changed": False}
