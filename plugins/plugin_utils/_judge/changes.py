@@ -159,6 +159,7 @@ _SAME: dict[str, Callable[[Any, Any], bool]] = {
     "services": _same_by("state", "enabled", "masked", "files"),
     "processes": lambda old, new: True,
     "listeners": _same_by("public"),
+    "groups": _same_by("gid"),
     "sudo": lambda old, new: True,
     "modules": lambda old, new: True,
     "authorized_keys": _same_by("options"),

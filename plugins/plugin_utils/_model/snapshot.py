@@ -48,6 +48,12 @@ class Details(NamedTuple):
     label: str = ""
     unread: str = ""
     """Why the content was not searched in full."""
+    shipped: str | None = None
+    """Redacted. The package's own copy of a changed configuration file, if that differs and is on the node."""
+    ending: str = ""
+    """Of a log: the fingerprint of its last bytes."""
+    rewritten: bool = False
+    """Of a log: those bytes of the baseline's log are no longer in their place."""
 
 
 NO_DETAILS = Details()
@@ -161,6 +167,6 @@ def _line(value: object) -> bytes:
     return json.dumps(value, separators=(",", ":")).encode() + b"\n"
 
 
-def _details(text: str | None, secrets: list[Any], certificates: list[Any], *rest: str) -> Details:
+def _details(text: str | None, secrets: list[Any], certificates: list[Any], *rest: Any) -> Details:
     marks = tuple(SecretMark(*mark) for mark in secrets)
     return Details(text, marks, tuple(CertificateMark(*mark) for mark in certificates), *rest)

@@ -142,6 +142,8 @@ class User(Record):
 
 class Group(Record):
     gid: int
+    members: tuple[str, ...] | None = None
+    """As /etc/group names them, so with the users of a directory service. None: not recorded."""
 
 
 class SudoRule(Record):

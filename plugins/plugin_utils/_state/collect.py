@@ -97,7 +97,7 @@ def _observe(session: Session, look: Look, cache: Path | None) -> Snapshot:
         if not look.earlier:
             reader.read_baseline()
         elif look.thorough:
-            reader.read_changes()
+            reader.read_changes(look.tree)
         else:
             reader.read_configuration()
     _parse(look, (probe for probe in probes if not probe.early))

@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 from collections.abc import Iterable, Mapping
 
+from ..._analysis import places
 from ..._model.device import System
 from ..._model.snapshot import File
 from ..._model.tree import Tree, basename, parent
@@ -15,6 +16,7 @@ from . import content
 from .attributes import read_attributes
 from .describe import Describer, form_of
 from .plan import MAX_WHOLE, Plan, appended_to, plan_baseline, plan_changes, plan_configuration
+from .shipped import shipped_copies
 
 _EMPTY_DIGEST = hashlib.sha256().hexdigest()
 
@@ -32,7 +34,9 @@ class Reader:
         self._marker = marker
         self._files = files
         self._known = known
+        self._system = system
         self._describer = Describer(marker, system)
+        self._configuration: dict[str, bytes] = {}
         self._pristine: set[str] = set()
         self._fresh = [path for path, file in files.items() if file is not known.get(path)]
         self.digests: dict[str, str] = {}
@@ -64,8 +68,9 @@ class Reader:
         self._carry_out(plan_baseline(self._fresh_files(), self._pristine), {})
         self._read_attributes(self._fresh)
 
-    def read_changes(self) -> None:
+    def read_changes(self, tree: Tree) -> None:
         self._carry_out(plan_changes(self._fresh_files(), self._pristine, self._known), self._known)
+        self._read_shipped(tree)
         self._read_attributes([path for path in self._fresh if path not in self._pristine or path in self._known])
 
     def read_configuration(self) -> None:
@@ -85,6 +90,8 @@ class Reader:
             )
             files[path] = files[path]._replace(form=form_of(whole), details=details)
             self.digests[path] = hashlib.sha256(whole).hexdigest()
+            if before and path in self._describer.texts and places.is_configuration(path):
+                self._configuration[path] = whole
         self._search_large(plan)
         self.digests.update(content.read_digests(self._session, plan.hash))
         self.digests.update((path, _EMPTY_DIGEST) for path in self._fresh if files[path].stamp[::4] == ("f", 0))
@@ -95,6 +102,13 @@ class Reader:
             self._add_details(path, text=self._marker.redact(text, path))
         for path, reason in plan.unread.items():
             self._add_details(path, unread=reason)
+
+    def _read_shipped(self, tree: Tree) -> None:
+        describer = Describer(self._marker, self._system)
+        for path, copy in shipped_copies(self._session, tree, self._configuration):
+            describer.describe(path, self._files[path], copy)
+        for path, text in describer.texts.items():
+            self._add_details(path, shipped=self._marker.redact(text, path))
 
     def _search_large(self, plan: Plan) -> None:
         for path, opening in content.read_openings(self._session, list(plan.large)).items():

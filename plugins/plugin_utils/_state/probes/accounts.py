@@ -28,8 +28,11 @@ def _parse(look: Look, state: State) -> None:
     shadow = {row[0]: row for row in rows["shadow"]}
     memberships = defaultdict(list)
     for name, _, gid, members, *_ in rows["group"]:
-        state.groups[name] = Group(gid=_number(gid))
-        for member in members.split(","):
+        # A group may be spread over several lines, and a directory's names may hold spaces.
+        named = {member.strip() for member in members.split(",")} - {""}
+        known = state.groups[name].members if name in state.groups else None
+        state.groups[name] = Group(gid=_number(gid), members=tuple(sorted({*named, *(known or ())})))
+        for member in named:
             memberships[member].append(name)
     primary = {group.gid: name for name, group in reversed(state.groups.items())}
     for name, password, uid, gid, _, home, shell, *_ in rows["passwd"]:
