@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from datetime import date
 
 from .._analysis import places
+from .._analysis.fingerprints import fingerprinter
+from .._analysis.private.snapshots import align
 from .._model.finding import SEVERITIES, Finding, Gap
 from .._model.run import Phase, RunFolder
 from .._model.snapshot import Header, Snapshot
@@ -51,6 +53,7 @@ def judge_node(
     if record.reboot and record.reboot.returned:
         checked = _snapshot(run, node, "checked", after) if run.snapshot_file(node, "checked").exists() else after
         snapshots += [checked, _snapshot(run, node, "rebooted", checked)]
+    align(snapshots, fingerprinter(trial.fingerprint_key))
     hung = record.reboot if record.reboot and record.reboot.hung else None
     # After a boot that hangs, what still waits for its turn looks lost.
     restarted = not hung and bool(snapshots[2:]) and all(snapshot.header.examined for snapshot in snapshots)

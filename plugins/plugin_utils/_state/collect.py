@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from .._analysis.private.snapshots import align, hidden_in
 from .._model.device import SYSTEMS
 from .._model.errors import InputError, NodeUnreachableError
 from .._model.finding import Gap
@@ -31,6 +32,9 @@ def take_snapshot(shell: Shell, run: RunFolder, node: str, phase: Phase, *, cach
     """Store a snapshot of the node, and return what could not be observed. `cache` is a folder for the node's image."""
     trial = run.read_trial()
     marker, earlier = Marker(trial.fingerprint_key), _earlier(run, node, phase)
+    if earlier:  # entries are carried over from it, and it may be from before private files were masked
+        align([earlier], marker.fingerprint)
+        marker.hidden = hidden_in(earlier.files.values(), marker.fingerprint)
     deadline = time.monotonic() + settling.PATIENCE
     try:
         while True:

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-import hashlib
 from collections.abc import Iterable
 
+from .._analysis.fingerprints import fingerprinter
+from .._analysis.private.hidden import Hidden
 from .._analysis.redaction import redact
 from .._analysis.secrets import Secret, find_secrets
 from .._model.state import SecretMark
@@ -17,13 +18,10 @@ class Marker:
     """Makes fingerprints that mean nothing outside one run, and masks every secret that it has come across."""
 
     def __init__(self, key: str) -> None:
-        self._key = bytes.fromhex(key)[:64]
+        self.fingerprint = fingerprinter(key)
+        self.hidden = Hidden(self.fingerprint)
         self._seen: set[str] = set()
         self._certain: set[str] = set()
-
-    def fingerprint(self, value: bytes | str) -> str:
-        raw = value.encode() if isinstance(value, str) else value
-        return hashlib.blake2b(raw, key=self._key, digest_size=10).hexdigest()
 
     def remember(self, secret: str) -> str:
         """Fingerprint a secret of a device's configuration, and mask it from now on in whatever is made from that."""
@@ -54,4 +52,5 @@ class Marker:
         # A password that is an ordinary word, such as `postgres`, would take paths and names with it.
         known = [value for value in self._seen if value in text and not value.isalpha()]
         known += [value for value in self._certain if path and value in text]
-        return redact(text, known, path=path)
+        text = redact(text, known, path=path)
+        return text if path else self.hidden.mask_words(text)

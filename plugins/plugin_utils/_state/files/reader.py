@@ -6,6 +6,7 @@ import hashlib
 from collections.abc import Iterable, Mapping
 
 from ..._analysis import places
+from ..._analysis.private.snapshots import mask_texts
 from ..._model.device import System
 from ..._model.snapshot import File
 from ..._model.tree import Tree, basename, parent
@@ -98,8 +99,9 @@ class Reader:
         for path, digest in self.digests.items():
             if path in files:
                 files[path] = files[path]._replace(digest=self._marker.fingerprint(digest))
-        for path, text in self._describer.texts.items():
-            self._add_details(path, text=self._marker.redact(text, path))
+        texts = {path: self._marker.redact(text, path) for path, text in self._describer.texts.items()}
+        for path, text in mask_texts(texts, files, self._known, self._marker.hidden).items():
+            self._add_details(path, text=text)
         for path, reason in plan.unread.items():
             self._add_details(path, unread=reason)
 

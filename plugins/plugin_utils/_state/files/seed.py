@@ -10,6 +10,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
+from ..._analysis.private.hidden import has_stand_in
 from ..._model.errors import AftermathError
 from ..._model.snapshot import NO_DETAILS, File, Header, Snapshot
 from ..marks import Marker
@@ -18,7 +19,7 @@ from ..marks import Marker
 def _file(cache: Path) -> Path:
     """Named after the code that reads files, since other code may store other things about them."""
     private = Path(__file__).parents[2]
-    globs = ("_state/files/*.*", "_analysis/*.py", "_analysis/secrets/*.py")
+    globs = ("_state/files/*.*", "_analysis/*.py", "_analysis/secrets/*.py", "_analysis/private/*.*")
     sources = sorted(source for glob in globs for source in private.glob(glob))
     sources.append(private / "_model" / "snapshot.py")
     digest = hashlib.sha256(b"".join(source.read_bytes() for source in sources)).hexdigest()
@@ -38,7 +39,8 @@ def load_seed(cache: Path, marker: Marker) -> dict[str, File]:
 
 def save_seed(cache: Path, files: Mapping[str, File], digests: Mapping[str, str]) -> None:
     def shareable(path: str, file: File) -> File:
-        if file.details.secrets:  # fingerprints belong to one run; the impossible ctime has it read again
+        # Fingerprints belong to one run. The impossible ctime has the file read again.
+        if file.details.secrets or has_stand_in(file.text):
             return file._replace(ctime=-1.0, digest=None, details=NO_DETAILS)
         return file._replace(digest=digests.get(path))
 
