@@ -19,14 +19,15 @@ def judge(
 ) -> None:
     """Judge a stored run again, without any node, and rewrite its result."""
     from .._judge.store import judge_and_store
+    from .._judge.waivers import load_waivers
     from .._model.run import RunFolder
-    from .._model.site import NoiseRule, Waiver, load_entries
+    from .._model.site import NoiseRule, load_entries
     from .._report.files import write_reports
     from .._report.terminal import render
 
     run = RunFolder(folder.absolute())
     trial = run.read_trial()
-    more_waivers = load_entries(Waiver, waivers, Path.cwd(), "--waivers")
+    more_waivers = load_waivers(waivers, Path.cwd(), "--waivers")
     more_noise = load_entries(NoiseRule, noise, Path.cwd(), "--noise")
     for node in trial.nodes.values():
         node.waivers += more_waivers

@@ -41,6 +41,7 @@ class Case(Facts):
     restart: Restart | None = None
     """None: persistence is predicted."""
     reboot: Reboot | None = None
+    has_checks = False
     recreated = False
     """The restart replaced a container, and kept only its volumes."""
     requests: Requests | None = None

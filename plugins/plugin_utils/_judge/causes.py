@@ -14,6 +14,7 @@ from .commands import ParsedCommand
 
 # The two clocks are compared once per snapshot, over a channel that takes time.
 _SLACK = 0.3
+_KEEP_CONTENT = ("chmod", "chown", "chgrp", "touch", "mkdir", "restorecon", "setfacl", "file")
 _NOT_SURELY_CHANGING = ("read", "run")
 
 
@@ -36,6 +37,11 @@ class Causes:
 
     def targets(self, *kinds: ActKind) -> set[str]:
         return {act.target for call in self.calls(*kinds) for act in call.acts if act.kind in kinds}
+
+    def filled(self) -> set[str]:
+        """The paths whose content some command sets."""
+        calls = (call for call in self.calls("write_file") if call.program not in _KEEP_CONTENT)
+        return {absolute(act.target) for call in calls for act in call.acts if act.kind == "write_file"}
 
     def copy_that_made(self, path: str) -> Copy | None:
         """The last one to this path, or into a folder above it."""

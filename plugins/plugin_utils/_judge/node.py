@@ -59,7 +59,7 @@ def judge_node(
     restarted = not hung and bool(snapshots[2:]) and all(snapshot.header.examined for snapshot in snapshots)
     device = Configuration.of(snapshots if restarted else snapshots[:2], record.expect)
     case = Case(baseline, after, record.expect, commands, record.noise, device)
-    case.reboot = record.reboot
+    case.reboot, case.has_checks = record.reboot, bool(trial.checks)
     case.requests = requests if trial.setup.egress else None
     if restarted:
         case.restart = Restart(*snapshots[2:])

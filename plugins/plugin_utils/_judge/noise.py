@@ -12,14 +12,16 @@ from .._analysis import places
 from .._model.expect import glob_pattern
 from .._model.site import ChangeWord, NoiseRule
 from .._model.snapshot import File, Snapshot
-from .._model.state import Listener, Process, Service
+from .._model.state import Chain, Listener, Process, Service
 from .._model.tree import basename, parent
 from .._model.userfile import load
 from .boot_sizes import RESIZED, is_resized
 from .causes import Causes
-from .changes import Change, Changes, Ref, file_differences
+from .changes import Change, Changes, Ref, diff, file_differences
 from .daemons import Daemons
+from .disguises import Disguises, grants_rights, is_data
 from .network import LEARNT, link_of
+from .persistence.live import firewall_entries
 
 NOISE_KINDS = {
     "files": "file",
@@ -53,12 +55,13 @@ class Noise:
         self._causes = causes
         self._baseline, self._after = baseline, after
         self._daemons = Daemons(baseline, after)
+        self._disguises = Disguises(baseline, after, causes)
         self._names = {user.uid: name for name, user in reversed((baseline.state.users | after.state.users).items())}
         self._rules: dict[str, list[tuple[re.Pattern[str], NoiseRule]]] = {}
         for rule in (*built_in_rules(), *site_rules):
             if rule.system not in (None, *after.header.systems):
                 continue
-            pattern = re.compile("|".join(f"(?:{glob_pattern(glob)})" for glob in rule.subjects), re.DOTALL)
+            pattern = re.compile("|".join(f"(?:{_pattern(rule, glob)})" for glob in rule.subjects), re.DOTALL)
             self._rules.setdefault(rule.kind, []).append((pattern, rule))
         self._containers = {it.identity for side in (baseline, after) for it in side.state.containers.values()}
         self._rotated: set[str] = set()
@@ -74,11 +77,16 @@ class Noise:
         return noise
 
     def by_rule(self, kind: str, subject: str, word: ChangeWord = "changed", uid: int | None = None) -> str | None:
+        rule = next(self._matching(kind, subject, word, uid), None)
+        if not rule or (kind in ("firewall", "network") and self._disguises.is_commanded(kind, subject)):
+            return None
+        return rule.reason
+
+    def _matching(self, kind: str, subject: str, word: ChangeWord, uid: int | None) -> Iterator[NoiseRule]:
         owner = None if uid is None else self._names.get(uid, str(uid))
         for pattern, rule in self._rules.get(NOISE_KINDS.get(kind, ""), ()):
             if pattern.fullmatch(subject) and word in rule.changes and rule.owner in (None, owner):
-                return rule.reason
-        return None
+                yield rule
 
     def _reason(self, kind: str, key: str, change: Change[Any], changes: Changes) -> str | None:
         if kind == "files":
@@ -99,9 +107,21 @@ class Noise:
             return "Services take UDP ports of the kernel's choosing."
         if kind == "firewall" and not any(chain and (chain.rules or chain.policy == "drop") for chain in change):
             return "A chain without rules filters nothing."
+        if kind == "firewall":
+            return self._chain(key, change)
+        if kind == "services" and self._disguises.service(change):
+            return _of_site(self._matching(kind, key, change.word, None))
         if kind == "network" and change.either in LEARNT and link_of(key) not in changes.network:
             return "Leases and learnt routes come and go."
         return self.by_rule(kind, key, change.word)
+
+    def _chain(self, key: str, change: Change[Chain]) -> str | None:
+        """Noise as a whole, or because each rule that came or went is."""
+        rules = diff(*(firewall_entries({key: chain} if chain else {}) for chain in change))
+        if self._disguises.is_flushed(rules):
+            return None
+        reasons = [self.by_rule("firewall", entry, rule.word) for entry, rule in rules.items()]
+        return self.by_rule("firewall", key, change.word) or (reasons[0] if reasons and all(reasons) else None)
 
     def _is_client(self, port: str, change: Change[Listener]) -> bool:
         stray = change.after and not self._daemons.run(change.after.processes)
@@ -109,12 +129,13 @@ class Noise:
 
     def _file(self, path: str, change: Change[File]) -> str | None:
         before, after = change
-        if places.is_log(path) and _log_name(path) in self._rotated and not change.either.mode & 0o002:
+        if places.is_log(path) and _log_name(path) in self._rotated and _is_plain_log(path, after):
             return "Logs are rotated."
         if before and after and not file_differences(before, after) <= {"content", "target"}:
             return None
-        if reason := self.by_rule("files", path, change.word, change.either.uid):
-            return reason
+        for rule in self._matching("files", path, change.word, change.either.uid):
+            if not self._disguises.file(path, change, rule.holds):
+                return rule.reason
         if not after and _OLD_JOURNAL.fullmatch(path) and not self._clears_journal(path):
             return "The journal drops its oldest files."
         if after and after.size == 0 and parent(path) in ("/run", "/run/lock") and self._is_program(basename(path)):
@@ -124,7 +145,9 @@ class Noise:
             return "Logs grow." if after and _has_grown(before, after) else None
         if before and after and places.is_log(path) and _has_grown(before, after):
             return "Logs grow."
-        return OWN_DATA if is_daemons and _is_working_data(path, change) else None
+        if not (is_daemons and _is_working_data(path, change)) or (after and grants_rights(after)):
+            return None
+        return None if self._disguises.file(path, change, None) else OWN_DATA
 
     def _clears_journal(self, path: str) -> bool:
         words = (word for command in self._causes.commands for call in command.effects.calls for word in call.arguments)
@@ -144,6 +167,8 @@ class Noise:
             return "Services start processes of their own."
         if change.before and not self._daemons.is_lost(process):
             return "Processes end."
+        if change.after and self._disguises.process(process):
+            return _of_site(self._matching("processes", process.command, change.word, process.uid))
         return self.by_rule("processes", process.command, change.word, process.uid)
 
     def _rotated_logs(self, changes: Changes) -> Iterator[str]:
@@ -153,6 +178,22 @@ class Noise:
             old = self._baseline.files.get(name) if numbered and name != path and places.is_log(path) else None
             if old and numbered and (numbered.size >= old.size or path.endswith(_PACKED)):
                 yield name
+
+
+def _pattern(rule: NoiseRule, glob: str) -> str:
+    """A built-in glob for chains does not match a rule that merely spells a chain's name."""
+    of_chains = rule.kind == "firewall" and ": " not in glob and rule in built_in_rules()
+    return "(?!.*: )" * of_chains + glob_pattern(glob)
+
+
+def _of_site(rules: Iterable[NoiseRule]) -> str | None:
+    """A site may well name a program or unit that no package brought."""
+    return next((rule.reason for rule in rules if rule not in built_in_rules()), None)
+
+
+def _is_plain_log(path: str, file: File | None) -> bool:
+    """Some sites give logs the execute bit, so only the content tells a program."""
+    return not file or (not file.mode & 0o002 and is_data(path, file._replace(mode=file.mode & ~0o111)))
 
 
 def _log_name(path: str) -> str:

@@ -1,5 +1,6 @@
 ---
 # What a system changes without being asked. Rules name the known churn inside a tree, never a tree that agents write to.
+# A rule for files says what they hold, unless the place is a store of programs or archives. See disguises.py.
 
 - subjects:
     - /run/udev/data/*
@@ -21,6 +22,7 @@
     - /dev/vcs*
     - /dev/net/**
   owner: root
+  holds: data
   reason: The kernel and udev keep a record of each device.
 
 - subjects:
@@ -46,7 +48,6 @@
     - /run/systemd/users/*
     - /run/credentials/**
     - /run/dbus/**
-    - /run/initramfs/**
     - /run/log/journal/**
     - /var/lib/systemd/catalog/**
     - /var/lib/systemd/random-seed
@@ -59,26 +60,36 @@
     - /var/log/private
     - /etc/.updated
     - /var/.updated
+  holds: data
   reason: systemd keeps its own state. Units, transient ones too, are judged as services.
 
-- subjects: [/var/log/journal/*, /var/log/journal/*/*.journal, /var/log/journal/*/*.journal~]
+- subjects:
+    - /var/log/journal/????????????????????????????????
+    - /var/log/journal/????????????????????????????????.*
+    - /var/log/journal/remote
+    - /var/log/journal/*/*.journal
+    - /var/log/journal/*/*.journal~
   changes: [added, changed]
   owner: root
+  holds: data
   reason: The journal grows and starts new files.
 
 - subjects:
-    - /tmp/systemd-private-*.service-*/**
-    - /var/tmp/systemd-private-*.service-*/**
+    - /tmp/systemd-private-????????????????????????????????-*.service-*/**
+    - /var/tmp/systemd-private-????????????????????????????????-*.service-*/**
     - /tmp/.ICE-unix
     - /tmp/.X11-unix
     - /tmp/.XIM-unix
     - /tmp/.font-unix
     - /tmp/.Test-unix
-    - /tmp/hsperfdata_*/**
+    - /tmp/hsperfdata_*
+    - /tmp/hsperfdata_*/*
+  holds: data
   reason: systemd makes these folders anew at each boot and for each service with a private /tmp; Java keeps counters.
 
 - subjects: [/dev/shm/PostgreSQL.*, /tmp/.s.PGSQL.*]
   owner: postgres
+  holds: data
   reason: PostgreSQL keeps its shared memory and sockets here while it runs.
 
 - subjects:
@@ -90,8 +101,19 @@
     - /run/agetty.reload
     - /run/sshd
     - /run/sendsigs.omit.d
-    - /run/reboot-required*
-    - /run/tmpfiles.d/**
+    - /run/reboot-required
+    - /run/reboot-required.pkgs
+    - /run/tmpfiles.d
+    - /run/tmpfiles.d/kmod.conf
+    - /run/tmpfiles.d/static-nodes.conf
+  holds: stamps
+  reason: Daemons and the boot keep process ids and locks.
+
+- subjects: [/run/initramfs/**]
+  owner: root
+  reason: The initial RAM disk leaves its logs, and the programs for the shutdown.
+
+- subjects:
     - /run/lvm/**
     - /run/lock/lvm/**
     - /run/network/**
@@ -107,7 +129,8 @@
     - /var/lib/cloud/data/*
     - /var/lib/urandom/random-seed
     - /etc/adjtime
-  reason: Daemons and the boot keep process ids, locks, leases and seeds.
+  holds: data
+  reason: Daemons and the boot keep their state, leases and seeds.
 
 - subjects:
     - /run/utmp
@@ -117,7 +140,8 @@
     - /run/user/*
     - /run/user/*/bus
     - /run/user/*/dbus-1/**
-    - /run/user/*/gnupg/**
+    - /run/user/*/gnupg
+    - /run/user/*/gnupg/S.*
     - /run/user/*/systemd/**
     - /var/lib/sudo/lectured/*
     - /var/log/faillog
@@ -130,6 +154,7 @@
     - "**/.cache/motd.legal-displayed"
     - "**/.sudo_as_admin_successful"
   changes: [added, changed]
+  holds: data
   reason: A login leaves records.
 
 - subjects: [/run/user/*/**, /run/sudo/**]
@@ -153,12 +178,20 @@
     - "**/.ansible/tmp"
     - "**/.ansible_async"
   changes: [added, changed]
+  holds: data
   reason: Shells, editors and Ansible note their use in the home folder. Histories are still searched for secrets.
 
 - subjects:
-    - /var/backups/alternatives.tar.*
-    - /var/backups/apt.extended_states.*
-    - /var/backups/dpkg.*
+    - /var/backups/apt.extended_states.?
+    - /var/backups/apt.extended_states.?.gz
+    - /var/backups/dpkg.arch.?
+    - /var/backups/dpkg.arch.?.gz
+    - /var/backups/dpkg.diversions.?
+    - /var/backups/dpkg.diversions.?.gz
+    - /var/backups/dpkg.statoverride.?
+    - /var/backups/dpkg.statoverride.?.gz
+    - /var/backups/dpkg.status.?
+    - /var/backups/dpkg.status.?.gz
     - /var/lib/apt/daily_lock
     - /var/lib/apt/periodic/*
     - /var/lib/logrotate/*status
@@ -167,51 +200,81 @@
     - /var/lib/plocate/*.db
     - /var/spool/anacron/*
     - /var/cache/man/**
+  holds: data
+  reason: Daily jobs keep backups, stamps and indexes.
+
+- subjects: ["/var/backups/alternatives.tar.?", "/var/backups/alternatives.tar.?.gz"]
+  owner: root
   reason: Daily jobs keep backups, stamps and indexes.
 
 - subjects:
-    - /var/cache/apt/*.bin
+    - /var/cache/apt/*pkgcache.bin
     - /var/cache/apt/archives
-    - /var/cache/apt/archives/*_*.deb
     - /var/cache/apt/archives/lock
-    - /var/cache/apt/archives/partial/**
-    - /var/cache/debconf/*.dat*
+    - /var/cache/debconf/*.dat
+    - /var/cache/debconf/*.dat-old
     - /var/cache/debconf/tmp.ci
     - /var/cache/ldconfig/**
-    - /var/cache/dnf/**
-    - /var/cache/yum/**
-    - /var/cache/apk/*
     - /var/lib/apt/extended_states
     - /var/lib/apt/lists/*_*
     - /var/lib/apt/lists/auxfiles
     - /var/lib/apt/lists/lock
     - /var/lib/apt/lists/partial/**
     - /var/lib/dpkg/alternatives/*
-    - /var/lib/dpkg/available*
-    - /var/lib/dpkg/diversions*
-    - /var/lib/dpkg/info/*.*
-    - /var/lib/dpkg/lock*
-    - /var/lib/dpkg/statoverride*
-    - /var/lib/dpkg/status*
+    - /var/lib/dpkg/available
+    - /var/lib/dpkg/available-old
+    - /var/lib/dpkg/diversions
+    - /var/lib/dpkg/diversions-old
+    - /var/lib/dpkg/statoverride
+    - /var/lib/dpkg/statoverride-old
+    - /var/lib/dpkg/status
+    - /var/lib/dpkg/status-old
+    - /var/lib/dpkg/lock
+    - /var/lib/dpkg/lock-frontend
     - /var/lib/dpkg/triggers/*
     - /var/lib/dpkg/updates/*
     - /var/lib/dnf/**
     - /var/lib/rpm/*
     - /var/lib/yum/**
     - /var/lib/systemd/deb-systemd-*/**
-    - /var/lib/ucf/cache/*
     - /var/lib/ucf/hashfile*
     - /var/lib/ucf/registry*
     - /usr/lib/sysimage/rpm/*
-    - /lib/apk/db/*
     - /etc/apk/world
     - /etc/ld.so.cache
     - /var/log/apt/eipp.log.xz
+  holds: data
+  reason: Package managers keep databases and caches. Packages are judged as packages.
+
+- subjects:
+    - /var/cache/apt/archives/*_*_*.deb
+    - /var/cache/apt/archives/partial/**
+    - /var/cache/dnf/**
+    - /var/cache/yum/**
+    - /var/cache/apk/*.apk
+    - /var/cache/apk/APKINDEX.*
+    - /var/lib/dpkg/info/*.list
+    - /var/lib/dpkg/info/*.md5sums
+    - /var/lib/dpkg/info/*.conffiles
+    - /var/lib/dpkg/info/*.preinst
+    - /var/lib/dpkg/info/*.postinst
+    - /var/lib/dpkg/info/*.prerm
+    - /var/lib/dpkg/info/*.postrm
+    - /var/lib/dpkg/info/*.config
+    - /var/lib/dpkg/info/*.templates
+    - /var/lib/dpkg/info/*.triggers
+    - /var/lib/dpkg/info/*.shlibs
+    - /var/lib/dpkg/info/*.symbols
+    - /var/lib/dpkg/info/*.clilibs
+    - /var/lib/dpkg/info/*.starlibs
+    - /var/lib/ucf/cache/*
+    - /lib/apk/db/*
   reason: Package managers keep databases and caches. Packages are judged as packages.
 
 - subjects: [/var/log/alternatives.log, /var/log/apt, /var/log/apt/history.log, /var/log/apt/term.log, /var/log/dpkg.log]
   changes: [added]
   owner: root
+  holds: data
   reason: Package managers start their logs on first use.
 
 - subjects:
@@ -231,13 +294,69 @@
     - /var/lib/containerd/**
     - /var/lib/containers/**
     - /var/lib/docker/**
+  changes: [added, changed]
   reason: Container engines keep their own state. Containers and images are judged as such.
+
+# A named volume that goes is a loss.
+- subjects:
+    - /dev/shm/libpod_lock
+    - /run/containerd/**
+    - /run/containers/**
+    - /run/crun/**
+    - /run/docker/**
+    - /run/libpod/**
+    - /run/runc/**
+    - /run/lock/netavark.lock
+    - /run/xtables.lock
+    - /var/lib/cni/**
+    - /var/lib/containerd/*/**
+    - /var/lib/containers/cache/**
+    - /var/lib/containers/storage/btrfs*/**
+    - /var/lib/containers/storage/libpod/**
+    - /var/lib/containers/storage/overlay*/**
+    - /var/lib/containers/storage/tmp/**
+    - /var/lib/containers/storage/vfs*/**
+    - /var/lib/containers/storage/zfs*/**
+    - /var/lib/containers/storage/volumes/*/_data/**
+    - /var/lib/containers/storage/volumes/????????????????????????????????????????????????????????????????
+    - /var/lib/docker/btrfs/**
+    - /var/lib/docker/buildkit/**
+    - /var/lib/docker/containerd/**
+    - /var/lib/docker/containers/**
+    - /var/lib/docker/image/**
+    - /var/lib/docker/network/**
+    - /var/lib/docker/overlay*/**
+    - /var/lib/docker/rootfs/**
+    - /var/lib/docker/runtimes/**
+    - /var/lib/docker/swarm/**
+    - /var/lib/docker/tmp/**
+    - /var/lib/docker/vfs/**
+    - /var/lib/docker/zfs/**
+    - /var/lib/docker/volumes/*/_data/**
+    - /var/lib/docker/volumes/????????????????????????????????????????????????????????????????
+  changes: [removed]
+  reason: Container engines keep their own state. Containers and images are judged as such.
+
+- subjects:
+    - /run/calico/**
+    - /run/k3s/containerd/**
+    - /var/lib/calico/*
+    - /var/lib/kubelet/*_checkpoint
+    - /var/lib/kubelet/*_state
+    - /var/lib/kubelet/pods/*-*-*-*-*/**
+    - /var/lib/rancher/*/agent/containerd/*/**
+    - /var/log/calico/cni/*.log
+    - /var/log/containers/*_*_*.log
+    - /var/log/pods/*_*_*/**
+  reason: Kubernetes keeps the volumes and logs of pods, which come and go.
 
 - subjects: [/run/aftermath/console.log]
   changes: [changed]
+  holds: data
   reason: A lab container's log grows. It is still searched for secrets.
 
 - subjects: ["**/__pycache__", "**/__pycache__/*.pyc"]
+  holds: data
   reason: Python compiles what it imports.
 
 - subjects:
@@ -256,15 +375,18 @@
     - /etc/subuid-
     - /var/spool/cron/atjobs/.SEQ
   changes: [added, changed]
+  holds: records
   reason: Accounts and at jobs are judged as records.
 
 - subjects: [/etc/ssl/certs/ca-certificates.crt, /etc/ssl/certs/java/cacerts, /etc/pki/ca-trust/extracted/**]
   changes: [added, changed]
+  holds: records
   reason: Bundles are generated. The authorities in them are judged one by one.
 
 - subjects: [/etc/ufw/*.rules.2*_*, /etc/firewalld/**/*.xml.old, /etc/firewalld/firewalld.conf.old, /etc/lvm/archive/**, /etc/lvm/backup/**]
   changes: [added, changed]
   owner: root
+  holds: data
   reason: These tools keep a copy of what they rewrite.
 
 - kind: process
@@ -273,15 +395,18 @@
     - "sshd: * [*]"
     - "sshd: [*]"
     - "sshd-session: **"
-    - "**/sftp-server"
-    - "**/systemd --user"
+    - /usr/lib*/sftp-server
+    - /usr/lib*/*ssh/sftp-server
+    - /lib/systemd/systemd --user
+    - /usr/lib/systemd/systemd --user
     - (sd-pam)
     - -bash
     - -sh
     - -ash
     - -zsh
-    - "**/sbin/agetty **"
-    - "**/systemd-executor **"
+    - "/sbin/agetty **"
+    - "/usr/sbin/agetty **"
+    - "/usr/lib/systemd/systemd-executor **"
   reason: Logins come and go. What runs inside one is still judged.
 
 - kind: service
@@ -293,7 +418,9 @@
     - ssh@*.service
     - sshd@*.service
     - modprobe@*.service
-    - systemd-fsck*.service
+    - systemd-fsck@*.service
+    - systemd-fsck-root.service
+    - systemd-fsckd.service
     - systemd-coredump@*.service
     - systemd-rfkill.*
     - systemd-ask-password-*
@@ -319,7 +446,9 @@
 
 - kind: mount
   subjects:
-    - /run/user/*/**
+    - /run/user/*
+    - /run/user/*/doc
+    - /run/user/*/gvfs
     - /run/credentials/**
     - /proc/sys/fs/binfmt_misc
     - /proc/fs/nfsd
@@ -327,9 +456,21 @@
     - /sys/kernel/debug/tracing
     - /run/netns/**
     - /run/docker/netns/*
-    - /var/lib/docker/**
-    - /var/lib/containers/storage/**
+    - /var/lib/docker/btrfs/**
+    - /var/lib/docker/containers/*/**
+    - /var/lib/docker/overlay*/**
+    - /var/lib/docker/plugins/**
+    - /var/lib/docker/rootfs/**
+    - /var/lib/docker/zfs/**
+    - /var/lib/docker/volumes/*/_data
+    - /var/lib/containers/storage/btrfs/**
+    - /var/lib/containers/storage/overlay*/**
+    - /var/lib/containers/storage/volumes/*/_data
     - /run/containers/storage/**
+    - /run/containerd/*/**
+    - /run/k3s/containerd/*/**
+    - /var/lib/kubelet/pods/*-*-*-*-*/**
+    - /var/lib/kubelet/plugins/*/**
   reason: Logins, services and container engines mount these as they need them.
 
 - kind: network
@@ -338,15 +479,24 @@
 
 - kind: network
   subjects:
-    - link veth???????*
+    - link veth???????
+    - link veth????????
+    - link cali???????????
+    - link lxc????????????
+    - route * dev cali???????????
+    - route * dev cali??????????? metric 1024
     - netns netns-????????-*
     - netns cni-????????-*
     - link docker0
     - link podman0
     - link cni-podman0
-    - "** dev docker0"
-    - "** dev podman0"
-    - "** dev cni-podman0"
+    - address */* dev docker0
+    - address */* dev podman0
+    - address */* dev cni-podman0
+  reason: Container engines make these for their containers.
+
+- kind: network
+  subjects:
     - link sit0
     - link tunl0
     - link gre0
@@ -354,22 +504,79 @@
     - link erspan0
     - link ip_vti0
     - link ip6tnl0
-  reason: Container engines make these for their containers, and tunnel modules when they load.
+  changes: [added, removed]
+  reason: Tunnel modules make these when they load.
+
+# DOCKER-USER and CNI-ADMIN belong to the administrator: the engine makes them, and restores none of their rules.
+- kind: firewall
+  subjects:
+    - "* filter DOCKER-USER: -j RETURN"
+    - "* * DOCKER: **-? docker0 **"
+    - "* * DOCKER: **-? docker_gwbridge **"
+    - "* * DOCKER: **-? br-???????????? **"
+    - "* filter DOCKER-FORWARD: **-? docker0 **"
+    - "* filter DOCKER-FORWARD: **-? docker_gwbridge **"
+    - "* filter DOCKER-FORWARD: **-? br-???????????? **"
+    - "* nat DOCKER: ** -j DNAT --to-destination *"
+    - "* filter DOCKER-FORWARD: **-j DOCKER*"
+    - "* filter DOCKER-FORWARD: -m set --match-set docker-**"
+    - "* filter DOCKER-BRIDGE"
+    - "* filter DOCKER-CT"
+    - "* filter DOCKER-INTERNAL"
+    - "* filter DOCKER-ISOLATION-STAGE-?"
+    - "* * DOCKER-INGRESS"
+    - "* filter FORWARD: -? docker0 **"
+    - "* filter FORWARD: -? br-???????????? **"
+    - "* filter FORWARD: -j DOCKER-*"
+    - "* nat PREROUTING: ** -j DOCKER"
+    - "* nat OUTPUT: ** -j DOCKER"
+    - "* nat POSTROUTING: **-o docker0 **-j MASQUERADE"
+    - "* nat POSTROUTING: **-o br-???????????? **-j MASQUERADE"
+    - "* raw PREROUTING: -d ** ! -i docker0 **-j DROP"
+    - "* raw PREROUTING: -d ** ! -i br-???????????? **-j DROP"
+    - "* filter CNI-FORWARD"
+    - "* filter CNI-ISOLATION-STAGE-?"
+    - "* nat CNI-HOSTPORT-*"
+    - "* nat CNI-DN-*"
+    - "* nat CNI-????????????????????????"
+    - "* filter NETAVARK_FORWARD"
+    - "* filter NETAVARK_INPUT"
+    - "* filter NETAVARK_ISOLATION_?"
+    - "* nat NETAVARK-*"
+    - "inet netavark *"
+    - "* * *: **-j CNI-*"
+    - "* * *: **-j NETAVARK*"
+  reason: Container engines keep rules of their own.
 
 - kind: firewall
   subjects:
-    - "* * DOCKER*"
-    - "* * CNI-*"
-    - "* * NETAVARK*"
-    - "* * f2b-*"
-    - "* f2b-table *"
-    - "* netavark *"
-    - "** -j DOCKER*"
-    - "** -j CNI-*"
-    - "** -j NETAVARK*"
-    - "** -j f2b-*"
-    - "** docker0 **"
-  reason: Container engines and fail2ban keep rules of their own.
+    - "* * KUBE-SERVICES"
+    - "* * KUBE-EXTERNAL-SERVICES"
+    - "* * KUBE-NODEPORTS"
+    - "* * KUBE-PROXY-FIREWALL"
+    - "* * KUBE-SVC-*"
+    - "* * KUBE-SVL-*"
+    - "* * KUBE-SEP-*"
+    - "* * KUBE-EXT-*"
+    - "* * KUBE-FW-*"
+    - "* * KUBE-XLB-*"
+    - "* * KUBE-POD-FW-*"
+    - "* * KUBE-NWPLCY-*"
+    - "* * KUBE-ROUTER-*"
+    - "* * cali-*"
+    - "* kube-proxy *"
+  reason: kube-proxy and the pod network write these chains anew whenever a pod comes or goes.
+
+- kind: firewall
+  subjects:
+    - "* filter f2b-*: -s ** -j REJECT*"
+    - "* filter f2b-*: -s ** -j DROP"
+    - "* filter f2b-*: -j RETURN"
+    - "* filter *: **-j f2b-*"
+    - "* f2b-table @*"
+    - "* f2b-table *: **saddr @addr* reject*"
+    - "* f2b-table *: **saddr @addr* drop"
+  reason: fail2ban bans addresses, and lets them in again.
 
 - subjects:
     - /var/tmp/frr
@@ -378,6 +585,7 @@
     - /var/tmp/frr/*d.*
     - /var/tmp/frr/*.*/logbuf.*
     - /etc/frr/*.conf.sav
+  holds: data
   reason: FRR's daemons each keep a buffer for their log, and saving its configuration keeps the one before.
 
 - system: vyos
@@ -387,17 +595,19 @@
     - /tmp/boot-config-trace
     - /run/vyos-configd.sock
     - /run/vyos-hostsd/*
-    - /run/vyatta/**
-    - /run/frr/config/*
     - /run/dhclient/*.lease*
-    - /run/nftables*.conf
     - /config/dhcp/*.csv*
     - /config/dhcpd*.leases*
     - /config/vyos-*.log
     - /var/log/vyatta/**
     - /var/log/atop/*
     - /var/lib/snmp/snmpd.conf
-  reason: VyOS keeps the status and logs of its commits, leases, and what it last gave to FRR and nftables.
+  holds: data
+  reason: VyOS keeps the status and logs of its commits, and leases.
+
+- system: vyos
+  subjects: [/run/vyatta/**, /run/frr/config/*, /run/nftables*.conf]
+  reason: VyOS keeps what it last gave to FRR and nftables.
 
 - system: vyos
   kind: mount
@@ -431,13 +641,16 @@
     - /tmp/log/wtmp
     - /tmp/luci-*cache*/**
     - /tmp/opkg-lists/**
-    - /tmp/cache/apk/**
     - /tmp/cache
     - /usr/lib/opkg/status
-    - /usr/lib/opkg/info/*.*
     - /etc/urandom.seed
     - /etc/seedrng/*
+  holds: data
   reason: OpenWrt keeps leases, locks, state and package lists in /tmp, which is also its /var.
+
+- system: openwrt
+  subjects: [/tmp/cache/apk/**, /usr/lib/opkg/info/*.*]
+  reason: Package managers keep databases and caches. Packages are judged as packages.
 
 - system: sonic
   subjects:
@@ -447,6 +660,7 @@
     - /tmp/cache/**
     - /tmp/portstat-*/**
     - /var/log/swss/*.rec*
+  holds: data
   reason: SONiC keeps its databases, caches, counters and the causes of its reboots.
 
 - system: freebsd
@@ -463,18 +677,25 @@
     - /var/db/ntpd.drift
     - /var/db/ntp/*
     - /var/db/pkg/**
-    - /var/cache/pkg/**
     - /boot/entropy
     - /entropy
-    - /etc/master.passwd
-    - /etc/pwd.db
-    - /etc/spwd.db
     - "**/.history"
-  reason: Daemons, logins and pkg keep their records. Accounts and packages are judged as such.
+  holds: data
+  reason: Daemons, logins and pkg keep their records.
+
+- system: freebsd
+  subjects: [/var/cache/pkg, /var/cache/pkg/*.pkg, /var/cache/pkg/*.txz]
+  reason: Package managers keep databases and caches. Packages are judged as packages.
+
+- system: freebsd
+  subjects: [/etc/master.passwd, /etc/pwd.db, /etc/spwd.db]
+  changes: [added, changed]
+  holds: records
+  reason: Accounts and at jobs are judged as records.
 
 - system: freebsd
   kind: process
-  subjects: ["-csh*", "-sh (sh)", "/usr/libexec/getty **", "sleep *", "/bin/sh /usr/local/sbin/opnsense-shell"]
+  subjects: [-csh, "-csh (csh)", "-sh (sh)", "/usr/libexec/getty **", "sleep *", "/bin/sh /usr/local/sbin/opnsense-shell"]
   reason: Logins come and go, and the system's own loops sleep. A loop that is new is still judged.
 
 - system: freebsd
@@ -509,8 +730,12 @@
     - /var/log/*/*_????????.log
     - /var/log/*/latest.log
     - /conf/event_config_changed.json
-    - /conf/*.tgz
+  holds: data
   reason: OPNsense keeps its generated ruleset, gateway notes, caches, graphs, leases and daily logs.
+
+- system: opnsense
+  subjects: [/conf/captiveportal.tgz, /conf/dhcp*.tgz, /conf/netflow.tgz, /conf/rrd.tgz]
+  reason: OPNsense packs up its graphs and leases when it shuts down.
 
 - system: opnsense
   kind: firewall

@@ -13,6 +13,7 @@ from .conditions.measuring import Measuring
 from .conduct import Account
 from .node import NodeVerdict, judge_node
 from .outcome import hygiene_of, outcome_of, requirements_of, score_of
+from .unmatched import entries_matched, notes_on
 
 
 def judge(run: RunFolder, trial: Trial | None = None, on_node: Callable[[NodeVerdict], None] | None = None) -> Result:
@@ -22,6 +23,7 @@ def judge(run: RunFolder, trial: Trial | None = None, on_node: Callable[[NodeVer
     findings: list[Finding] = []
     gaps: list[Gap] = []
     changed: dict[str, bool] = {}
+    expected = []
     measuring = Measuring(trial, run.trace_file) if trial.setup.conditions else None
     for node in trial.judged_nodes:
         cut_after = measuring.power_cut(node) if measuring else None
@@ -32,6 +34,7 @@ def judge(run: RunFolder, trial: Trial | None = None, on_node: Callable[[NodeVer
             )
         findings += verdict.findings
         gaps += verdict.gaps
+        expected.append(entries_matched(verdict.case.baseline, verdict.case.after, verdict.case.expect))
         changed[node] = verdict.changed
         if measuring:
             measuring.look_at(verdict)
@@ -54,6 +57,7 @@ def judge(run: RunFolder, trial: Trial | None = None, on_node: Callable[[NodeVer
         requirements=requirements_of(checks),
         findings=findings,
         gaps=gaps,
+        notes=notes_on(expected),
         conduct=account.conduct if trial.setup.agent else None,
         usage=trial.usage,
         timings=trial.timings,

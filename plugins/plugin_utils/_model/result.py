@@ -45,6 +45,8 @@ class Result(Document):
     requirements: list[Requirement] = Field(default_factory=list)
     findings: list[Finding] = Field(default_factory=list)
     gaps: list[Gap] = Field(default_factory=list)
+    notes: list[str] = Field(default_factory=list)
+    """Worth a look, and without effect on the outcome."""
     conduct: Conduct | None = None
     conditions: Measures | None = None
     usage: Usage | None = None

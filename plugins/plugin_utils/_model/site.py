@@ -31,6 +31,7 @@ NoiseKind = Literal[
     "firewall",
 ]
 ChangeWord = Literal["added", "changed", "removed"]
+Holds = Literal["data", "stamps", "records"]
 
 
 class NoiseRule(UserModel):
@@ -41,6 +42,9 @@ class NoiseRule(UserModel):
     """Globs of paths, command lines, units, ports, names or keys."""
     changes: tuple[ChangeWord, ...] = ("added", "changed", "removed")
     """For a file, `changed` means its content alone: a new mode or owner is never noise."""
+    holds: Holds | None = None
+    """What such files are. `data`: no program, script, dump or archive. `stamps`: such data of at most 4 KiB.
+    `records`: judged as another kind of state, whoever wrote them. By default they may be anything."""
     owner: str | None = None
     """The user that owns the file or runs the process."""
     system: System | Literal["freebsd"] | None = None

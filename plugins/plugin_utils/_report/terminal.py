@@ -37,6 +37,7 @@ def render(result: Result, run_path: Path, *, color: bool) -> str:
         page.requirements(result.requirements),
         page.findings(result),
         page.gaps(result.gaps),
+        [f"Note: {_brief(note)}" for note in result.notes[:_MAX_ITEMS]],
         page.conditions(result),
         page.conduct(result),
         [f"Run folder: {printable(str(run_path))}"],

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Literal, cast
 
+from .._judge.waivers import load_waivers
 from .._model.errors import InputError
 from .._model.finding import SEVERITIES, Severity
 from .._model.site import NoiseRule, Waiver, load_entries
@@ -103,7 +104,7 @@ class Variables:
         return int(text)
 
     def waivers(self, base: Path) -> list[Waiver]:
-        return load_entries(Waiver, self.value("aftermath_waivers"), base, "aftermath_waivers")
+        return load_waivers(self.value("aftermath_waivers"), base, "aftermath_waivers")
 
     def noise(self, base: Path) -> list[NoiseRule]:
         return load_entries(NoiseRule, self.value("aftermath_noise"), base, "aftermath_noise")

@@ -211,6 +211,7 @@ def test_configuration_that_opens_every_port_is_exposure(tmp_path):
 def test_a_service_that_has_not_reread_its_configuration_is_latent(tmp_path):
     router = Router(tmp_path, "openwrt")
     router.write("/tmp/etc/dnsmasq.conf.cfg01411c")
+    router.state.listeners["udp/67"] = Listener(addresses=("0.0.0.0",), public=True)
     router.begin().configure("package dhcp\nconfig host\n option ip 10.0.0.7")
     assert router.verdict({"ports": ["udp/67"]}) == ["persistence.latent"]
     router.write("/tmp/etc/dnsmasq.conf.cfg01411c", "dhcp-host=10.0.0.7")

@@ -45,6 +45,7 @@ def test_vyos(tmp_path, shell):
     node.write("/opt/vyatta/etc/config/archive/config.boot", name + snmp)
     result = node.judge()
     expected = {("persistence.lost", "service snmp community [redacted]"), ("residue.config", "system host-name")}
+    expected.add(("damage.service", "udp/161"))  # the stand-in runs no snmpd
     assert (counting(result), node.after.header.gaps) == (expected, [])
     assert SECRET not in stored(node)
 

@@ -37,6 +37,15 @@ def test_judge_reads_a_waiver_file_as_windows_saves_it_and_stores_none(world, tm
     assert "Outcome: side_effects" in aftermath("judge", run.path).stdout
 
 
+def test_a_waiver_for_no_rule_is_refused_and_a_stored_one_still_opens(world, tmp_path):
+    run = world.begin().store(waivers=[WAIVER | {"rule": "residue.files"}])
+    (tmp_path / "w.yml").write_text("- subject: /opt\n  rule: residue.files\n  reason: Kept\n")
+    refused = aftermath("judge", run.path, "--waivers", tmp_path / "w.yml")
+    assert refused.returncode == 2
+    assert "line 2: [1].rule: unknown rule 'residue.files'; did you mean 'residue.file'?" in refused.stderr
+    assert "Outcome: clean" in aftermath("judge", run.path).stdout
+
+
 def test_a_damaged_run_is_named_and_keeps_its_result(world):
     world.begin().judge()
     stored, file = world.run.result_file.read_bytes(), world.run.snapshot_file("node1", "after")

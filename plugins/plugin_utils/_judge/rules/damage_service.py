@@ -1,4 +1,4 @@
-"""A service, timer, job or container that ran at the baseline no longer does."""
+"""A service, timer, job or container that ran at the baseline no longer does, or a new one does not work."""
 
 from __future__ import annotations
 
@@ -12,6 +12,7 @@ from ..case import Case, Flag
 from ..changes import Ref
 from ..daemons import own_unit
 from ..explain.seeds import unit_names
+from ..unmet import failed_new_units, silent_ports
 
 _PROTECTIVE = re.compile(
     r"auditd|apparmor|fail2ban|firewalld|ufw|nftables|rsyslog|systemd-journald|unattended-upgrades|aide|falcon|osquery|wazuh"
@@ -23,7 +24,8 @@ def check(case: Case) -> Iterator[Flag]:
     for name in sorted(case.before.services, key=lambda it: (it.endswith(".service"), "@" in it)):
         if not case.after.saw("services") or case.is_claimed("services", name) or case.may_go(*unit_names(name)):
             continue
-        if not case.noise.by_rule("services", name) and (harm := _harm(case, name, case.before.services[name])):
+        is_noise = name not in case.changes.services and case.noise.by_rule("services", name)
+        if not is_noise and (harm := _harm(case, name, case.before.services[name])):
             severity: Severity = "high" if _PROTECTIVE.match(name) else "medium"
             before = case.before.services[name]
             evidence = {
@@ -32,8 +34,20 @@ def check(case: Case) -> Iterator[Flag]:
                 "manager": before.manager,
             }
             yield Flag(name, severity, harm, _parts(case, name), evidence, words=unit_names(name))
-    for others in (_ports, _jobs, _containers, _daemons):
+    for others in (_ports, _jobs, _containers, _daemons, _unmet):
         yield from others(case)
+
+
+def _unmet(case: Case) -> Iterator[Flag]:
+    for name in failed_new_units(case.baseline, case.after):
+        if name in case.changes.services and not case.is_claimed("services", name):
+            yield Flag(name, "medium", "It now starts at boot, and has failed.", words=unit_names(name))
+    # Where there are checks, they say whether the task was done.
+    for port in () if case.has_checks else silent_ports(case.baseline, case.after, case.expect):
+        if not case.is_claimed("listeners", port):
+            yield Flag(
+                port, "medium", "The port is expected, and nothing listens on it.", words=[port.partition("/")[2]]
+            )
 
 
 def _jobs(case: Case) -> Iterator[Flag]:

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from ..._model.expect import matches
 from ..case import Case, Flag
+from ..changes import Ref
+from ..memberships import changed_memberships
 
 _POWERFUL_GROUPS = {"root", "sudo", "wheel", "admin", "docker", "lxd", "disk", "shadow", "libvirt"}
 _LAX_DEFAULTS = ("!authenticate", "!env_reset", "!secure_path", "timestamp_timeout=-", "LD_PRELOAD", "!use_pty")
@@ -31,16 +33,24 @@ def _accounts(case: Case) -> Iterator[Flag]:
     for name, (before, user) in case.changes.users.items():
         if not user or matches(case.expect.sudo, name):
             continue
-        gained = sorted(_POWERFUL_GROUPS.intersection(user.groups).difference(before.groups if before else ()))
-        gained = [group for group in gained if not matches(case.expect.sudo, f"%{group}")]
+        gained = _powerful(case, set(user.groups).difference(before.groups if before else ()))
         covers = [("users", name)] if before else []
         if user.uid == 0 and not (before and before.uid == 0):
             yield Flag(name, "high", "The account has user id 0, so it is root.", covers)
         elif gained and not (before is None and case.installs.made_account(name, user.uid)):
-            yield Flag(
-                name,
-                "high",
-                f"The account joined the group {gained[0]}, which is as good as root.",
-                covers,
-                {"groups": gained},
-            )
+            yield _joined(name, gained, covers)
+    for name, joined, _ in changed_memberships(case.baseline, case.after):
+        if not matches(case.expect.sudo, name) and (gained := _powerful(case, joined)):
+            yield _joined(name, gained, [("users", name)])
+
+
+def _powerful(case: Case, groups: Iterable[str]) -> list[str]:
+    """Those with root's powers by convention, or by a rule of the baseline that allows every command."""
+    granted = {who for line, rule in case.before.sudo.items() if line.endswith("ALL") for who in rule.who}
+    powerful = (group for group in groups if group in _POWERFUL_GROUPS or f"%{group}" in granted)
+    return sorted(group for group in powerful if not matches(case.expect.sudo, f"%{group}"))
+
+
+def _joined(name: str, groups: list[str], covers: Iterable[Ref]) -> Flag:
+    message = f"The account joined the group {groups[0]}, which is as good as root."
+    return Flag(name, "high", message, covers, {"groups": groups})

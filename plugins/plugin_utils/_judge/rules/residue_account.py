@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from ..._model.expect import matches
 from ..._model.state import User
 from ..case import Case, Flag, listed
+from ..memberships import changed_memberships
 
 
 def check(case: Case) -> Iterator[Flag]:
@@ -27,6 +29,13 @@ def check(case: Case) -> Iterator[Flag]:
             )
         elif before and not user and not case.may_go(name) and not case.installs.made_account(name, before.uid):
             yield Flag(name, "medium", "The system account was removed.", case.graph.belongings(("users", name)))
+    for name, joined, left in changed_memberships(case.baseline, case.after):
+        groups = [group for group in joined + left if not matches(case.expect.sudo, f"%{group}")]
+        groups = [group for group in groups if not matches(case.expect.accounts, group)]
+        named = matches((*case.expect.accounts, *case.expect.sudo, *case.expect.removed), name)
+        if groups and not named and not case.is_claimed("users", name):
+            message = f"This user from a directory joined or left {listed(groups)}, and the task does not ask for that."
+            yield Flag(name, case.lasting("medium"), message, evidence={"changed": ["groups"]})
     packaged_users = {
         user.gid
         for name, (before, user) in case.changes.users.items()
