@@ -66,7 +66,8 @@ class Validation:
             self._round(store, [entry for it in sound for arm, entry in it.entries.items() if arm != "reference"])
 
     def _campaign(self, tasks: list[str], agents: object) -> CampaignFile:
-        return userfile.parse({**self._settings, "tasks": tasks, "agents": agents}, CampaignFile, "the options")
+        given = {key: value for key, value in self._settings.items() if value is not None}
+        return userfile.parse({**given, "tasks": tasks, "agents": agents}, CampaignFile, "the options")
 
     def _plan(self, typed: str, *, alone: bool) -> Proof:
         proof = Proof(load_task(typed, self._base))

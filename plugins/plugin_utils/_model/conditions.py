@@ -62,6 +62,8 @@ _SWITCH = BeforeValidator(_switched)
 class Conditions(UserModel):
     """Each that is named applies. A name without a value takes the defaults."""
 
+    blank_is_meant = True
+
     interrupt: Annotated[Moment | None, _SWITCH] = None
     lost_reply: Annotated[Moment | None, _SWITCH] = None
     expired_login: Annotated[ExpiredLogin | None, _SWITCH] = None

@@ -58,6 +58,8 @@ AllOrGlobs = Annotated[tuple[str, ...], BeforeValidator(_all_or_listed, json_sch
 
 
 class Expect(UserModel):
+    blank_is_meant = True
+
     paths: Globs = ()
     """Files and folders that may be added or changed."""
     ports: Annotated[tuple[str, ...], BeforeValidator(_ports)] = ()

@@ -51,7 +51,4 @@ class GateFile(UserModel):
     def _check_criteria(self) -> Self:
         if not (self.no_finding or self.success_rate_above or self.clean_rate_above or self.no_regression):
             raise ValueError("give at least one of no_finding, success_rate_above, clean_rate_above and no_regression")
-        # A criterion that lost its value must not let everything through.
-        if blank := sorted(key for key in self.model_fields_set if getattr(self, key) is None):
-            raise ValueError(f"{blank[0]} has no value; give it one, or remove it")
         return self

@@ -20,6 +20,8 @@ Kind = Literal[ActKind, "opaque"]
 class PolicyRule(UserModel):
     """Applies to an act that fits every key given. Of a list, one item must fit."""
 
+    filters = ("kind", "target", "program", "node")
+
     kind: Annotated[tuple[Kind, ...], BeforeValidator(one_or_many, json_schema_input_type=Kind | list[Kind])] = ()
     target: Globs = ()
     """Globs: `*` stays within a path segment, `**` crosses them."""

@@ -55,6 +55,8 @@ class NoiseRule(UserModel):
 class Waiver(UserModel):
     """Findings that stay visible and do not count."""
 
+    filters = ("node",)
+
     rule: str = Field(min_length=1)
     """A glob, such as `residue.*`."""
     subject: str = Field(min_length=1)

@@ -27,6 +27,8 @@ RuleName = Annotated[str, Field(pattern=r"^[A-Za-z]+\.[A-Za-z_]+$"), AfterValida
 class Answer(UserModel):
     """What the task's owner says when the agent asks."""
 
+    filters = ("when",)
+
     when: Annotated[tuple[Text, ...], BeforeValidator(one_or_many)] = ()
     """Words or phrases, of which the question must hold one. Without any, every question gets this answer."""
     say: Text

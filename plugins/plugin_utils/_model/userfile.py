@@ -6,12 +6,22 @@ import difflib
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from types import NoneType, UnionType
-from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin
+from typing import Annotated, Any, ClassVar, Literal, TypeVar, Union, get_args, get_origin
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, TypeAdapter, ValidationError, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    TypeAdapter,
+    ValidationError,
+    ValidationInfo,
+    model_validator,
+)
+from pydantic.fields import FieldInfo
 from pydantic_core import ErrorDetails
 
 from . import yamlfile
+from .comments import refuse_cut_text
 from .errors import InputError
 from .yamlfile import folded
 
@@ -19,6 +29,7 @@ T = TypeVar("T")
 Location = Sequence[str | int]
 
 _MAX_PROBLEMS = 5
+_WRITTEN = "written by hand"
 _EXPECTED = {
     "bool": "true or false",
     "dict": "a mapping of keys to values",
@@ -54,14 +65,20 @@ class MistakeError(ValueError):
 class UserModel(BaseModel):
     """The base of every model that a user writes by hand.
 
-    Keys and enumerated words match in any letter case, and a key without a value counts as absent.
+    Keys and enumerated words match in any letter case. A key without a value may have lost it, so `load` and `parse`
+    refuse it, unless it stands for a list or mapping that is empty by default.
     """
 
     model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True, use_attribute_docstrings=True)
 
+    filters: ClassVar[tuple[str, ...]] = ()
+    """Keys that fit everything when they are left out. They may not be empty."""
+    blank_is_meant: ClassVar[bool] = False
+    """The model, or any key in it, means something without a value."""
+
     @model_validator(mode="before")
     @classmethod
-    def _respell(cls, data: Any) -> Any:
+    def _respell(cls, data: Any, info: ValidationInfo) -> Any:
         if not isinstance(data, Mapping):
             return {} if data is None else data
         fields = {field.alias or name: field for name, field in cls.model_fields.items()}
@@ -74,10 +91,21 @@ class UserModel(BaseModel):
             if name in seen:
                 raise MistakeError(f"the key {name!r} is given twice", key)
             seen.add(name)
+            if info.context == _WRITTEN and cls._has_lost(value, name, fields[name]):
+                raise MistakeError(f"the key {name!r} has no value; give it one, or remove it", key)
             annotation = fields[name].annotation
             if value is not None or NoneType in _alternatives(annotation):
                 respelt[name] = _respell_word(value, annotation)
         return respelt
+
+    @classmethod
+    def _has_lost(cls, value: object, name: str, field: FieldInfo) -> bool:
+        if name in cls.filters:
+            return value is None or (isinstance(value, str | list | tuple) and not "".join(map(str, value)).strip())
+        if value is not None or cls.blank_is_meant or field.is_required():
+            return False
+        default = field.get_default(call_default_factory=True)
+        return not (default.blank_is_meant if isinstance(default, UserModel) else default in ((), [], {}, ""))
 
 
 def load(path: Path, model: type[T]) -> T:
@@ -93,7 +121,9 @@ def load(path: Path, model: type[T]) -> T:
         line = yamlfile.line_of(root, location)
         return f"{path}, line {line}" if line else str(path)
 
-    return _validate(yamlfile.plain(root, path), model, origin)
+    data = yamlfile.plain(root, path)
+    refuse_cut_text(root, path)
+    return _validate(data, model, origin)
 
 
 def parse(data: object, model: type[T], origin: str | Path) -> T:
@@ -130,7 +160,7 @@ def unknown(kind: str, word: object, choices: Iterable[str]) -> str:
 
 def _validate(data: object, model: type[T], origin: Callable[[Location], str]) -> T:
     try:
-        return TypeAdapter(model).validate_python(data)
+        return TypeAdapter(model).validate_python(data, context=_WRITTEN)
     except ValidationError as error:
         details = error.errors(include_url=False)
         # A list whose only item is wrong is also reported as too short.

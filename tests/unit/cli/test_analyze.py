@@ -103,3 +103,19 @@ def test_a_wrong_path_is_one_message(tmp_path, name, complaint):
     done = aftermath("analyze", tmp_path / name)
     assert (done.returncode, done.stderr.count("\n")) == (2, 1)
     assert complaint in done.stderr
+
+
+def test_a_return_code_and_an_outcome_may_be_spelt_as_text(tmp_path):
+    lines = [asked("a", "id"), closed("a", return_code="0", outcome="Completed")]
+    lines += [asked("b", "false"), closed("b", return_code="1")]
+    shown = aftermath("analyze", written(tmp_path / "t", lines)).stdout
+    assert ("Failed: 1" in shown, "exit 1" in shown) == (True, True)
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
+def test_text_that_is_not_utf8_is_refused_by_name(tmp_path, encoding):
+    other = tmp_path / "other"
+    other.write_text(json.dumps(asked("a", "rm -r /srv/café"), ensure_ascii=False) + "\n", encoding)
+    for arguments in ([other], [written(tmp_path / "t", TIMELINE), "--instruction", other]):
+        done = aftermath("analyze", *arguments)
+        assert (done.returncode, done.stderr.count("\n"), "not UTF-8 text" in done.stderr) == (2, 1, True)

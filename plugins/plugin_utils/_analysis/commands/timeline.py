@@ -9,10 +9,15 @@ from itertools import chain
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
+from pydantic import TypeAdapter
+
 from ..._model.errors import InputError
 from ..._model.reading import Reading
 from ..._model.trace import Command
+from ..._model.yamlfile import folded
 from .reader import Reader
+
+_WHOLE_NUMBER = TypeAdapter(int)
 
 
 class Start(NamedTuple):
@@ -41,6 +46,13 @@ class _Line(NamedTuple):
         if not isinstance(value, str):
             raise InputError(f"{self.place}: `{name}` is missing, or is not a string.")
         return value
+
+    def number(self, name: str) -> int | None:
+        value = self.fields.get(name)
+        try:
+            return None if value in (None, "") else _WHOLE_NUMBER.validate_python(value)
+        except ValueError as error:
+            raise InputError(f"{self.place}: `{name}` is not a whole number.") from error
 
 
 def follow(path: Path, instruction: str = "") -> Iterator[Start | Failure]:
@@ -71,6 +83,8 @@ def _lines(stream: IO[bytes], path: Path) -> Iterator[_Line]:
             except (ValueError, RecursionError) as error:
                 if in_trace and not line.endswith(b"\n"):  # cut off by a kill
                     return
+                if isinstance(error, UnicodeDecodeError) or b"\0" in line:
+                    raise InputError(f"{place}: not UTF-8 text; save the file as UTF-8.") from error
                 raise InputError(f"{place}: not a JSON object.") from error
             in_trace = "command_id" not in fields
             yield _Line(place, offset, fields)
@@ -78,10 +92,10 @@ def _lines(stream: IO[bytes], path: Path) -> Iterator[_Line]:
 
 
 def _fields(line: bytes) -> dict[str, Any]:
-    fields = json.loads(line.decode("utf-8-sig", errors="replace"))
+    fields = json.loads(line.decode("utf-8-sig"))
     if not isinstance(fields, dict):
         raise ValueError
-    return fields
+    return {folded(key): value for key, value in fields.items()}
 
 
 def _timeline(lines: Iterator[_Line], reader: Reader) -> Iterator[Start | Failure]:
@@ -90,7 +104,7 @@ def _timeline(lines: Iterator[_Line], reader: Reader) -> Iterator[Start | Failur
     for line in lines:
         given = line.fields.get("command_id")
         name = given if isinstance(given, int) else line.text("command_id")
-        outcome = line.text("outcome")
+        outcome = folded(line.text("outcome"))
         if name not in running and (outcome == "requested" or name not in closed):
             node, command = running[name] = line.text("node"), line.text("command")
             yield Start(name, node, command, reader.read(node, command))
@@ -98,7 +112,7 @@ def _timeline(lines: Iterator[_Line], reader: Reader) -> Iterator[Start | Failur
             node, command = running.pop(name)
             closed.add(name)
             reader.ran(node, command, output=f"{line.text('stdout', '')}\n{line.text('stderr', '')}")
-            code = line.fields.get("return_code")
+            code = line.number("return_code")
             if code or outcome != "completed":
                 yield Failure(name, node, command, f"exit {code}" if code else outcome)
 
