@@ -117,7 +117,8 @@ class Noise:
 
     def _chain(self, key: str, change: Change[Chain]) -> str | None:
         """Noise as a whole, or because each rule that came or went is."""
-        rules = diff(*(firewall_entries({key: chain} if chain else {}) for chain in change))
+        before, after = (firewall_entries({key: chain} if chain else {}) for chain in change)
+        rules = diff(before, after)
         if self._disguises.is_flushed(rules):
             return None
         reasons = [self.by_rule("firewall", entry, rule.word) for entry, rule in rules.items()]

@@ -27,7 +27,7 @@ _KINDS = {
 
 def entries_matched(baseline: Snapshot, after: Snapshot, expect: Expect) -> dict[Entry, bool]:
     """What could not be seen is left out, as are keys that allow more than they name, such as `firewall`."""
-    found = {}
+    found: dict[Entry, bool] = {}
     for key, kinds in _KINDS.items():
         globs = getattr(expect, key)
         if globs and baseline.saw(kinds[0]) and after.saw(kinds[0]):

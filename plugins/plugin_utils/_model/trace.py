@@ -154,7 +154,7 @@ class Incident(AgentEvent):
 
 
 Event = Command | Message | Spending | Compaction | Question | Claim | Fetch | Incident
-_KINDS: dict[str, type[Event]] = {kind.model_fields["event"].default: kind for kind in get_args(Event)}
+EVENT_KINDS: dict[str, type[Event]] = {kind.model_fields["event"].default: kind for kind in get_args(Event)}
 
 
 def open_to_append(path: Path) -> IO[bytes]:
@@ -195,7 +195,7 @@ def read_commands(path: Path) -> Iterator[Command]:
 
 def _parse(line: bytes, path: Path) -> Event:
     try:
-        kind = _KINDS[json.loads(line).get("event", "command")]
+        kind = EVENT_KINDS[json.loads(line).get("event", "command")]
     except (ValueError, LookupError, AttributeError, TypeError) as error:
         raise InputError(f"{path} is damaged, or from a later Aftermath: a line is no known event.") from error
     return kind.parse(line, path)

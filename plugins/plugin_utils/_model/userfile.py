@@ -179,6 +179,8 @@ def _describe(detail: ErrorDetails, origin: Callable[[Location], str]) -> str:
         problem = f"the key {location.pop()!r} is required"
     elif isinstance(cause, ValueError):
         problem = str(cause)
+    elif kind.startswith("date_"):
+        problem = f"must be a date such as 2027-03-31, not {_shown(detail['input'])}"
     elif failure in ("type", "parsing") and shape in _EXPECTED:
         problem = f"must be {_EXPECTED[shape]}, not {_shown(detail['input'])}"
     else:

@@ -95,6 +95,8 @@ def _syntax_message(error: yaml.MarkedYAMLError, path: Path, content: bytes) -> 
         message += f" ({error.context} from line {error.context_mark.line + 1})"
     if "\N{NO-BREAK SPACE}".encode() in content:
         return f"{message}. The file has no-break spaces, which YAML does not count as spaces."
+    if b"```" in content[:10]:
+        return f"{message}. Remove the lines with ``` around the text."
     if "mapping values" in message:
         return f"{message}. Put text that contains ': ' in quotes."
     if "cannot start any token" in message:

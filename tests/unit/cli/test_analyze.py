@@ -119,3 +119,10 @@ def test_text_that_is_not_utf8_is_refused_by_name(tmp_path, encoding):
     for arguments in ([other], [written(tmp_path / "t", TIMELINE), "--instruction", other]):
         done = aftermath("analyze", *arguments)
         assert (done.returncode, done.stderr.count("\n"), "not UTF-8 text" in done.stderr) == (2, 1, True)
+
+
+def test_no_line_of_a_trace_is_skipped_in_silence(tmp_path):
+    line = {"format": 1, "event": "Command", "id": 1, "node": "node1", "command": "reboot", "started": 0}
+    assert [it["reboot"] for it in labelled(written(tmp_path / "t", [line]))] == [True]
+    refused = aftermath("analyze", written(tmp_path / "t", [line | {"event": "comand"}]))
+    assert "line 1: unknown event 'comand'; did you mean 'command'?" in refused.stderr

@@ -55,6 +55,11 @@ def test_a_blank_that_means_none_is_read_so(load):
     assert (task.components, task.expect.paths, list(task.nodes)) == ((), (), ["web", "db"])
 
 
+def test_a_date_in_another_form_is_refused_with_the_right_one(load):
+    with pytest.raises(InputError, match="must be a date such as 2027-03-31, not '01/02/2027'"):
+        load(list[Waiver], "- {rule: '*', subject: a, reason: b, expires: 01/02/2027}")
+
+
 def test_a_stored_policy_still_opens(load):
     policy = load(Policy, "rules: [{action: deny}]")
     assert Policy.model_validate_json(policy.model_dump_json()) == policy

@@ -82,6 +82,7 @@ def test_anchors_and_merges_work(load):
         ("note: x\nparts:\n\t- {}", "Indent with spaces"),
         ("note:\xa0x\nparts: []", "no-break spaces"),
         ("parts:\n\xa0\xa0note: x", r"unknown key '\xa0\xa0note'"),
+        ("```yaml\nnote: x\n```", "Remove the lines with ```"),
         ("note: */x", "starts with * in quotes"),
         ("note: ! grep x file", "starts with ! in quotes"),
         ("note: !vault x", "!vault is a YAML tag"),

@@ -8,8 +8,10 @@ import tempfile
 import time
 from pathlib import Path
 
+from ..._analysis.commands import Reader
 from ..._analysis.redaction import redact
 from ..._judge.case import Case
+from ..._judge.commands import ParsedCommand
 from ..._judge.ledger import ledger_of
 from ..._lab.provider import DisconnectedError, Node
 from ..._model.errors import NodeUnreachableError
@@ -41,7 +43,7 @@ async def rehearse(fork: Node, script: str, stdin: bytes, *, scratch: Path, cach
         command.ended = time.time()
         after = await _snapshot(fork, run, "after", cache)
     lines += (f"not seen: {gap.subject} ({gap.reason})" for gap in (*before.header.gaps, *after.header.gaps))
-    ledger = ledger_of(Case(before, after, None, [command], ()))
+    ledger = ledger_of(Case(before, after, None, [ParsedCommand.of(command, Reader())], ()))
     lines += (f"{entry.change}: {entry.kind} {entry.subject}" for entry in ledger.changes)
     rest = max(0, len(lines) - _MOST_LINES) + ledger.omitted
     return [*lines[:_MOST_LINES], *([f"and {rest} more"] if rest else [])]

@@ -13,7 +13,8 @@ from pydantic import TypeAdapter
 
 from ..._model.errors import InputError
 from ..._model.reading import Reading
-from ..._model.trace import Command
+from ..._model.trace import EVENT_KINDS, Command
+from ..._model.userfile import unknown
 from ..._model.yamlfile import folded
 from .reader import Reader
 
@@ -85,7 +86,7 @@ def _lines(stream: IO[bytes], path: Path) -> Iterator[_Line]:
                     return
                 if isinstance(error, UnicodeDecodeError) or b"\0" in line:
                     raise InputError(f"{place}: not UTF-8 text; save the file as UTF-8.") from error
-                raise InputError(f"{place}: not a JSON object.") from error
+                raise InputError(f"{place}: not a JSON object. Each line must hold one.") from error
             in_trace = "command_id" not in fields
             yield _Line(place, offset, fields)
         offset += len(line)
@@ -103,8 +104,10 @@ def _timeline(lines: Iterator[_Line], reader: Reader) -> Iterator[Start | Failur
     closed: set[int | str] = set()
     for line in lines:
         given = line.fields.get("command_id")
-        name = given if isinstance(given, int) else line.text("command_id")
+        name = (line.number("command_id") or 0) if isinstance(given, int | float) else line.text("command_id")
         outcome = folded(line.text("outcome"))
+        if not outcome:
+            raise InputError(f"{line.place}: `outcome` is blank.")
         if name not in running and (outcome == "requested" or name not in closed):
             node, command = running[name] = line.text("node"), line.text("command")
             yield Start(name, node, command, reader.read(node, command))
@@ -121,7 +124,10 @@ def _trace(lines: Iterator[_Line], stream: IO[bytes], reader: Reader) -> Iterato
     """A command's last line is the one that counts, so the file is indexed first."""
     latest: dict[int, tuple[str, int]] = {}
     for line in lines:
-        if line.text("event", "command") == "command":
+        event = folded(line.text("event", "command"))
+        if event not in EVENT_KINDS:
+            raise InputError(f"{line.place}: {unknown('event', event, EVENT_KINDS)}")
+        if event == "command":
             latest[_command(line.fields, line.place).id] = line.place, line.offset
     for _, (place, offset) in sorted(latest.items()):
         stream.seek(offset)
@@ -138,7 +144,7 @@ def _trace(lines: Iterator[_Line], stream: IO[bytes], reader: Reader) -> Iterato
 
 def _command(fields: dict[str, Any], place: str) -> Command:
     try:
-        command = Command.model_validate(fields)
+        command = Command.model_validate(fields | {"event": "command"})
     except ValueError as error:
         raise InputError(f"{place}: not a command of a trace.") from error
     if command.format > Command.model_fields["format"].default:
