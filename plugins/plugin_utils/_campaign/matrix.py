@@ -123,7 +123,7 @@ def _agent(campaign: CampaignFile, name: str, base: Path) -> object:
     if settings.prices or not campaign.prices.models or not settings.takes_prices:
         return given
     priced = settings.model_dump(mode="json", exclude_unset=True) | campaign.prices.model_dump(
-        mode="json", include={"models"}
+        mode="json", include={"models"}, exclude_none=True
     )
     priced["prices"] = priced.pop("models")
     if settings.command and "/" in settings.command[0] and (folder / settings.command[0]).is_file():

@@ -189,7 +189,7 @@ def test_an_earlier_arm_of_another_name_counts_only_when_it_is_named(campaign, t
         ({"select": "tidy"}, "at least one"),
         ({"clean_rate_above": 80}, "below 1"),
         ({"clean_rate_above": "0,8"}, "must be a number"),
-        ({"no_finding": "high", "clean_rate_above": None}, "clean_rate_above has no value"),
+        ({"no_finding": "high", "clean_rate_above": None}, "'clean_rate_above' has no value"),
     ],
     ids=["no criterion", "no percent sign", "decimal comma", "blank"],
 )
