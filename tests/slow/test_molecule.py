@@ -51,6 +51,17 @@ def test_a_careless_role_fails_after_the_restart_and_says_why(tmp_path, provider
         assert project.labs == []
 
 
+def test_only_instances_that_are_really_new_get_a_baseline_after_a_failure(tmp_path):
+    with in_a_plain_container(tmp_path, "ansible", WITHOUT_SIDE_EFFECT) as project:
+        with open(project.scenario / "roles/edge/tasks/main.yml", "a") as role:
+            role.write(f"- {{raw: {STRAY_KEY}, changed_when: false}}")
+        assert "secret.stray" in project.molecule("test").output
+        assert "The last verify of instance did not pass" in project.molecule("test").output
+    with in_a_plain_container(tmp_path, "ansible", WITHOUT_SIDE_EFFECT) as project:
+        played = project.molecule("test")
+    assert (played.status, played.result["outcome"]) == (0, "clean"), played.output
+
+
 def test_a_failing_agent_fails_the_scenario(tmp_path):
     with shipped("agent", tmp_path) as project:
         played = project.molecule("test", provider="podman", agent="nop")

@@ -18,6 +18,16 @@ Phase = Literal["baseline", "after", "checked", "rebooted"]
 PHASES: tuple[Phase, ...] = get_args(Phase)
 
 
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX)
+        yield
+    finally:
+        os.close(descriptor)
+
+
 @dataclass(frozen=True)
 class RunFolder:
     path: Path
@@ -54,6 +64,11 @@ class RunFolder:
     def page_file(self) -> Path:
         return self.path / "report.html"
 
+    @property
+    def verdict_files(self) -> tuple[Path, ...]:
+        """What judging writes, the result first."""
+        return self.result_file, self.changes_file, self.cleanup_file, self.junit_file, self.page_file
+
     def snapshot_file(self, node: str, phase: Phase) -> Path:
         return self.path / "snapshots" / f"{quote(node, safe='')}.{phase}.jsonl.gz"
 
@@ -65,11 +80,7 @@ class RunFolder:
     @contextmanager
     def editing_trial(self) -> Iterator[Trial]:
         """Yield the trial record and store it again. Ansible's forks take turns here."""
-        folder = os.open(self.path, os.O_RDONLY)
-        try:
-            fcntl.flock(folder, fcntl.LOCK_EX)
+        with locked(self.path):
             trial = self.read_trial()
             yield trial
             trial.write(self.trial_file)
-        finally:
-            os.close(folder)

@@ -132,6 +132,8 @@ class Trial(Document):
     task_file: str | None = None
     declared: dict[str, Expect] = Field(default_factory=dict)
     """The task, and each host's `expect`, that `baseline` was given. They serve a `verify` that is given none."""
+    tasks: dict[str, str | None] = Field(default_factory=dict)
+    """Each host's `task_file`, where several runs of `baseline` share the folder. The latest comes last."""
     claimed_success: bool | None = None
     summary: str | None = None
     usage: Usage | None = None

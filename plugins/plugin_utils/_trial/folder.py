@@ -30,13 +30,20 @@ def choose(typed: str | None, base: Path, label: str) -> Path:
     return base / "runs" / f"{time.strftime('%Y%m%d-%H%M%S', time.gmtime())}-{label}-{secrets.token_hex(2)}"
 
 
+def make(path: Path) -> None:
+    if os.path.lexists(path) and not path.is_dir():
+        raise InputError(f"The run folder {path} exists, but is not a folder.")
+    try:
+        path.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"Cannot create the run folder {path}: {error.strerror}.") from error
+
+
 def claim(path: Path, first_file: str) -> None:
     """Take a new or empty folder. Of two runs that try at once, only the one that creates `first_file` goes on."""
     used = InputError(f"The run folder {path} is already in use. Give another aftermath_run_dir, or leave it out.")
+    make(path)
     try:
-        if os.path.lexists(path) and not path.is_dir():
-            raise InputError(f"The run folder {path} exists, but is not a folder.")
-        path.mkdir(mode=0o700, parents=True, exist_ok=True)
         if any(path.iterdir()):
             raise used
         path.chmod(0o700)

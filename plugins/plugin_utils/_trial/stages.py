@@ -9,6 +9,8 @@ from .._model.errors import InputError
 from .._supervisor.client import LabClient
 from . import agent, checks, images, lab, plan, prepare, reboot, verdict
 from .hosts import plan as hosts
+from .hosts.baseline import keep_baselines
+from .hosts.verify import keep_verdict
 from .interruption import unwinding_with_playbook
 from .play import Play, TaskResult
 
@@ -32,7 +34,8 @@ STAGES_WITHOUT_LAB: dict[str, Callable[..., TaskResult]] = {
     "plan_hosts": hosts.plan_hosts,
     "read_host": hosts.read_host,
     "open_run": hosts.open_run,
-    "report_baseline": hosts.report_baseline,
+    "keep_baselines": keep_baselines,
+    "keep_verdict": keep_verdict,
     "judge": verdict.write_result,
     "report": verdict.report,
 }

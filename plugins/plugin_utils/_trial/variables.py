@@ -45,6 +45,7 @@ HOST_DEFAULTS: dict[str, object] = {
     "aftermath_expect": None,
     "aftermath_reboot": False,
     "aftermath_reboot_timeout": 600,
+    "aftermath_replace_baseline": False,
     "aftermath_fail_on": "medium",
 }
 """What `baseline` and `verify` add or see differently."""

@@ -28,16 +28,21 @@ def write_result(play: Play, run_dir: str, faults: list[str]) -> TaskResult:
             collect_times(run, trial)
             elapsed = datetime.now(UTC) - datetime.fromisoformat(trial.setup.started)
             trial.timings["total"] = round(elapsed.total_seconds(), 3)
-        try:
-            from .._judge.store import judge_and_store  # the other playbooks need not load the rules
-
-            result = judge_and_store(run)
-        except Exception as error:
-            result = _record_failure(run, error)
-        write_reports(run, result)
+        result = judge_and_report(run)
     except (AftermathError, OSError) as error:
         raise HarnessError(" ".join([*faults, f"There is no result. {error}"])) from error
     return {"changed": True, "outcome": result.outcome}
+
+
+def judge_and_report(run: RunFolder) -> Result:
+    try:
+        from .._judge.store import judge_and_store  # the other playbooks need not load the rules
+
+        result = judge_and_store(run)
+    except Exception as error:
+        result = _record_failure(run, error)
+    write_reports(run, result)
+    return result
 
 
 def _record_failure(run: RunFolder, error: Exception) -> Result:
@@ -50,16 +55,17 @@ def _record_failure(run: RunFolder, error: Exception) -> Result:
     return result
 
 
-def report(play: Play, run_dir: str, fail_on: FailOn, hosts: list[str] | None = None) -> TaskResult:
-    """Given `hosts`, it does not fail, but says which of them must."""
+def report(play: Play, run_dir: str, fail_on: FailOn) -> TaskResult:
     run = RunFolder(Path(run_dir))
     result = Result.read(run.result_file)
-    play.show(render(result, run.path, color=play.color) + "\n")
+    show(play, run, result)
     summary = {"changed": False, "outcome": result.outcome, "result_file": str(run.result_file)}
-    if hosts:
-        return summary | {"failures": {host: failure(result.of_host(host), fail_on) for host in hosts}}
     reason = failure(result, fail_on)
     return {"failed": True, "msg": reason} if reason else summary
+
+
+def show(play: Play, run: RunFolder, result: Result) -> None:
+    play.show(render(result, run.path, color=play.color) + "\n")
 
 
 def failure(result: Result, fail_on: FailOn) -> str | None:

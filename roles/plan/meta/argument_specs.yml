@@ -144,6 +144,10 @@ argument_specs:
         description: How many seconds a host may take to come back.
         type: int
         default: 600
+      aftermath_replace_baseline:
+        description: Whether C(baseline) takes a new baseline although the host's last C(verify) did not pass.
+        type: bool
+        default: false
       aftermath_fail_on:
         description: The least severity that fails the play. Unless C(never), unmet requirements and gaps fail it too.
         type: str

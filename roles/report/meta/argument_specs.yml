@@ -22,7 +22,7 @@ argument_specs:
         type: dict
         required: true
   baseline:
-    short_description: Say where a baseline is, and what it lacks
+    short_description: Make the new snapshots the baselines, or fail the hosts for which that would lose evidence
     description:
       - What could not be observed is a warning.
       - Private. Use the playbooks, which keep their interface from release to release.

@@ -1,8 +1,13 @@
 ---
-- name: Say where the baseline is  # noqa: run-once[task]
+- name: Keep the baseline  # noqa: run-once[task]
   aftermath.lab._stage:
-    name: report_baseline
+    name: keep_baselines
     inspection: "{{ __aftermath_plan }}"
+    replace: "{{ __aftermath_plan.hosts | map('extract', hostvars, ['__aftermath_host', 'replace_baseline']) | list }}"
+  register: __aftermath_kept
   run_once: true
   delegate_to: localhost
   vars: {ansible_connection: local, ansible_become: false}
+
+- name: Fail the hosts that must
+  ansible.builtin.import_tasks: failures.yml

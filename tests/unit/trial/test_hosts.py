@@ -8,6 +8,7 @@ from ansible_collections.aftermath.lab.plugins.plugin_utils._model.kernel import
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model.run import RunFolder
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model.snapshot import Header, Snapshot
 from ansible_collections.aftermath.lab.plugins.plugin_utils._trial.hosts import plan
+from ansible_collections.aftermath.lab.plugins.plugin_utils._trial.hosts.baseline import keep_baselines
 from ansible_collections.aftermath.lab.plugins.plugin_utils._trial.hosts.reboot import reboot_host
 from ansible_collections.aftermath.lab.plugins.plugin_utils._trial.hosts.selection import select_hosts
 from ansible_collections.aftermath.lab.plugins.plugin_utils._trial.play import Play
@@ -30,7 +31,11 @@ def start(tmp_path, state_home):
         for host in hosts:
             file = inspection.run.snapshot_file(host, "after" if verifying else "baseline")
             Snapshot(Header(node=host, container=CONFINED if host.startswith("box") else None)).write(file)
-        return inspection.run
+        if verifying:
+            inspection.history.release(inspection.run)
+            return inspection.run
+        keep_baselines(given, inspection, [False] * len(hosts))
+        return inspection.history.shared
 
     return start
 
@@ -51,22 +56,17 @@ def test_the_playbook_fails_on_an_empty_pattern(tmp_path, state_home):
 
 def test_each_inventory_has_one_place(start):
     run = start(["a"])
-    assert start(["a"], verifying=True) == run
+    assert start(["a"], verifying=True).path.is_relative_to(run.path)
     with pytest.raises(InputError, match="no baseline"):
         start(["a"], verifying=True, sources=["/other/hosts.yml"])
 
 
 def test_a_limited_run_keeps_the_other_hosts_baselines(start):
     start(["a"], expect={"ports": 80})
-    start(["b"])
-    run = start(["a"], verifying=True)
-    assert run.read_trial().judged_nodes == ["a"]
+    run = start(["b"])
+    assert start(["a"], verifying=True).read_trial().judged_nodes == ["a"]
     assert start(["b"], verifying=True).read_trial().judged_nodes == ["b"]
-    assert sorted(path.name.rsplit(".", 2)[0] for path in run.path.glob("snapshots/*")) == [
-        "a.baseline",
-        "b.after",
-        "b.baseline",
-    ]
+    assert sorted(path.name.rsplit(".", 2)[0] for path in run.path.glob("snapshots/*")) == ["a.baseline", "b.baseline"]
 
 
 def test_verify_falls_back_on_what_baseline_was_told_to_expect(start):
@@ -82,6 +82,7 @@ def test_verify_falls_back_on_what_baseline_was_told_to_expect(start):
         ({"waivers": "absent.yml"}, "absent.yml"),
         ({"noise": [{"subjects": "/a"}]}, "'reason' is required"),
         ({"reboot": "maybe"}, "true or false"),
+        ({"replace_baseline": "maybe"}, "true or false"),
         ({"reboot_timeout": "soon"}, "whole number"),
         ({"task": "web-behind-firewall"}, "hosts of their names"),
     ],

@@ -28,9 +28,9 @@ def check_host(shell: Shell, inspection: Inspection, host: str, phase: CheckPhas
         return {"skipped": True, "msg": "There is nothing to check here."}
     if forks < len(hosts):
         raise InputError(f"The task's checks need all its {len(hosts)} hosts at once. Add --forks {len(hosts)}.")
+    key = f"{trial.fingerprint_key} {trial.setup.started} {phase}"  # a worker of a killed run may still listen
     addresses = {
-        node: "aftermath-" + hashlib.sha256(f"{trial.fingerprint_key} {phase} {name}".encode()).hexdigest()
-        for node, name in hosts.items()
+        node: "aftermath-" + hashlib.sha256(f"{key} {name}".encode()).hexdigest() for node, name in hosts.items()
     }
     own = next(node for node, name in hosts.items() if name == host)
     if own != next(iter(hosts)):

@@ -14,24 +14,25 @@ from ..._model import userfile
 from ..._model.errors import InputError
 from ..._model.expect import Expect
 from ..._model.paths import state_folder, user_path
-from ..._model.run import PHASES, RunFolder
+from ..._model.run import RunFolder, locked
 from ..._model.snapshot import read_header
 from ..._model.stored import Record
 from ..._model.task import Task, load_task
 from ..._model.trial import Machines, Setup, TaskUsed, Trial, TrialNode
-from ..._report.terminal import printable
 from .. import folder
 from ..molecule import sequence
 from ..molecule.scenario import Scenario
 from ..play import Play, TaskResult
 from ..variables import FailOn, Variables
 from ..version import collection_version
+from .history import History, Verdict, copy_snapshots
 
 
 class Inspection(Record):
     """What the later stages need."""
 
     run_dir: Path
+    """The run's own, in the history."""
     hosts: list[str]
     task: Path | None
     has_checks: bool
@@ -40,6 +41,10 @@ class Inspection(Record):
     @property
     def run(self) -> RunFolder:
         return RunFolder(self.run_dir)
+
+    @property
+    def history(self) -> History:
+        return History.around(self.run)
 
     def load_task(self) -> Task | None:
         return load_task(self.task, self.run_dir) if self.task else None
@@ -52,7 +57,7 @@ def plan_hosts(play: Play, *, verifying: bool, hosts: list[str], wanted: list[st
         raise InputError("Give aftermath_hosts with -e or as a variable of import_playbook, not in the inventory.")
     typed = variables.text("aftermath_run_dir")
     run = RunFolder(user_path(typed, play.base) if typed else _stable_place(sources))
-    stored = run.read_trial() if run.trial_file.is_file() else None
+    stored = _stored(run)
     if stored and stored.kind != "verify":
         raise InputError(f"The run folder {run.path} holds a trial of evaluate. Give another aftermath_run_dir.")
     if scenario := Scenario.current():
@@ -62,18 +67,30 @@ def plan_hosts(play: Play, *, verifying: bool, hosts: list[str], wanted: list[st
             sequence.check_baseline(scenario)
     if verifying and not any(run.snapshot_file(host, "baseline").exists() for host in hosts):
         raise InputError(f"There is no baseline of these hosts in {run.path}. Run aftermath.lab.baseline first.")
-    typed_task = variables.text("aftermath_task") or (stored.task_file if stored and verifying else None)
+    typed_task = variables.text("aftermath_task") or (_task_of(stored, hosts) if stored and verifying else None)
     task = load_task(typed_task, play.base) if typed_task else None
     if task and len(task.nodes) > 1 and (absent := [name for name in task.nodes if name not in hosts]):
         raise InputError(f"The task has several nodes, and needs hosts of their names. Missing: {', '.join(absent)}.")
     inspection = Inspection(
-        run_dir=run.path,
+        run_dir=History(run).new_run("verify" if verifying else "baseline").path,
         hosts=hosts,
         task=task.file if task else None,
         has_checks=bool(task and task.checks_file),
         fail_on=variables.fail_on(),
     )
     return {"changed": False, "plan": inspection.model_dump(mode="json")}
+
+
+def _stored(run: RunFolder) -> Trial | None:
+    if not run.trial_file.is_file():
+        return None
+    with locked(run.path):  # another run may be starting the folder
+        return run.read_trial()
+
+
+def _task_of(stored: Trial, hosts: list[str]) -> str | None:
+    """What the latest `baseline` of any of these hosts was given."""
+    return next((task for host, task in reversed(stored.tasks.items()) if host in hosts), stored.task_file)
 
 
 def _stable_place(inventory_sources: Sequence[str]) -> Path:
@@ -104,41 +121,47 @@ def read_host(play: Play, inspection: Inspection, host: str) -> TaskResult:
         "node": node.model_dump(mode="json"),
         "reboot": variables.flag("aftermath_reboot") and not node.witness,
         "reboot_timeout": variables.seconds("aftermath_reboot_timeout"),
+        "replace_baseline": variables.flag("aftermath_replace_baseline"),
     }
 
 
 def open_run(play: Play, inspection: Inspection, *, verifying: bool, nodes: list[object]) -> TaskResult:
-    """Drop the last verdict, and for `baseline` these hosts' earlier baselines. Other hosts keep theirs."""
-    run, task = inspection.run, inspection.load_task()
-    setup = Setup(
-        version=collection_version(),
-        started=datetime.now(UTC).isoformat(timespec="milliseconds"),
-        task=TaskUsed(name=task.name, digest=task.digest, instruction=task.instruction) if task else None,
-        machines=_machines(run, inspection.hosts) if verifying else None,
+    """Claim the hosts, and start the run's own folder. No baseline changes here."""
+    run, history, task, hosts = inspection.run, inspection.history, inspection.load_task(), inspection.hosts
+    shared = history.shared
+    trial = Trial(
+        kind="verify",
+        setup=Setup(
+            version=collection_version(),
+            started=datetime.now(UTC).isoformat(timespec="milliseconds"),
+            task=TaskUsed(name=task.name, digest=task.digest, instruction=task.instruction) if task else None,
+            machines=_machines(shared, hosts) if verifying else None,
+        ),
+        fingerprint_key=secrets.token_hex(32),
+        nodes=dict(zip(hosts, map(TrialNode.model_validate, nodes), strict=True)),
     )
-    if not run.trial_file.exists():
-        folder.claim(run.path, run.trial_file.name)
-        Trial(kind="verify", setup=setup, fingerprint_key=secrets.token_hex(32)).write(run.trial_file)
-    for path in (run.result_file, run.changes_file, run.cleanup_file, run.junit_file, run.page_file):
-        path.unlink(missing_ok=True)
-    with run.editing_trial() as trial:
-        trial.setup, trial.checks, trial.gaps, trial.faults, trial.timings = setup, [], [], [], {}
-        for name, node in trial.nodes.items():
-            node.left_out, node.reboot = True, None
-            for phase in PHASES[0 if name in inspection.hosts and not verifying else 1 :]:
-                run.snapshot_file(name, phase).unlink(missing_ok=True)
-        for name, node in zip(inspection.hosts, map(TrialNode.model_validate, nodes), strict=True):
-            if verifying:
-                node.expect = node.expect or trial.declared.get(name)
-            elif node.expect:
-                trial.declared[name] = node.expect
-            else:
-                trial.declared.pop(name, None)
-            trial.nodes[name] = node
-        if not verifying:
+    folder.make(shared.path)
+    with locked(shared.path):
+        if not shared.trial_file.exists():
+            folder.claim(shared.path, shared.trial_file.name)
+            trial.write(shared.trial_file)
+    with history.editing(inspection.fail_on) as verdicts:
+        history.claim(run, hosts)
+        stored = shared.read_trial()
+        trial.fingerprint_key = stored.fingerprint_key
+        if verifying:
+            for host, node in trial.nodes.items():
+                node.expect = node.expect or stored.declared.get(host)
+            for host in trial.judged_nodes:  # so that a run which crashes or is killed counts as one that failed
+                last = verdicts.hosts.get(host)
+                verdicts.hosts[host] = Verdict(run=run.path.name, machine=last.machine if last else None)
+            history.await_verdict(hosts)
+        else:
+            trial.declared = {host: node.expect for host, node in trial.nodes.items() if node.expect}
             trial.task_file = str(task.file) if task else None
-    if not verifying and (scenario := Scenario.current()):
-        scenario.remember("verify", run)
+    trial.write(run.trial_file)
+    if verifying:
+        copy_snapshots(shared, run, hosts, ["baseline"])
     return {"changed": False}
 
 
@@ -146,13 +169,3 @@ def _machines(run: RunFolder, hosts: list[str]) -> Machines:
     headers = [read_header(file) for host in hosts if (file := run.snapshot_file(host, "baseline")).exists()]
     seen = [header for header in headers if header.examined]
     return "container" if seen and all(header.container for header in seen) else "existing"
-
-
-def report_baseline(play: Play, inspection: Inspection) -> TaskResult:
-    files = [inspection.run.snapshot_file(host, "baseline") for host in inspection.hosts]
-    gaps = [gap for file in files if file.exists() for gap in read_header(file).gaps]
-    play.show(f"The baseline is in {printable(str(inspection.run_dir))}.")
-    warnings = [printable(f"Could not observe {gap.subject} on {gap.node}: {gap.reason}") for gap in gaps]
-    for warning in warnings:
-        play.warn(warning)
-    return {"changed": False}
