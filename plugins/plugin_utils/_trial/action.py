@@ -11,6 +11,7 @@ import traceback
 from abc import abstractmethod
 from collections.abc import Mapping
 from contextlib import suppress
+from functools import cached_property
 from typing import Any
 
 from ansible.errors import AnsibleError, AnsiblePromptNoninteractive
@@ -19,6 +20,7 @@ from ansible.utils.display import Display
 
 from .._analysis.redaction import redact
 from .._model.errors import AftermathError, HarnessError, InputError, NodeUnreachableError
+from . import tty
 from .play import TaskResult
 
 
@@ -44,17 +46,31 @@ class HostAction(Action):
 
     def shell(self, script: bytes) -> tuple[int, bytes, bytes]:
         try:
-            command, stdin = ("/bin/sh", script) if self._connection.has_pipelining else (self._upload(script), None)
-            reply = self._low_level_execute_command(command, in_data=stdin, encoding_errors="surrogateescape")
+            if not self._connection.has_pipelining:
+                return self._execute(self._upload(script))
+            if self._needs_terminal:
+                return tty.unframe(self._execute(tty.framed(self._upload(script)))[1])
+            return self._execute("/bin/sh", script)
         except AnsibleError as error:
             if isinstance(error.__cause__, HarnessError | InputError):
                 raise HarnessError(str(error.__cause__)) from error
             raise NodeUnreachableError(error.message) from error  # a refused login or sudo is also "could not look"
+
+    @cached_property
+    def _needs_terminal(self) -> bool:
+        """sudo's `requiretty`. Ansible asks for a terminal only when it sends no stdin.
+
+        Its own pipelining setting is no guide: that is off by default, and uploads need a disk with room.
+        """
+        return bool(self._connection.become and self._execute("/bin/sh", b"exit\n")[0] and not self._execute("true")[0])
+
+    def _execute(self, command: str, stdin: bytes | None = None) -> tuple[int, bytes, bytes]:
+        reply = self._low_level_execute_command(command, in_data=stdin, encoding_errors="surrogateescape")
         stdout, stderr = (reply[stream].encode(errors="surrogateescape") for stream in ("stdout", "stderr"))
         return reply["rc"], stdout, stderr
 
     def _upload(self, script: bytes) -> str:
-        """For a connection that drops stdin, as podman's does. The command returned deletes the script first."""
+        """Where no stdin arrives, as with podman's connection. The command returned deletes the script first."""
         path = f"/var/tmp/.aftermath-{secrets.token_hex(8)}"  # /tmp may be a mount that the connection does not see
         with tempfile.NamedTemporaryFile() as file:
             file.write(script)
