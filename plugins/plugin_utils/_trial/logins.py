@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from ansible import constants, context
+from ansible.errors import AnsibleError
 from ansible.playbook.play_context import PlayContext
 from ansible.plugins.loader import become_loader, connection_loader
 
@@ -16,21 +17,22 @@ from .._model.errors import InputError
 from .._model.userfile import strict_bool
 
 _OVER_SSH = ("ssh", "smart", "paramiko", "paramiko_ssh", "network_cli")
-_QUOTED = {"Port": "port", "User": "remote_user", "IdentityFile": "private_key_file"}
+_QUOTED = {"Port": "port", "User": "remote_user"}
 
 
 def login_of(host: str, variables: Mapping[str, Any], play_context: PlayContext) -> SshTarget:
     connection = _short(variables.get("ansible_connection") or context.CLIARGS.get("connection") or "ssh")
     if connection not in _OVER_SSH:
         raise InputError(f"The inventory provider reaches hosts over SSH, and {host} has the connection {connection}.")
-    ssh = _configured(connection_loader.get("ansible.builtin.ssh", PlayContext()), "connection", variables)
+    plugin = connection_loader.get("ansible.builtin.ssh", PlayContext())
+    ssh = _configured(plugin, "connection", variables)
     options = [
         word for key in ("ssh_args", "ssh_common_args", "ssh_extra_args") for word in shlex.split(ssh(key) or "")
     ]
     for option, key in _QUOTED.items():
         if value := ssh(key):
-            text = os.path.abspath(os.path.expanduser(value)) if key == "private_key_file" else value
-            options += ["-o", f'{option}="{text}"']
+            options += ["-o", f'{option}="{value}"']
+    options += _identity(host, plugin)
     if not ssh("host_key_checking"):
         options += ["-o", "StrictHostKeyChecking=no"]
     target = SshTarget(
@@ -47,6 +49,19 @@ def login_of(host: str, variables: Mapping[str, Any], play_context: PlayContext)
         target.become = "sudo" if method == "sudo" else "doas"
         target.become_password = _text(password or play_context.become_pass)
     return target
+
+
+def _identity(host: str, plugin: Any) -> list[str]:
+    """Since ansible-core 2.19 a variable can hold the key itself, which Ansible hands to its ssh-agent."""
+    if plugin.has_option("private_key") and plugin.get_option("private_key"):
+        try:
+            public_key = plugin._populate_agent()
+        except (AnsibleError, OSError, TypeError, ValueError) as error:
+            raise InputError(f"Cannot use the ansible_private_key of {host}: {error}") from error
+        agent = constants.config.get_config_value("SSH_AGENT")
+        return ["-o", "IdentitiesOnly=yes", "-o", f'IdentityFile="{public_key}"', "-o", f'IdentityAgent="{agent}"']
+    file = plugin.get_option("private_key_file")
+    return ["-o", f'IdentityFile="{os.path.abspath(os.path.expanduser(file))}"'] if file else []
 
 
 def _configured(plugin: Any, kind: str, variables: Mapping[str, Any]) -> Any:
