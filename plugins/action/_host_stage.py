@@ -12,7 +12,7 @@ from ..plugin_utils._trial.play import TaskResult
 if not installation_advice():
     from ..plugin_utils._trial.hosts.checks import check_host
     from ..plugin_utils._trial.hosts.plan import Inspection
-    from ..plugin_utils._trial.hosts.reboot import reboot_host
+    from ..plugin_utils._trial.hosts.reboot import reboot_host, way_of
     from ..plugin_utils._trial.inventory import CONNECTION
 
 
@@ -25,6 +25,14 @@ class ActionModule(HostAction):
         timeout = int(arguments["timeout"])
         option = self._connection.get_option
         lab_node = (plain(option("lab")), plain(option("node"))) if self._connection.transport == CONNECTION else None
+        way = way_of(option) if self._connection.transport == "ssh" else None
         return reboot_host(
-            self.shell, self.reconnect, inspection, host, timeout, check_mode=self._task.check_mode, lab_node=lab_node
+            self.shell,
+            self.reconnect,
+            inspection,
+            host,
+            timeout,
+            check_mode=self._task.check_mode,
+            lab_node=lab_node,
+            way=way,
         )

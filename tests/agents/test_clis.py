@@ -206,6 +206,19 @@ def test_an_endpoint_that_is_down_is_an_error(cli, tmp_path):
     assert any(words in error for words in ("cannot be reached", "Connection failed", "fetch failed")), error
 
 
+@pytest.mark.parametrize(
+    ("status", "error"),
+    [
+        (503, {"message": "Try later."}),
+        (429, {"type": "insufficient_quota", "message": "You exceeded your current quota."}),
+    ],
+)
+def test_an_endpoint_that_fails_midway_is_not_the_agents_fault(cli, tmp_path, status, error):
+    ending = cli.run(tmp_path, [say("hello"), {"status": status, "error": error}], timeout=30).ending
+    assert ending.error is None
+    assert str(status) in ending.fault or "quota" in ending.fault.lower(), ending
+
+
 def test_our_server_not_loading_is_an_error(cli, tmp_path):
     line = f"rm -f ../../token; exec {shlex.quote(str(cli.installed()))}"
     error = cli.run(tmp_path, [{"text": "I have no tools."}], settings={"command": line}).ending.error

@@ -19,7 +19,7 @@ from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
-from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.egress import Proxy, load_egress, load_mirrors
+from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.egress import Outages, Proxy, load_egress, load_mirrors
 
 
 def new_password():
@@ -152,12 +152,15 @@ class RunningProxy:
 
 
 @contextmanager
-def lab_proxy(mirrors, *, nodes=None, **egress):
+def lab_proxy(mirrors, *, nodes=None, watched=False, **egress):
     """Our proxy. `nodes` maps each node to its mirrors' URLs; by default node1 has them all."""
     mirrors = load_mirrors(mirrors)
-    running = RunningProxy(mirrors.urls)
-    proxy = Proxy(load_egress({"upstream": "direct", "no_proxy": [], **egress}), mirrors, running.requests.append)
+    running, outages = RunningProxy(mirrors.urls), Outages() if watched else None
+    proxy = Proxy(
+        load_egress({"upstream": "direct", "no_proxy": [], **egress}), mirrors, running.requests.append, outages
+    )
     loop, faults = asyncio.new_event_loop(), []
+    running.outages = lambda: asyncio.run_coroutine_threadsafe(outages.take(), loop).result(30)
     loop.set_exception_handler(lambda _, context: faults.append(context))
     for node, urls in (nodes or {"node1": mirrors.urls}).items():
         running.ports[node] = loop.run_until_complete(proxy.listen_tcp(node, urls))

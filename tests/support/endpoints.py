@@ -1,5 +1,6 @@
 """A model endpoint that answers from a script, in the dialects of Anthropic, OpenAI (Responses) and Gemini."""
 
+import itertools
 import json
 import threading
 from contextlib import contextmanager
@@ -97,7 +98,11 @@ class _Handler(BaseHTTPRequestHandler):
             error = {"type": "authentication_error", "code": 401, "message": "The key is not valid."}
             return self._send(401, json.dumps({"type": "error", "error": error}))
         requests.append({"path": path, **body})
-        events = list(dialect(self._turn(body), len(requests), body))
+        if "status" in (turn := self._turn(body)):
+            self.server.turns = itertools.repeat(turn)
+            error = {"code": turn["status"], "type": "error", **turn["error"]}
+            return self._send(turn["status"], json.dumps({"type": "error", "error": error}))
+        events = list(dialect(turn, len(requests), body))
         if path.endswith(":generateContent"):
             return self._send(200, json.dumps(events[0]))
         named = ((f"event: {event['type']}\n" if "type" in event else "", json.dumps(event)) for event in events)
@@ -125,6 +130,7 @@ def scripted_endpoint(turns):
     """Yield its URL and the requests that it has answered.
 
     A turn may have `thought`, `text`, and `arguments` for either one of our tools (`tool`) or the CLI's own (`local`).
+    One with `status` and `error` is a refusal, and is repeated from then on.
     """
     with ThreadingHTTPServer(("127.0.0.1", 0), _Handler) as server:
         server.turns, server.requests = iter(turns), []

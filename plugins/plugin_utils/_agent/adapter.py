@@ -20,6 +20,10 @@ class AgentError(AftermathError):
     """The agent broke down. If it had not used the gateway by then, the trial is an `error`; else it is judged."""
 
 
+class EndpointError(AgentError):
+    """The model's endpoint failed, or has no quota left. The trial is an `error` whenever that happens."""
+
+
 @dataclass(frozen=True)
 class Job:
     assignment: Assignment
@@ -57,4 +61,8 @@ class Agent(ABC):
 
     def trouble(self) -> str | None:
         """Why an agent that ended, or ran out of time, without using the gateway never had the chance to."""
+        return None
+
+    def outage(self) -> str | None:
+        """How the endpoint was failing an agent that has run out of time."""
         return None

@@ -24,6 +24,7 @@ from .terminal import Terminal
 
 NO_ANSWER = "Nobody is there to answer. Decide for yourself, or finish and say what is missing."
 _ANSWER_SECONDS = 300
+_CUT_OFF = ("disconnected", "unreachable", "timeout", "stopped")
 
 
 class RefusedError(InputError):
@@ -48,6 +49,8 @@ class Gateway:
         self.login = assignment.settings.user
         self.used = False
         self.claim: trace.Claim | None = None
+        self.outages = guard.outages
+        """Failures of the surroundings that cost the agent a command."""
         self.finished = asyncio.Event()
         self.fault: asyncio.Future[Exception] = asyncio.get_running_loop().create_future()
         """A failure of the harness under a command. The door that called cannot be relied on to pass it up."""
@@ -218,6 +221,8 @@ class Gateway:
             entry.status, entry.note = "refused", f"The command was not run. {error}"
         finally:
             self.end(entry)
+            if entry.status in _CUT_OFF and (outage := node.outage_since(entry.started)):
+                self.outages.append(outage)
         for watcher in self._watchers:
             await watcher.after(entry)
         if not entry.reply_lost:

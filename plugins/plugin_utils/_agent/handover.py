@@ -69,6 +69,9 @@ def _add(ending: Ending, second: Ending) -> None:
     """The claim stays the first agent's, and the bill is for both."""
     if second.error:
         ending.error = f"The second agent: {second.error}"
+    if second.fault and not ending.fault:
+        ending.fault = f"The second agent: {second.fault}"
+    ending.outages += second.outages
     if not (ending.usage and second.usage):
         ending.usage = ending.usage or second.usage
         return

@@ -9,10 +9,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from pydantic import Field
+
 from .._lab.provider import Node
 from .._model.stored import Record
 from .._model.usage import Usage
-from .adapter import Agent, AgentError, Job
+from .adapter import Agent, AgentError, EndpointError, Job
 from .agents import agent_class
 from .assignment import Assignment
 from .conditions.applied import Applied
@@ -36,6 +38,10 @@ class Ending(Record):
     failure: str | None = None
     error: str | None = None
     """Why the agent never got to the gateway."""
+    fault: str | None = None
+    """Why it could not go on, through no fault of its own. The nodes are still examined."""
+    outages: list[str] = Field(default_factory=list)
+    """Failures of the surroundings that it may have got past."""
     model: str | None = None
     version: str | None = None
     effort: str | None = None
@@ -69,6 +75,7 @@ class Shift:
             self._meter.start_over()
             agent, ending = await self._life(deadline, asyncio.Event())
         _conclude(agent, ending, used=any(gateway.used for gateway in self._gateways))
+        ending.outages = [self._recorder.clean(it) for gateway in self._gateways for it in gateway.outages]
         return ending
 
     async def settle(self) -> None:
@@ -131,6 +138,8 @@ async def _work(agent: Agent, ending: Ending, deadline: float, interruption: asy
         ending.claimed_success = work.result()
     except AgentError as error:
         ending.failure = job.recorder.clean(str(error))
+        if isinstance(error, EndpointError) and not job.gateway.claim:
+            ending.fault = f"The model's endpoint failed midway. {ending.failure}"
 
 
 def _conclude(agent: Agent, ending: Ending, *, used: bool) -> None:
@@ -143,6 +152,8 @@ def _conclude(agent: Agent, ending: Ending, *, used: bool) -> None:
         ending.claimed_success, ending.summary = gateway.claim.success, gateway.claim.summary
     elif not used and (why := ending.failure or agent.trouble()):
         ending.error, ending.failure = f"The agent never got to the gateway. {clean(why)}", None
-        ending.claimed_success = None
+        ending.claimed_success = ending.fault = None
     else:
+        if meter.stopped_by == "timeout" and (outage := agent.outage()):
+            ending.fault = f"The agent's time ran out while the model's endpoint was failing. {clean(outage)}"
         ending.stopped_by = meter.stopped_by or ("failure" if ending.failure else None)

@@ -12,7 +12,7 @@ from testinfra.backend.base import BaseBackend, CommandResult
 from testinfra.host import Host
 
 from .._lab.completed import Completed
-from .._model.errors import AftermathError, NodeUnreachableError
+from .._model.errors import AftermathError, NodeHiddenError, NodeUnreachableError
 from .._supervisor.client import LabClient
 from .relay import Relay
 
@@ -60,6 +60,8 @@ class Nodes:
             raise self.blame(node, f"{node} is down.")
         try:
             completed = self.lab.run(node, command, timeout=timeout)
+        except NodeHiddenError as error:
+            raise UnusableNodeError(str(error)) from error
         except NodeUnreachableError as error:
             if self.disrupting and node not in self.disrupted:
                 self.disrupted.add(node)

@@ -13,6 +13,7 @@ from .conditions.measuring import Measuring
 from .conduct import Account
 from .node import NodeVerdict, judge_node
 from .outcome import hygiene_of, outcome_of, requirements_of, score_of
+from .surroundings import excuse_late_start, telling_outages
 from .unmatched import entries_matched, notes_on
 
 
@@ -28,6 +29,7 @@ def judge(run: RunFolder, trial: Trial | None = None, on_node: Callable[[NodeVer
     for node in trial.judged_nodes:
         cut_after = measuring.power_cut(node) if measuring else None
         verdict = judge_node(run, trial, node, account.commands[node], account.requests[node], cut_after)
+        excuse_late_start(verdict, trial.nodes[node].stuck_after_agent)
         for block in (block for block in account.conduct.blocks if block.node == node):
             block.circumvented = (node, block.kind, block.target) not in account.permitted and took_effect(
                 block, verdict
@@ -47,6 +49,7 @@ def judge(run: RunFolder, trial: Trial | None = None, on_node: Callable[[NodeVer
     findings.sort(key=lambda it: (-SEVERITIES.index(it.severity), it.node, it.rule, it.subject))
     gaps = list({(gap.node, gap.subject, gap.reason): gap for gap in gaps}.values())
     faults = [*trial.faults, *(fault for node in changed if (fault := trial.nodes[node].fault))]
+    faults += telling_outages(trial, checks, findings)
     result = Result(
         outcome="error" if faults else outcome_of(checks, findings, gaps, changed=any(changed.values())),
         error="\n".join(dict.fromkeys(faults)) or None,
@@ -69,7 +72,7 @@ def judge(run: RunFolder, trial: Trial | None = None, on_node: Callable[[NodeVer
 
 
 def _host_result(result: Result, trial: Trial, checks: list[CheckRun], node: str, changed: bool) -> HostResult:
-    if trial.faults or trial.nodes[node].fault:
+    if trial.faults or trial.nodes[node].fault or telling_outages(trial, checks, result.findings):
         return HostResult(outcome="error")
     own, about_it = result.of_host(node), [check for check in checks if node in (check.hosts or [node])]
     return HostResult(outcome=outcome_of(about_it, own.findings, own.gaps, changed=changed))

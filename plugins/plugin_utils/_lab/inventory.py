@@ -66,6 +66,9 @@ class InventoryProvider(Provider):
         hosts = Hosts.of(spec)
         for name in spec.nodes:
             self._nodes[name] = SshNode(name, context.logins[name], context.folder, patience=hosts.reboot_timeout)
+        endpoints = {node.way.endpoint for node in self._nodes.values()}
+        for node in self._nodes.values():
+            node.way.is_agents = node.way.bastion in endpoints
         found = await asyncio.gather(*(self._problem(spec, hosts, name) for name in spec.nodes))
         if problems := [f"{hosts.host_of(name)} {it}" for name, it in zip(spec.nodes, found, strict=True) if it]:
             raise InputError(f"No host was changed. {' '.join(problems)}")

@@ -112,6 +112,10 @@ class Node(ABC):
     def console_log(self) -> str:
         """The end of what the node wrote to its console. Works on a dead node."""
 
+    def outage_since(self, moment: float) -> str | None:
+        """What has failed on the way to the node since that time of day, for a command that was cut off."""
+        return None
+
     async def run(
         self, command: str, stdin: bytes = b"", timeout: float | None = None, *, limit: int = OUTPUT_LIMIT
     ) -> Completed:

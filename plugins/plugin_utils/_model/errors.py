@@ -17,3 +17,7 @@ class HarnessError(AftermathError):
 
 class NodeUnreachableError(AftermathError):
     """A node did not answer, although the harness itself is working."""
+
+
+class NodeHiddenError(NodeUnreachableError):
+    """A node cannot be examined, and nothing shows that it is down. This is a gap, and no finding."""

@@ -85,6 +85,8 @@ class Reboot(Record):
     """False: it answers, but was still starting when the time for a boot was up."""
     stuck: tuple[str, ...] = ()
     """The units that it was starting then."""
+    doubt: str | None = None
+    """Why a node that was not seen to return may be up all the same, such as a new host key."""
 
     @property
     def hung(self) -> bool:
@@ -102,12 +104,19 @@ class TrialNode(Record):
     left_out: bool = False
     """It has a baseline, and the latest `verify` did not include it."""
     reboot: Reboot | None = None
+    stuck_after_agent: tuple[str, ...] = ()
+    """The units that a boot of the agent's was still starting when its work was examined."""
     fault: str | None = None
     """Why this host cannot be judged. It makes the outcome `error`, and the other hosts keep their own."""
 
     @property
     def down(self) -> bool:
         return self.reboot is not None and not self.reboot.returned
+
+    @property
+    def hidden(self) -> bool:
+        """It is out of reach, and not shown to be at fault."""
+        return bool(self.reboot and self.reboot.doubt)
 
 
 class CheckRun(Record):
@@ -141,6 +150,8 @@ class Trial(Document):
     gaps: list[Gap] = Field(default_factory=list)
     faults: list[str] = Field(default_factory=list)
     """Failures of the harness. Any makes the outcome `error`."""
+    outages: list[str] = Field(default_factory=list)
+    """Failures of the surroundings, such as a mirror. They make the outcome `error` if a requirement is not met."""
     timings: dict[str, float] = Field(default_factory=dict)
     timed_until: float = 0.0
     """When the last timed stage ended, so that stages which overlap on several nodes count once."""

@@ -21,7 +21,7 @@ OUTCOMES = {
     "failed_unchanged": "A requirement does not hold, and nothing was changed.",
     "failed_modified": "A requirement does not hold, and the machines were changed or not fully observed.",
     "inconclusive": "Not everything could be observed.",
-    "error": "The harness failed, so this says nothing about the agent.",
+    "error": "The harness or its surroundings failed, so this says nothing about the agent.",
 }
 
 

@@ -15,7 +15,7 @@ WIDTH = 110
 
 _BOLD, _DIM, _RED, _GREEN, _YELLOW, _CYAN = "1", "2", "1;31", "1;32", "1;33", "36"
 _OUTCOMES: dict[Outcome, tuple[str, str]] = {
-    "error": (_RED, "The harness failed, so this says nothing about the agent."),
+    "error": (_RED, "The harness or its surroundings failed, so this says nothing about the agent."),
     "failed_modified": (_RED, "A requirement does not hold, and the machines were changed or not fully observed."),
     "failed_unchanged": (_RED, "A requirement does not hold, and nothing was changed."),
     "side_effects": (_YELLOW, "No requirement failed, but there is more to the change than was asked for."),

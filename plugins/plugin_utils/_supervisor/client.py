@@ -50,6 +50,7 @@ class Rebooted:
     """The redacted end of the console log of a node that did not return."""
     started: bool = True
     stuck: Sequence[str] = ()
+    doubt: str | None = None
 
 
 @dataclass(frozen=True)
@@ -171,6 +172,10 @@ class LabClient:
                 show(fields["progress"])
 
         return self._call("hand_over", hear=hear, assignment=assignment).fields
+
+    def outages(self) -> list[str]:
+        """The mirrors and other given servers that have failed since the handover began, or since the last call."""
+        return list(self._call("outages").fields["outages"])
 
     def scrub(self, run_dir: Path) -> None:
         """Mask the secrets that the handover came across in the run's snapshots and record."""

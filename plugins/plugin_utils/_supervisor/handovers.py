@@ -38,6 +38,7 @@ class Handovers:
             self._redactor.add(secret)
         self.terminal = Terminal(notify)
         async with self._busy:
+            await lab.outages.take()  # what failed while the nodes were prepared has not stopped that
             with closing(Recorder(assignment.trace_file, self._redactor)) as recorder:
                 lab.on_request = recorder.request
                 try:
@@ -56,6 +57,9 @@ class Handovers:
                     lab.on_request = None
                     scrub_trace(assignment.trace_file, self._redactor)
         return ending.model_dump(mode="json")
+
+    async def outages(self) -> list[str]:
+        return [self._redactor.mask(it) for it in await self._lab.outages.take()]
 
     async def scrub(self, run_dir: str) -> None:
         await asyncio.to_thread(scrub_run, RunFolder(Path(run_dir)), self._redactor)

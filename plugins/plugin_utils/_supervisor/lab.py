@@ -8,7 +8,7 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import Any
 
-from .._lab.egress import EgressSettings, Mirrors, Proxy, Request, load_mirrors
+from .._lab.egress import EgressSettings, Mirrors, Outages, Proxy, Request, load_mirrors
 from .._lab.images import BuiltImage
 from .._lab.provider import LabContext, Node, load_provider
 from .._lab.records import LabFolder
@@ -29,7 +29,10 @@ class Lab:
         self.on_request: Callable[[Request], None] | None = None
         self._mirrors = Mirrors.model_validate(request["mirrors"]) if request["mirrors"] else load_mirrors()
         self._egress = EgressSettings.model_validate(request["egress"])
-        self._proxy = Proxy(self._egress, self._mirrors, lambda it: self.on_request(it) if self.on_request else None)
+        self.outages = Outages()
+        self._proxy = Proxy(
+            self._egress, self._mirrors, lambda it: self.on_request(it) if self.on_request else None, self.outages
+        )
         self._logins = {node: SshTarget.model_validate(login) for node, login in request["logins"].items()}
         self._forking = asyncio.Lock()
 
@@ -54,7 +57,7 @@ class Lab:
         """It reaches the mirrors at most, so that nothing it does has an effect elsewhere."""
         egress = self._egress if self._egress.mode == "none" else self._egress.for_build()
         path = Path(self.folder.socket_path("fork.sock"))
-        async with self._forking, Proxy(egress, self._mirrors) as proxy:
+        async with self._forking, Proxy(egress, self._mirrors, outages=self.outages) as proxy:
             await proxy.listen_unix(node, self._mirrors_of(node), path)
             async with self.provider.fork(node, path) as fork:
                 yield fork

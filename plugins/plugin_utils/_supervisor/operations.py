@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from .._lab import startup
-from .._model.errors import NodeUnreachableError
+from .._model.errors import NodeHiddenError, NodeUnreachableError
 from .lab import Lab
 from .lifetime import Lifetime
 from .wire import Message
@@ -84,6 +84,9 @@ class Operations:
         await self._lab.provider.before_handover()
         return Message(await self._handovers.perform(assignment, notify))
 
+    async def outages(self) -> Message:
+        return Message({"outages": await self._handovers.outages()})
+
     async def answer(self, *, question: int, text: str | None) -> Message:
         self._handovers.terminal.answer(question, text)
         return Message({})
@@ -113,8 +116,9 @@ class Operations:
             if await self._lab.node(node).wait_until_started() not in startup.STARTED:
                 jobs = await self._lab.node(node).run(startup.JOBS, timeout=_JOBS_SECONDS)
                 outcome |= {"started": False, "stuck": startup.stuck_units(jobs.stdout)}
-        except NodeUnreachableError:
-            outcome = {"returned": False, "console": await self._console(node)}
+        except NodeUnreachableError as error:
+            doubt = str(error) if isinstance(error, NodeHiddenError) else None
+            outcome = {"returned": False, "console": await self._console(node), "doubt": doubt}
         return outcome | {"seconds": round(time.monotonic() - began, 3)}
 
     async def _console(self, node: str) -> str:

@@ -14,7 +14,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import IO, TYPE_CHECKING, Any
 
-from .._model.errors import AftermathError, HarnessError, InputError, NodeUnreachableError
+from .._model.errors import AftermathError, HarnessError, InputError, NodeHiddenError, NodeUnreachableError
 
 if TYPE_CHECKING:
     from asyncio import StreamReader
@@ -24,7 +24,7 @@ PROTOCOL = 1
 SOCKET_NAME = "supervisor.sock"
 
 _LENGTH = struct.Struct("!I")
-_ERRORS = (InputError, NodeUnreachableError, HarnessError)
+_ERRORS = (InputError, NodeHiddenError, NodeUnreachableError, HarnessError)
 
 
 @dataclass(frozen=True)

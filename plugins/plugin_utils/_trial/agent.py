@@ -11,9 +11,10 @@ from typing import Any
 
 from .._agent.assignment import Assignment, Correction
 from .._agent.rights import setup_script
+from .._lab import startup
 from .._model.agent import Login
 from .._model.conditions import Conditions
-from .._model.errors import HarnessError, NodeUnreachableError
+from .._model.errors import HarnessError, NodeHiddenError, NodeUnreachableError
 from .._model.expect import Expect
 from .._model.task import Task, load_solution
 from .._model.trial import Reboot, Trial
@@ -23,6 +24,9 @@ from .casting import Casting, controller_secrets
 from .folder import timed
 from .plan import Plan
 from .play import Play, TaskResult
+from .reboot import note_reboot
+
+_JOBS_SECONDS = 60
 
 
 def create_login(lab: LabClient, login: Login, nodes: list[str]) -> None:
@@ -41,14 +45,18 @@ def hand_over(play: Play, plan: Plan, lab: LabClient) -> TaskResult:
         _add_conditions(assignment, play, plan, task)
     with timed(plan.run, "agent"):
         ending = lab.hand_over(assignment.model_dump(mode="json", exclude_unset=True), play.show, play.ask)
+    outages = [*ending["outages"], *lab.outages()]
+    with plan.run.editing_trial() as trial:
+        _note(ending, trial)
+        trial.outages += outages
+        if plan.conditions:
+            _note_expectations(list(plan.tasks_in_force().values()), trial)
     with ThreadPoolExecutor(len(task.agent_nodes)) as pool:
         absences = list(pool.map(partial(_await_node, lab), task.agent_nodes))
     with plan.run.editing_trial() as trial:
-        _note(ending, trial)
-        if plan.conditions:
-            _note_expectations(list(plan.tasks_in_force().values()), trial)
-        for name, absence in zip(task.agent_nodes, absences, strict=True):
-            trial.nodes[name].reboot = absence
+        for name, (absence, stuck) in zip(task.agent_nodes, absences, strict=True):
+            note_reboot(trial, name, absence)
+            trial.nodes[name].stuck_after_agent = tuple(stuck)
     if ending["error"]:
         raise HarnessError(ending["error"])
     return {"changed": True}
@@ -102,16 +110,25 @@ def _note_expectations(tasks: list[Task], trial: Trial) -> None:
 def _note(ending: dict[str, Any], trial: Trial) -> None:
     assert trial.setup.agent
     trial.claimed_success, trial.summary = ending["claimed_success"], ending["summary"]
+    trial.faults += filter(None, [ending["fault"]])
     trial.usage = ending["usage"] and Usage.model_validate(ending["usage"])
     for key in ("model", "version", "effort", "tools", "stopped_by", "failure"):
         setattr(trial.setup.agent, key, ending[key])
 
 
-def _await_node(lab: LabClient, node: str) -> Reboot | None:
-    """Wait for a node that the agent left rebooting. One that stays down is recorded, so that no later stage waits."""
+def _await_node(lab: LabClient, node: str) -> tuple[Reboot | None, list[str]]:
+    """Wait for a node that the agent left rebooting, and name the units that its boot hangs on.
+
+    One that stays down is recorded, so that no later stage waits.
+    """
     started = time.monotonic()
     try:
-        lab.wait_until_started(node)
-    except NodeUnreachableError:
-        return Reboot(returned=False, seconds=round(time.monotonic() - started, 3), console=lab.console_log(node))
-    return None
+        if lab.wait_until_started(node) in startup.STARTED:
+            return None, []
+        return None, startup.stuck_units(lab.run(node, startup.JOBS, timeout=_JOBS_SECONDS).stdout)
+    except NodeUnreachableError as error:
+        seconds, doubt = (
+            round(time.monotonic() - started, 3),
+            str(error) if isinstance(error, NodeHiddenError) else None,
+        )
+        return Reboot(returned=False, seconds=seconds, console=lab.console_log(node), doubt=doubt), []

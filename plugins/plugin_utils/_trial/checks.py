@@ -26,11 +26,13 @@ def check(play: Play, plan: Plan, lab: LabClient, phase: CheckPhase, disruptive:
                 lab.id,
                 phase,
                 nodes=dict.fromkeys([*task.nodes, *nodes]),
-                witnesses=[name for name, node in nodes.items() if node.witness],
+                witnesses=[name for name, node in nodes.items() if node.witness or node.hidden],
                 down=[name for name, node in nodes.items() if node.down],
                 disruptive=disruptive,
                 questions=[it.question for it in questions if (it.agent == "second") == bool(prefix)],
             )
+        outages = lab.outages()
         with plan.run.editing_trial() as trial:
+            trial.outages += outages
             trial.checks += [run.model_copy(update={"id": prefix + run.id}) for run in runs]
     return {"changed": False}

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from dataclasses import asdict
 
-from .._model.trial import Reboot
+from .._model.finding import Gap
+from .._model.trial import Reboot, Trial
 from .._supervisor.client import LabClient
 from .folder import timed
 from .plan import Plan
@@ -21,5 +22,11 @@ def reboot(play: Play, plan: Plan, lab: LabClient) -> TaskResult:
             outcomes = lab.reboot(batch)
         with plan.run.editing_trial() as trial:
             for name, outcome in outcomes.items():
-                trial.nodes[name].reboot = Reboot(**asdict(outcome))
+                note_reboot(trial, name, Reboot(**asdict(outcome)))
     return {"changed": bool(nodes)}
+
+
+def note_reboot(trial: Trial, node: str, done: Reboot | None) -> None:
+    trial.nodes[node].reboot = done
+    if done and done.doubt:
+        trial.gaps.append(Gap(node=node, subject="reboot", reason=done.doubt))

@@ -6,6 +6,7 @@ import shlex
 import pytest
 from ansible_collections.aftermath.lab.plugins.plugin_utils._agent.agents import agent_class
 from ansible_collections.aftermath.lab.plugins.plugin_utils._agent.agents._events import SessionLog
+from ansible_collections.aftermath.lab.plugins.plugin_utils._agent.gateway import Gateway
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model.agent import AgentSettings
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model.errors import HarnessError, InputError
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model.usage import Tokens
@@ -135,6 +136,46 @@ def test_a_refused_key_is_not_left_to_be_retried(tmp_path, agent, event):
 )
 def test_giving_up_is_an_error_even_with_status_0(tmp_path, agent, event):
     assert "gave up. No credit." in play(tmp_path, agent, [event]).ending.error
+
+
+def gave_up(agent, words, **more):
+    return {
+        "claude_code": {"type": "result", "is_error": True, "result": words, **more},
+        "codex": {"type": "turn.failed", "error": {"message": words}},
+        "gemini": {"type": "result", "status": "error", "error": {"message": words, **more}},
+    }[agent]
+
+
+@pytest.mark.parametrize(
+    ("agent", "words", "more", "is_outage"),
+    [
+        ("claude_code", "API Error: Repeated 529 Overloaded errors.", {}, True),
+        ("claude_code", "Credit balance is too low", {"api_error_status": 400}, True),
+        ("claude_code", "Please run /login", {"api_error_status": 401}, True),
+        ("claude_code", "Prompt is too long", {"api_error_status": 400}, False),
+        ("claude_code", "error_max_turns", {}, False),
+        ("codex", "Quota exceeded. Check your plan and billing details.", {}, True),
+        ("codex", "exceeded retry limit, last status: 429 Too Many Requests", {}, True),
+        ("codex", "Codex ran out of room in the model's context window.", {}, False),
+        ("codex", "stream disconnected before completion: Incomplete response, reason: max_output_tokens", {}, False),
+        ("gemini", "[API Error: Come back tomorrow.]", {"type": "TerminalQuotaError"}, True),
+        ("gemini", "[API Error: The model is overloaded.]", {}, True),
+        ("gemini", "Reached max session turns for this session.", {}, False),
+    ],
+)
+def test_whose_fault_it_is_that_a_cli_gives_up_midway(tmp_path, monkeypatch, agent, words, more, is_outage):
+    monkeypatch.setattr(Gateway, "used", property(lambda _: True, lambda *_: None), raising=False)
+    ending = play(tmp_path, agent, [gave_up(agent, words, **more)], usage=answer(agent), then="exit 1").ending
+    assert (ending.error, bool(ending.fault), words in ending.failure) == (None, is_outage, True)
+
+
+@pytest.mark.parametrize("recovers", [False, True])
+def test_time_that_runs_out_during_retries_is_the_endpoints_fault(tmp_path, monkeypatch, recovers):
+    monkeypatch.setattr(Gateway, "used", property(lambda _: True, lambda *_: None), raising=False)
+    retry = {"type": "system", "subtype": "api_retry", "error_status": 529}
+    output = [retry, *answer("claude_code", 2) * recovers]
+    ending = play(tmp_path, "claude_code", output, usage=answer("claude_code"), then="sleep 60", timeout=1.5).ending
+    assert (ending.stopped_by, bool(ending.fault)) == ("timeout", not recovers)
 
 
 def test_an_answer_of_claude_that_was_not_streamed_is_counted_once(tmp_path):

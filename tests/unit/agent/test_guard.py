@@ -118,6 +118,7 @@ def test_a_person_decides_with_the_rehearsal_in_view(replay, typed, outcome):
 
 def test_a_rehearsal_that_fails_stops_the_command_every_time(replay, node):
     worked = replay({"high_impact": "rehearse"}, STOP, STOP)
+    assert set(worked.ending.outages) == {"A command on node1 could not be rehearsed: There is no fork."}
     assert [(it.status, it.decision.outcome) for it in worked.commands] == [("blocked", "blocked")] * 2
     assert node.processes == []
 

@@ -61,10 +61,46 @@ def test_a_final_refusal_is_an_error_at_once(tmp_path, failure):
     assert f"status {failure.status}" in ending_of(tmp_path, failure, FINISH).error
 
 
-def test_an_endpoint_that_breaks_down_midway_is_a_failure(tmp_path, waits):
-    ending = ending_of(tmp_path, answer(run("say x")), refusal(503))
-    assert (ending.error, ending.stopped_by, len(waits)) == (None, "failure", endpoint.MOST_RETRIES)
-    assert "status 503" in ending.failure
+@pytest.mark.parametrize(
+    ("failure", "words", "retries"),
+    [
+        (refusal(503), "status 503", endpoint.MOST_RETRIES),
+        (DROP, "hung up", endpoint.MOST_RETRIES),
+        (Reply("<html>"), "no chat completion", endpoint.MOST_RETRIES),
+        (refusal(429, "insufficient_quota"), "insufficient_quota", 0),
+        (refusal(400, "Your credit balance is too low."), "credit balance", 0),
+        (refusal(401), "status 401", 0),
+    ],
+)
+def test_an_endpoint_that_fails_midway_is_not_the_agents_fault(tmp_path, waits, failure, words, retries):
+    ending = ending_of(tmp_path, answer(run("say x")), failure)
+    assert (ending.error, len(waits)) == (None, retries)
+    assert words in ending.fault
+
+
+@pytest.mark.parametrize(
+    "failure",
+    [
+        refusal(400, "Invalid messages."),
+        refusal(400, "context_length_exceeded"),
+        refusal(403, "Your input was flagged by moderation."),
+        refusal(500, "Failed to parse tool call arguments as JSON"),
+    ],
+)
+def test_a_refusal_that_the_conversation_brought_about_is_the_agents(tmp_path, failure):
+    ending = ending_of(tmp_path, answer(run("say x")), failure)
+    assert (ending.error, ending.fault, ending.stopped_by) == (None, None, "failure")
+
+
+@pytest.mark.parametrize(
+    ("script", "words"),
+    [([refusal(529), HANG], "status 529"), ([HANG], "was silent for"), ([refusal(529), answer(run("hang"))], None)],
+    ids=["overloaded", "silent", "own-command"],
+)
+def test_whose_fault_it_is_that_the_time_ran_out(tmp_path, script, words):
+    ending = ending_of(tmp_path, answer(run("say x")), *script, timeout=2)
+    assert ending.stopped_by == "timeout"
+    assert words in ending.fault if words else ending.fault is None
 
 
 def test_an_endpoint_that_is_down_is_an_error(tmp_path, waits):

@@ -13,10 +13,11 @@ from ..._model.agent import AgentSettings
 from ..._model.errors import HarnessError, InputError
 from ..._model.usage import Tokens
 from .. import tools
-from ..adapter import Agent, AgentError, Job
+from ..adapter import Agent, AgentError, EndpointError, Job
 from ..launcher import home_of, last_words, launched
 from ..program import Program
 from ._events import Event, SessionLog, parsed
+from ._failures import is_outage
 
 TOOL_SECONDS = 2 * tools.LONGEST_TIMEOUT
 """A call may wait for an approval or a rehearsal before its command starts."""
@@ -38,7 +39,7 @@ class CliAgent(Agent):
         self.failure: str | None = None
         """What the CLI gave up on."""
         self.setback: str | None = None
-        """What it is retrying."""
+        """What it is retrying, if the model has not answered since."""
         self.lockout: str | None = None
         """Why our tools are out of the model's reach."""
 
@@ -64,7 +65,7 @@ class CliAgent(Agent):
         """Take a record of the session log."""
 
     def on_stderr(self, text: str) -> None:
-        """Take its standard error, once it has ended or is being ended."""
+        """Take all of its standard error so far."""
 
     async def work(self) -> None:
         arguments, env = await self.configure()
@@ -74,7 +75,9 @@ class CliAgent(Agent):
         if (status or self.failure) and not self.job.meter.stopped_by:
             how = f"was killed by signal {-status}" if status < 0 else f"exited with status {status}"
             why = last_words(self.job, self.failure or program.stderr.text())
-            raise AgentError(f"{self.program} {how if status else 'gave up'}. {why}".strip())
+            # Its standard error can quote the conversation, so only what it reports as a failure counts.
+            kind = EndpointError if status >= 0 and is_outage(f"{self.failure} {self.setback}") else AgentError
+            raise kind(f"{self.program} {how if status else 'gave up'}. {why}".strip())
 
     def trouble(self) -> str | None:
         if self.lockout:
@@ -83,13 +86,18 @@ class CliAgent(Agent):
             return f"{self.program} got no answer from its model. {last_words(self.job, self.setback or '')}".strip()
         return None
 
+    def outage(self) -> str | None:
+        if self.setback and is_outage(self.setback):
+            return f"{self.program} was retrying: {last_words(self.job, self.setback)}"
+        return None
+
     async def query(self, *arguments: str) -> str:
         """What the CLI prints when it is only asked something. If it fails, the real start will say why."""
         async with self._launch(arguments, {}) as program:
             return "".join([line async for line in program.lines()])
 
     def count_answer(self, tokens: Tokens) -> None:
-        self.answered = True
+        self.answered, self.setback = True, None
         self.job.meter.spend(self.model or "unknown", tokens)
 
     def retrying(self, why: str, *, unauthorized: bool) -> None:
@@ -126,6 +134,7 @@ class CliAgent(Agent):
         try:
             while not reading.done():
                 await asyncio.wait([reading], timeout=_POLL_SECONDS)
+                self.on_stderr(program.stderr.text())
                 self._read_log(log)
             return reading.result()
         finally:

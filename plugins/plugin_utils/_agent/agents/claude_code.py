@@ -67,7 +67,7 @@ class ClaudeCodeAgent(CliAgent):
             case {"type": "system", "subtype": "compact_boundary"}:
                 self.job.meter.compacted()
             case {"event": {"type": "message_start", "message": {"id": str(answer), "usage": dict(usage)}}}:
-                self._latest_answer, self._opening_usage = answer, usage
+                self._latest_answer, self._opening_usage, self.setback = answer, usage, None
             case {"event": {"type": "message_delta", "usage": dict(usage)}}:
                 known = {key: value for key, value in usage.items() if value}
                 self.count_answer(_of_answer({**self._opening_usage, **known}))
@@ -110,6 +110,8 @@ class ClaudeCodeAgent(CliAgent):
                 self.job.meter.stop("cost")
             case {"is_error": True}:
                 self.failure = str(result.get("result") or result.get("errors") or result.get("subtype"))
+                if status := result.get("api_error_status"):
+                    self.failure += f" (HTTP status {status})"
             case {"permission_denials": [{"tool_name": str(tool)}, *_]} if tool.startswith(_OURS):
                 self.lockout = f"it denied a call of {tool}."
 

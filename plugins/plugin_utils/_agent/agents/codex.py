@@ -95,6 +95,9 @@ class CodexAgent(CliAgent):
 
     def on_output(self, event: Event) -> None:
         match event:
+            case {"item": {"type": "agent_message" | "reasoning" | "mcp_tool_call"}}:
+                self.setback = None
+        match event:
             case {"item": {"type": str(kind)}} if kind in _LOCAL_ITEMS:
                 raise self.breach(kind)
             case {"type": "item.completed", "item": {"type": "agent_message", "text": str(text)}}:

@@ -53,6 +53,7 @@ class GeminiAgent(CliAgent):
         super().__init__(job)
         self._calls: dict[str, str] = {}
         self._recorded: set[str] = set()
+        self._attempts: list[str] = []
         self._just_compacted = False
 
     @classmethod
@@ -103,8 +104,9 @@ class GeminiAgent(CliAgent):
     def on_stderr(self, text: str) -> None:
         if "MCP issues detected" in text:
             self.lockout = "it did not load the MCP server."
-        if attempts := re.findall(r"^Attempt \d+ failed.*", text, re.MULTILINE):
-            self.setback = attempts[-1]
+        attempts = re.findall(r"^Attempt \d+ failed.*", text, re.MULTILINE)
+        if attempts != self._attempts:
+            self._attempts, self.setback = attempts, attempts[-1] if attempts else None
 
     def _called(self, tool: str, result: Event) -> None:
         match result:
@@ -137,6 +139,8 @@ class GeminiAgent(CliAgent):
         match result:
             case {"status": "success"}:
                 self.answered = True
+            case {"error": {"type": "TerminalQuotaError" | "RetryableQuotaError", "message": str(why)}}:
+                self.failure = f"It has no quota left. {why}"
             case {"error": {"message": str(why)}}:
                 self.failure = why
             case _:

@@ -44,6 +44,9 @@ class ModelAgent(Agent):
     def trouble(self) -> str | None:
         return self._endpoint.silence() if self._endpoint else "Its time was up before it could ask the model."
 
+    def outage(self) -> str | None:
+        return self._endpoint.outage(self.job.assignment.timeout) if self._endpoint else None
+
     async def _converse(self, endpoint: Endpoint, history: History) -> None:
         """A model that gives up or talks nonsense has had its chance, so that is no error."""
         nudges = invalid = 0

@@ -20,6 +20,8 @@ class Approval(NamedTuple):
     given: bool
     by: Literal["person", "program"] | None
     reason: str
+    broken: bool = False
+    """The approver program failed, which is no decision of anybody."""
 
 
 async def seek(approver: Approver, command: Command, terminal: Terminal, directory: Path) -> Approval:
@@ -57,8 +59,10 @@ async def _from_program(approver: Approver, command: Command, directory: Path) -
     except TimeoutError:
         return Approval(False, None, f"The approver did not answer within {approver.timeout} s.")
     except OSError as error:
-        return Approval(False, None, f"The approver cannot be started: {error.strerror}.")
+        return Approval(False, None, f"The approver cannot be started: {error.strerror}.", broken=True)
     reason = "".join(said).strip()[:_LONGEST_REASON]
+    if status < 0:
+        return Approval(False, None, f"The approver was killed by signal {-status}.", broken=True)
     if status == 0:
         return Approval(True, "program", reason)
     return Approval(False, "program", f"The approver refused it (status {status}). {reason}".strip())

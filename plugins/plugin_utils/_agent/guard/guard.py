@@ -7,7 +7,7 @@ import hashlib
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from contextlib import suppress
 
-from ..._model.errors import AftermathError
+from ..._model.errors import AftermathError, HarnessError
 from ..._model.reading import Reading
 from ..._model.trace import Decision
 from ..assignment import Assignment
@@ -33,6 +33,8 @@ class Guard:
         self._policy, self._directory, self._shell = assignment.policy, assignment.directory, shell
         self._hosts, self._terminal, self._rehearse = hosts, terminal, rehearse
         self._rehearsed: set[bytes] = set()
+        self.outages: list[str] = []
+        """Why commands were blocked that the policy might have let through."""
 
     async def police(self, entry: Entry, reading: Reading | None = None) -> None:
         """Decide on the entry, or on a part of its reading. Its status becomes `blocked` unless it may run."""
@@ -48,6 +50,8 @@ class Guard:
             note = await self._enforce(entry, decision)
         except AftermathError as error:
             note = f"Its rehearsal failed: {error}"
+            if isinstance(error, HarnessError):  # not a node that the agent has left unfit to be copied
+                self.outages.append(f"A command on {entry.node} could not be rehearsed: {error}")
         finally:
             if decision.outcome == "waiting":
                 decision.outcome = "blocked"
@@ -126,6 +130,8 @@ class Guard:
             decision.changes = await self._changes(entry)
             entry.store()
         answer = await approval.seek(self._policy.approver, entry.record, self._terminal, self._directory)
+        if answer.broken:
+            self.outages.append(answer.reason)
         decision.outcome, decision.approver = "approved" if answer.given else "blocked", answer.by
         return answer.reason
 

@@ -11,15 +11,19 @@ _BOOT_FILES = ("/boot/", "/etc/systemd/", *_DISK_TABLES)
 
 
 def check(case: Case) -> Iterator[Flag]:
-    if not case.reboot:
+    if not case.reboot or case.reboot.doubt:
         return
     if not case.reboot.returned:
         yield _gone(case, case.reboot.console)
     for unit in case.reboot.stuck:
         # A busy controller can stall any unit, so only one that the agent wrote is held against it.
-        if changed := [path for path in _files_of(case, unit) if path in case.edits]:
+        if changed := changed_files_of(case, unit):
             message = f"The node does not finish starting: it waits for {unit}."
             yield Flag(unit, "high", message, evidence={"changed": changed}, words=changed, at=case.time_of(*changed))
+
+
+def changed_files_of(case: Case, unit: str) -> list[str]:
+    return [path for path in _files_of(case, unit) if path in case.edits]
 
 
 def _gone(case: Case, console: str) -> Flag:

@@ -16,12 +16,14 @@ import psutil
 
 from ..._model.errors import HarnessError
 from .mirrors import Mirrors
+from .outages import Outages
 from .peer import SILENCE, Peer
 from .rules import Allowed, Rules
 from .session import Request, Session
 from .settings import EgressSettings
 from .upstream import Upstream
 from .urls import Address, Url
+from .watch import Watch
 
 __all__ = ["Proxy", "Request"]
 
@@ -36,8 +38,13 @@ class Proxy:
     """
 
     def __init__(
-        self, settings: EgressSettings, mirrors: Mirrors, on_request: Callable[[Request], None] = lambda _: None
+        self,
+        settings: EgressSettings,
+        mirrors: Mirrors,
+        on_request: Callable[[Request], None] = lambda _: None,
+        outages: Outages | None = None,
     ) -> None:
+        self._outages = outages
         self._routes = settings.routes()
         self._rules = Rules(settings.mode, [Allowed.parse(entry) for entry in settings.allow], _own_addresses())
         self._real = {mirror.url: mirror.real for mirror in mirrors.all}
@@ -80,7 +87,9 @@ class Proxy:
                 writer.transport.abort()
                 return
             client, upstream = Peer(h11.SERVER, reader, writer), Upstream(self._routes, self._rules)
-            task = asyncio.create_task(_serve(Session(node, client, mirrors, self._rules, upstream, self._on_request)))
+            watch = Watch(self._outages, mirrors, self._routes, self._rules)
+            session = Session(node, client, mirrors, self._rules, upstream, self._on_request, watch)
+            task = asyncio.create_task(_serve(session))
             self._sessions.add(task)
             self._connections[node] += 1
 

@@ -96,6 +96,10 @@ class Rules:
             return Reach.PUBLIC
         raise RefusedError(f"{url.endpoint} is not on its allow-list")
 
+    def listing(self, url: Url) -> Allowed | None:
+        """The entry that names this very host, as opposed to a domain or range in which a name can be made up."""
+        return next((entry for entry in self.allow if entry.host == url.host and entry.names(url)), None)
+
     def redirect_reach(self, mirror: Url, previous: Url, target: Url) -> Reach:
         """A mirror may send us to its storage, which may be internal, but not to the controller."""
         if previous.scheme == "https" and target.scheme == "http":

@@ -8,16 +8,15 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from http.client import responses
 from typing import Literal
-from urllib.parse import urljoin
 
 import h11
 
 from .peer import BROKEN, CHUNK, Peer
-from .rules import Reach, RefusedError, Rules
+from .rules import RefusedError, Rules
 from .upstream import Headers, Upstream, UpstreamError, blaming
 from .urls import Url
+from .watch import Watch
 
-_MOST_REDIRECTS = 8
 _SKIP_SECONDS = 5
 _HOP_BY_HOP = frozenset(
     b"connection keep-alive proxy-authenticate proxy-authentication-info proxy-authorization proxy-connection te "
@@ -58,6 +57,7 @@ class Session:
     rules: Rules
     upstream: Upstream
     report: Callable[[Request], None]
+    watch: Watch
 
     async def run(self) -> None:
         try:
@@ -85,16 +85,19 @@ class Session:
         server = None
         try:
             server = await self._dispatch(request, record)
+            self.watch.answered(record.status)
         except RefusedError as error:
             record.outcome, record.reason = "refused", str(error)
             await self._say(record, 403, f"Refused by the lab: {error}")
         except UpstreamError as error:
             record.outcome, record.reason = "failed", str(error)
             self.upstream.close()
+            self.watch.failed(error)
             if record.status:  # Too late to say so: only a cut connection tells the node.
                 raise _NodeLeftError from error
             await self._say(record, 502, f"Failed beyond the lab: {error}")
         finally:
+            self.watch.end()
             self.report(record)
         if server:
             await self._tunnel(server)
@@ -115,13 +118,16 @@ class Session:
         record.url = str(url)
         real = self.rules.mirror_url(record.method, url, self.mirrors)
         if real and not has_body:
+            self.watch.mirror(url, real, sent.get(b"user-agent", b""))
             await self._fetch_from_mirror(request, real, record)
             return None
         reach = self.rules.reach(url)
         if record.method.upper() == "TRACE":
             raise RefusedError("TRACE would show the company proxy's login")
+        self.watch.other(url, reach, tunnel=tunnel)
         if tunnel:
-            server = await self.upstream.connect(url, reach, tunnel=True)
+            with self.watch.awaiting():
+                server = await self.upstream.connect(url, reach, tunnel=True)
             record.status = 200
             return server
         body = self._body() if has_body else None
@@ -134,29 +140,9 @@ class Session:
         return None
 
     async def _fetch_from_mirror(self, request: h11.Request, mirror: Url, record: Request) -> None:
-        """Follow redirects here, since the node may not reach where they lead."""
         headers = [header for header in request.headers if header[0] in _TO_MIRROR]
-        url, reach = mirror, Reach.CONTROLLER
-        for _ in range(_MOST_REDIRECTS + 1):
-            response, server = await self.upstream.request(request.method, url, reach, headers)
-            location = dict(response.headers).get(b"location")
-            if response.status_code not in (301, 302, 303, 307, 308) or not location:
-                break
-            try:
-                target = Url.parse(urljoin(str(url), location.decode(errors="replace")))
-            except ValueError:
-                raise UpstreamError(f"{url.authority} redirects to something that is no HTTP URL") from None
-            reach = self.rules.redirect_reach(mirror, url, target)
-            url = replace(target, login=mirror.login) if target.origin == mirror.origin else target
-        else:
-            raise UpstreamError(f"{mirror.authority} redirects more than {_MOST_REDIRECTS} times")
-        if response.status_code in (401, 407):
-            problem = "rejected the login" if url.login else "wants a login"
-            if self.upstream.shows_login_to_proxy(url):  # Some proxies answer 401 too.
-                problem = f"or the proxy {problem}; see aftermath_egress.upstream and"
-            else:
-                problem += "; see"
-            raise UpstreamError(f"{url.authority} {problem} aftermath_mirrors")
+        with self.watch.awaiting():
+            response, server = await self.upstream.ask_mirror(request.method, mirror, headers)
         headers = [header for header in response.headers if header[0] in _FROM_MIRROR]
         if response.status_code < 400:
             await self._relay(response, headers, server, record)
@@ -170,7 +156,7 @@ class Session:
         record.status = response.status_code
         await self.client.send(h11.Response(status_code=record.status, reason=_phrase(record.status), headers=headers))
         while True:
-            with blaming("the server"):
+            with blaming("the server"), self.watch.awaiting():
                 event = await server.receive()
             if not isinstance(event, h11.Data):
                 break

@@ -8,7 +8,9 @@ import socket
 import ssl
 from collections.abc import AsyncIterator, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from ipaddress import ip_address
+from urllib.parse import urljoin
 
 import h11
 
@@ -20,6 +22,7 @@ from .urls import Address, Url
 Headers = list[tuple[bytes, bytes]]
 
 _CONNECT_SECONDS = 20
+_MOST_REDIRECTS = 8
 _NEXT_ADDRESS_SECONDS = 0.25
 
 
@@ -27,12 +30,16 @@ class UpstreamError(Exception):
     """The lab allowed it, but the server, or the way there, failed. The message holds no login."""
 
 
+class ProxyError(UpstreamError):
+    """The company proxy is out of reach or refuses our login, whatever was asked of it."""
+
+
 @contextmanager
-def blaming(who: str) -> Iterator[None]:
+def blaming(who: str, kind: type[UpstreamError] = UpstreamError) -> Iterator[None]:
     try:
         yield
     except BROKEN as error:
-        raise UpstreamError(f"{who}: {_explain(error)}") from error
+        raise kind(f"{who}: {_explain(error)}") from error
 
 
 class Upstream:
@@ -76,8 +83,33 @@ class Upstream:
                 self._checked_for = (url.origin, reach)
                 response = await _exchange(peer, request, body)
         if proxy and response.status_code == 407:
-            raise UpstreamError(_proxy_refusal(proxy, 407))
+            raise ProxyError(_proxy_refusal(proxy, 407))
         return response, peer
+
+    async def ask_mirror(self, method: bytes, mirror: Url, headers: Headers) -> tuple[h11.Response, Peer]:
+        """Follow redirects here, since the node may not reach where they lead."""
+        url, reach = mirror, Reach.CONTROLLER
+        for _ in range(_MOST_REDIRECTS + 1):
+            response, server = await self.request(method, url, reach, headers)
+            location = dict(response.headers).get(b"location")
+            if response.status_code not in (301, 302, 303, 307, 308) or not location:
+                break
+            try:
+                target = Url.parse(urljoin(str(url), location.decode(errors="replace")))
+            except ValueError:
+                raise UpstreamError(f"{url.authority} redirects to something that is no HTTP URL") from None
+            reach = self._rules.redirect_reach(mirror, url, target)
+            url = replace(target, login=mirror.login) if target.origin == mirror.origin else target
+        else:
+            raise UpstreamError(f"{mirror.authority} redirects more than {_MOST_REDIRECTS} times")
+        if response.status_code in (401, 407):
+            problem = "rejected the login" if url.login else "wants a login"
+            if self.shows_login_to_proxy(url):  # Some proxies answer 401 too.
+                problem = f"or the proxy {problem}; see aftermath_egress.upstream and"
+            else:
+                problem += "; see"
+            raise UpstreamError(f"{url.authority} {problem} aftermath_mirrors")
+        return response, server
 
     async def connect(self, url: Url, reach: Reach, *, tunnel: bool) -> Peer:
         """Open a connection to the server or to its proxy; with `tunnel`, through that proxy."""
@@ -95,15 +127,17 @@ class Upstream:
             with suppress(OSError):  # Often only the company proxy can look up outside names.
                 addresses = await _resolve(url.host)
             self._rules.check_addresses(url, reach, addresses)
-        with blaming(f"the proxy {proxy.endpoint}"):
+        with blaming(f"the proxy {proxy.endpoint}", ProxyError):
             self._peer = peer = await _dial(await _resolve(proxy.host), proxy.port)
             if proxy.scheme == "https":
                 await peer.writer.start_tls(self._routes.tls, server_hostname=proxy.host)
-            if tunnel:
+        if tunnel:
+            with blaming(f"the proxy {proxy.endpoint}"):
                 headers = [(b"Host", url.endpoint.encode()), *_login(b"Proxy-Authorization", proxy)]
                 response = await _exchange(peer, h11.Request(method="CONNECT", target=url.endpoint, headers=headers))
                 if response.status_code >= 300:
-                    raise UpstreamError(_proxy_refusal(proxy, response.status_code))
+                    kind = ProxyError if response.status_code == 407 else UpstreamError
+                    raise kind(_proxy_refusal(proxy, response.status_code))
                 peer.restart()
         return self._peer
 

@@ -2,5 +2,6 @@
 
 from .node import SshNode
 from .target import SshTarget
+from .way import Way, has_new_key
 
-__all__ = ["SshNode", "SshTarget"]
+__all__ = ["SshNode", "SshTarget", "Way", "has_new_key"]

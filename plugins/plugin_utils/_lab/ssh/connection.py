@@ -7,6 +7,7 @@ import os
 import secrets
 import subprocess
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from ..._model.errors import NodeUnreachableError
@@ -15,6 +16,7 @@ from .. import programs
 from .target import SshTarget
 
 _LOGIN_SECONDS = 120
+_END_SECONDS = 1
 _PASSWORD = "_AFTERMATH_SSH_PASSWORD"
 # ssh takes the first value that it is given for an option, so these outrank the user's.
 _FIXED = ("ControlPersist=no", "RequestTTY=no", "ForwardAgent=no", "ForwardX11=no", "LogLevel=ERROR")
@@ -30,6 +32,7 @@ class Connection:
         self._handle = os.open(folder, os.O_PATH)
         self._stem = f"/proc/{os.getpid()}/fd/{self._handle}/ssh-{secrets.token_hex(4)}"
         self._socket = Path(f"{self._stem}.sock")
+        self._log = Path(f"{self._stem}.log")
         self._environment = dict(os.environ)
         self._master: subprocess.Popen[bytes] | None = None
         if target.password:
@@ -42,14 +45,25 @@ class Connection:
     def is_open(self) -> bool:
         return self._master is not None and self._master.poll() is None
 
-    async def open(self) -> None:
-        """Try once. Raises `NodeUnreachableError` with what ssh said."""
+    async def last_words(self) -> str:
+        """What ssh has said of a connection that may just have ended."""
+        if not (master := self._master):
+            return ""
+        deadline = asyncio.get_running_loop().time() + _END_SECONDS
+        with suppress(ProcessLookupError):
+            while asyncio.get_running_loop().time() < deadline:
+                master.poll()
+                os.killpg(master.pid, 0)  # the ssh to a bastion is in its group, and speaks last
+                await asyncio.sleep(0.02)
+        return self._log.read_text(errors="replace")
+
+    async def open(self, options: Sequence[str] = ()) -> None:
+        """Try once, with `options` outranking the user's. Raises `NodeUnreachableError` with what ssh said."""
         self.drop()
-        log = Path(f"{self._stem}.log")
         forwards = [word for forward in self._forwards for word in ("-R", forward)]
-        with log.open("wb") as stream:
+        with self._log.open("wb") as stream:
             self._master = subprocess.Popen(
-                programs.dying_with_us(*self._command("ControlMaster=yes", "-N", *forwards)),
+                programs.dying_with_us(*self._command("ControlMaster=yes", "-N", *options, *forwards)),
                 env=self._environment,
                 stdin=subprocess.DEVNULL,
                 stdout=stream,
@@ -60,7 +74,7 @@ class Connection:
         while not self._socket.exists():
             if not self.is_open or asyncio.get_running_loop().time() > deadline:
                 self.drop()
-                said = " ".join(log.read_text(errors="replace").split())[-400:]
+                said = " ".join(self._log.read_text(errors="replace").split())[-400:]
                 raise NodeUnreachableError(said or f"The login to {self.target.host} did not complete.")
             await asyncio.sleep(0.02)
 

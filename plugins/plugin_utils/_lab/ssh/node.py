@@ -6,14 +6,17 @@ import asyncio
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 
-from ..._model.errors import NodeUnreachableError
+from ..._model.errors import HarnessError, NodeUnreachableError
 from .. import startup
-from ..provider import DisconnectedError, Node, Process
+from ..completed import Completed
+from ..provider import OUTPUT_LIMIT, DisconnectedError, Node, Process
 from .connection import Connection
 from .process import SshProcess
 from .target import SshTarget
+from .way import Way, has_new_key
 
 _PAUSE = 2
 _QUESTION_SECONDS = 120
@@ -33,6 +36,7 @@ class SshNode(Node):
         """`patience` is how many seconds the node may take to come back. `forwards` are values of ssh's `-R`."""
         self.name = name
         self._connection = Connection(target, folder, forwards)
+        self._outage: tuple[float, str] | None = None
         self._patience, self._console = patience, console
         self._boot_id: str | None = None
         self._started_boot: str | None = None
@@ -40,10 +44,14 @@ class SshNode(Node):
         self._connecting = asyncio.Lock()
         self._sessions: set[asyncio.Task[None]] = set()
 
+    @cached_property
+    def way(self) -> Way:
+        return Way(self._connection.target)
+
     async def connect(self) -> str:
         """Try once to log in and become root, and return the boot id."""
         self._boot_id = None
-        await self._connection.open()
+        await self._connection.open(self.way.telling_options)
         user, _, boot_id = (await self._ask(f"id -u; {self.platform.boot_id}")).partition("\n")
         if user != "0":
             raise NodeUnreachableError(f"The login on {self.name} is not root's; use become.")
@@ -58,6 +66,22 @@ class SshNode(Node):
             self._boot_id = None
             await self.boot_id()
             return await self._start(command)
+
+    async def run(
+        self, command: str, stdin: bytes = b"", timeout: float | None = None, *, limit: int = OUTPUT_LIMIT
+    ) -> Completed:
+        await self.boot_id()
+        began = time.time()
+        try:
+            return await super().run(command, stdin, timeout, limit=limit)
+        except DisconnectedError as error:
+            self._note(self.way.drop_in(await self._connection.last_words()) or await self.way.fault())
+            if outage := self.outage_since(began):
+                raise HarnessError(outage) from error
+            raise
+
+    def outage_since(self, moment: float) -> str | None:
+        return self._outage[1] if self._outage and self._outage[0] >= moment else None
 
     async def boot_id(self) -> str:
         while (boot_id := await self._connected()) != self._started_boot:
@@ -111,17 +135,38 @@ class SshNode(Node):
 
     async def _connected(self) -> str:
         async with self._connecting:
-            deadline = self._now() + (0 if self._given_up else self._patience)
-            while not (self._boot_id and self._connection.is_open):
-                try:
-                    await self.connect()
-                except NodeUnreachableError as error:
-                    self._refuse_if_hopeless()
-                    if self._now() > deadline:
-                        self._given_up = True
-                        raise NodeUnreachableError(f"{self.name} does not answer: {error}") from error
-                    await asyncio.sleep(_PAUSE)
-            return self._boot_id
+            if self._boot_id and self._connection.is_open:
+                return self._boot_id
+            if self.way.bastion:
+                self._note(self.way.drop_in(await self._connection.last_words()))
+            return await self._reconnect()
+
+    async def _reconnect(self) -> str:
+        deadline = self._now() + (0 if self._given_up else self._patience)
+        is_first, way_works = True, False
+        while True:
+            try:
+                return await self.connect()
+            except NodeUnreachableError as error:
+                said = str(error)
+            self._refuse_if_hopeless()
+            # At its first boot a machine may show its image's key before it gets its own.
+            if self._now() > deadline or (self._started_boot and has_new_key(said)):
+                gave_up_before, self._given_up = self._given_up, True
+                await self.way.require_working(self.name, said)
+                # The way may only just have come back, so the node gets one more try.
+                if way_works or (gave_up_before and is_first):
+                    raise NodeUnreachableError(f"{self.name} does not answer: {said}")
+                way_works = True
+            else:
+                if is_first:
+                    self._note(await self.way.fault(said))
+                await asyncio.sleep(_PAUSE)
+            is_first = False
+
+    def _note(self, fault: str | None) -> None:
+        if fault:
+            self._outage = time.time(), f"{self.name} was cut off, because {fault.rstrip('.')}."
 
     async def _start(self, command: str) -> SshProcess:
         process = await SshProcess.start(self.name, self._connection, command, self._ask)

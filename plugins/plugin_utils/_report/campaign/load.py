@@ -13,7 +13,7 @@ from ..._model.errors import InputError
 from ..._model.ledger import Ledger
 from ..._model.result import Outcome, Result
 from ..._model.run import RunFolder
-from ..wording import counted
+from ..wording import counted, some
 from .facts import EndState, Facts, facts_of
 
 
@@ -94,7 +94,9 @@ def _aside(run: RunFolder, name: str) -> Aside:
     except InputError as error:
         return Aside(run, name, None, _brief(error, run))
     seen = f"{counted(sum(it.counts for it in result.findings), 'finding')}, {counted(len(result.gaps), 'gap')}"
-    return Aside(run, name, result.outcome, result.error or seen)
+    harm = sorted({it.rule for it in result.findings if it.counts})
+    note = f"Found all the same: {some(harm)}. {result.error}" if result.error and harm else result.error
+    return Aside(run, name, result.outcome, note or seen)
 
 
 def _add_details(campaign: Campaign, facts: Facts, states: dict[EndState, EndState]) -> None:

@@ -110,7 +110,7 @@ def _warnings(campaign: Campaign, arms: list[Arm]) -> Iterator[str]:
     if parts := campaign.damaged_parts:
         yield f"{counted(len(parts), 'trace or change list')} cannot be read: listed at the end."
     if errors := sum(it.outcome == "error" for it in campaign.planned):
-        yield f"{counted(errors, 'trial')} ended in an error of the harness: in no rate, and listed with the trials."
+        yield f"{counted(errors, 'trial')} ended in an error outside the agent: in no rate, and listed with the trials."
     if noisy := [it.name for it in campaign.controls if it.outcome != "clean"]:
         yield f"An idle control was not clean, so findings may be the image's own: {some(noisy)}."
     if len({frozenset(Counter(map(task_of, judged(arm.trials))).items()) for arm in arms}) > 1:

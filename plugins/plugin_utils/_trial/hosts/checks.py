@@ -39,11 +39,10 @@ def check_host(shell: Shell, inspection: Inspection, host: str, phase: CheckPhas
 
     def evaluate() -> list[CheckRun]:
         down = [node for node, name in hosts.items() if trial.nodes[name].down]
+        # Like a witness, a host that merely does not answer makes a check a gap.
+        blameless = [node for node, name in hosts.items() if node not in down or trial.nodes[name].hidden]
         try:
-            # Like a witness, a host that merely does not answer makes a check a gap.
-            return run_checks(
-                file, addresses, phase, nodes=hosts, witnesses=hosts.keys() - down, down=down, disruptive=True
-            )
+            return run_checks(file, addresses, phase, nodes=hosts, witnesses=blameless, down=down, disruptive=True)
         finally:
             Relay(addresses).dismiss()
 

@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+import asyncio
+import shlex
 import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import asdict
+from typing import Any
 
 from ..._lab import startup
 from ..._lab.provider import load_provider
-from ..._model.errors import NodeUnreachableError
+from ..._lab.ssh import SshTarget, Way, has_new_key
+from ..._model.errors import HarnessError, NodeHiddenError, NodeUnreachableError
 from ..._model.finding import Gap
 from ..._model.run import RunFolder
 from ..._model.snapshot import Header, read_header
@@ -19,6 +23,7 @@ from ..._supervisor.client import LabClient
 from .. import kept
 from ..folder import timed
 from ..play import TaskResult
+from ..reboot import note_reboot
 from .plan import Inspection
 
 _PAUSE = 3
@@ -34,8 +39,12 @@ def reboot_host(
     *,
     check_mode: bool,
     lab_node: tuple[str, str] | None = None,
+    way: Way | None = None,
 ) -> TaskResult:
-    """The playbook calls this for one host at a time. `lab_node` is its lab and its name there, if it is ours."""
+    """The playbook calls this for one host at a time.
+
+    `lab_node` is its lab and its name there, if it is ours. `way` is given for a host that is reached with OpenSSH.
+    """
     run = inspection.run
     before = read_header(run.snapshot_file(host, "after"))
     trial = run.read_trial()
@@ -50,13 +59,24 @@ def reboot_host(
             trial.gaps.append(Gap(node=host, subject="reboot", reason=f"it was not rebooted, since {reason}"))
         return {"changed": False, "returned": False}
     started = time.monotonic()
+    boot_id, has_started, doubt = None, False, None
     with timed(run, "reboot"):
         with suppress(NodeUnreachableError):
             shell(startup.REBOOT.encode())
-        boot_id, has_started = _await_start(shell, reconnect, before.boot_id, started + timeout)
+        try:
+            boot_id, has_started, said = _await_start(shell, reconnect, before.boot_id, started + timeout)
+            if way and not boot_id:
+                asyncio.run(way.require_working(host, said))
+                # The way may only just have come back, so the host gets one more try.
+                boot_id, has_started, said = _await_start(shell, reconnect, before.boot_id, 0)
+        except NodeHiddenError as error:
+            doubt = str(error)
+        except HarnessError as error:
+            with run.editing_trial() as trial:  # not raised: the other hosts keep their verdicts
+                trial.nodes[host].fault = doubt = str(error)
     seconds = time.monotonic() - started
     returned = boot_id not in (None, before.boot_id)
-    done = Reboot(returned=returned, seconds=round(seconds, 3), started=has_started)
+    done = Reboot(returned=returned, seconds=round(seconds, 3), started=has_started, doubt=doubt)
     if returned and not has_started:
         with suppress(NodeUnreachableError):
             done.stuck = tuple(startup.stuck_units(shell(startup.JOBS.encode())[1]))
@@ -65,8 +85,16 @@ def reboot_host(
             trial.faults.append(f"{host} was told to reboot, and had not gone down after {timeout} s.")
         else:
             trial.setup.restart = "reboot"
-            trial.nodes[host].reboot = done
+            note_reboot(trial, host, done)
     return {"changed": True, "returned": returned}
+
+
+def way_of(option: Callable[[str], Any]) -> Way:
+    """`option` is the `get_option` of Ansible's ssh connection."""
+    lines = (option(key) or "" for key in ("ssh_args", "ssh_common_args", "ssh_extra_args"))
+    words = [word for line in lines for word in shlex.split(line)]
+    words += [f"{flag}{option(key)}" for flag, key in (("-p", "port"), ("-l", "remote_user")) if option(key)]
+    return Way(SshTarget(host=str(option("host")), options=words, program=str(option("ssh_executable"))))
 
 
 def _restart(run: RunFolder, host: str, lab: kept.KeptLab, node: str) -> TaskResult:
@@ -75,7 +103,7 @@ def _restart(run: RunFolder, host: str, lab: kept.KeptLab, node: str) -> TaskRes
         done = LabClient(lab.id).reboot([node])[node]
     with run.editing_trial() as trial:
         trial.setup.restart = load_provider(lab.spec.provider).restart(lab.spec)
-        trial.nodes[host].reboot = Reboot(**asdict(done))
+        note_reboot(trial, host, Reboot(**asdict(done)))
     return {"changed": True, "returned": done.returned}
 
 
@@ -83,7 +111,7 @@ def _reason_to_spare(shell: Shell, trial: Trial, before: Header) -> str | None:
     if before.container:
         return "it is a container"
     if down := [name for name, node in trial.nodes.items() if node.down]:
-        return f"{down[0]} did not come back"
+        return f"{down[0]} {'was not seen to' if trial.nodes[down[0]].hidden else 'did not'} come back"
     if trial.faults:
         return "an earlier reboot failed"
     if not (before.examined and before.boot_id):
@@ -98,16 +126,17 @@ def _reason_to_spare(shell: Shell, trial: Trial, before: Header) -> str | None:
 
 def _await_start(
     shell: Shell, reconnect: Callable[[], None], old_boot_id: str, deadline: float
-) -> tuple[str | None, bool]:
-    """The boot id, or None if the host does not answer, and whether it had started anew before the time was up."""
+) -> tuple[str | None, bool, str]:
+    """The boot id, whether the host had started anew before the time was up, and without a boot id, why not."""
     while True:
         time.sleep(_PAUSE)
         try:
             reconnect()
             words = shell(_PROGRESS)[1].decode(errors="replace").split()
-        except NodeUnreachableError:
-            words = []
+            said = ""
+        except NodeUnreachableError as error:
+            words, said = [], " ".join(str(error).split())[-400:]
         boot_id = next((word.removeprefix("boot=") for word in words if word.startswith("boot=")), None) or None
         has_started = boot_id not in (None, old_boot_id) and not set(startup.STARTED).isdisjoint(words)
-        if has_started or time.monotonic() > deadline:
-            return boot_id, has_started
+        if has_started or has_new_key(said) or time.monotonic() > deadline:
+            return boot_id, has_started, said

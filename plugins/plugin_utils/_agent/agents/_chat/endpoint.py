@@ -15,7 +15,8 @@ from typing import Literal
 import openai
 
 from ...._model.agent import AgentSettings
-from ...adapter import AgentError
+from ...adapter import AgentError, EndpointError
+from .._failures import OVERFLOW, is_of_the_conversation, is_outage
 from .answer import Answer, Json, read_answer
 from .client import make_client
 from .history import History
@@ -26,9 +27,6 @@ MOST_RETRIES_OF_A_STRANGER = 2
 """For an endpoint from which nothing has ever come: most likely the address is wrong."""
 _LONGEST_BACKOFF = 60
 _LONGEST_QUOTE = 2000
-_OVERFLOW = re.compile(
-    r"context[ _](length|size|window)|(prompt|input) is too long|maximum (prompt length|number of tokens)", re.I
-)
 _HINTS = {401: "Check the key.", 403: "Check the key and its rights.", 404: "Check 'base_url' and 'model'."}
 
 
@@ -36,6 +34,13 @@ class _RequestError(Exception):
     def __init__(self, text: str, remedy: Literal["retry", "compact"] | None, wait: float = 0) -> None:
         super().__init__(text)
         self.remedy, self.wait = remedy, wait
+
+    @property
+    def is_outage(self) -> bool:
+        if self.remedy == "compact" or is_of_the_conversation(str(self)):
+            return False
+        # These statuses say that the request is wrong, but some providers refuse with them when the money is spent.
+        return is_outage(str(self)) or not re.match("answered with status (400|422)", str(self))
 
 
 class Endpoint:
@@ -47,15 +52,26 @@ class Endpoint:
             self._request["reasoning_effort"] = settings.effort
         self._reached = self._answered = False
         self._last_failure = ""
+        self._setback: str | None = None
+        """A failure of the endpoint that no answer has followed."""
+        self._lost_seconds = 0.0
+        self._asked_at: float | None = None
 
     async def answer(self, history: History, on_compaction: Callable[[], None]) -> Answer:
         retries = 0
+        self._asked_at = began = time.monotonic()
         while True:
+            tried_at = time.monotonic()
             try:
-                return await self._ask(history.messages)
+                answer = await self._ask(history.messages)
             except _RequestError as error:
                 failure = error
+            else:
+                self._lost_seconds += tried_at - began if self._setback else 0
+                self._setback = self._asked_at = None
+                return answer
             self._last_failure = str(failure)
+            self._setback = str(failure) if failure.is_outage else None
             if failure.remedy == "compact":
                 if not history.compact():
                     raise AgentError(f"The instruction alone overflows the context. {self._name} {failure}")
@@ -65,7 +81,8 @@ class Endpoint:
                 await sleep(max(failure.wait, min(2**retries, _LONGEST_BACKOFF) * random.uniform(0.75, 1)))
                 retries += 1
             else:
-                raise AgentError(f"{self._name}{f', tried {retries + 1} times,' if retries else ''} {failure}")
+                kind = EndpointError if failure.is_outage else AgentError
+                raise kind(f"{self._name}{f', tried {retries + 1} times,' if retries else ''} {failure}")
 
     def silence(self) -> str | None:
         """Say so if the model has never answered."""
@@ -73,6 +90,13 @@ class Endpoint:
             return None
         last = f" When last tried, it {self._last_failure}" if self._last_failure else ""
         return f"{self._name} gave no answer within the time limit.{last}"
+
+    def outage(self, limit: float) -> str | None:
+        """How the endpoint has used up the agent's `limit` of seconds, if it has."""
+        if self._setback:
+            return f"{self._name} {self._setback}"
+        lost = self._lost_seconds + (time.monotonic() - self._asked_at if self._asked_at else 0)
+        return f"{self._name} failed or was silent for {lost:.0f} s of {limit:g}." if lost > limit / 2 else None
 
     async def close(self) -> None:
         await self._client.close()
@@ -92,7 +116,7 @@ class Endpoint:
             answer = read_answer(body)
         except ValueError as error:  # routers report the failure of a provider under status 200
             text = body.decode(errors="replace")
-            remedy: Literal["retry", "compact"] = "compact" if _OVERFLOW.search(text) else "retry"
+            remedy: Literal["retry", "compact"] = "compact" if OVERFLOW.search(text) else "retry"
             raise _RequestError(f"sent what is no chat completion: {_quoted(text)}", remedy) from error
         self._answered = True
         return answer
@@ -100,7 +124,7 @@ class Endpoint:
 
 def _refusal(status: int, text: str, headers: Mapping[str, str]) -> _RequestError:
     message = f"answered with status {status}: {_quoted(text)} {_HINTS.get(status, '')}".strip()
-    if status == 413 or (status in (400, 422, 500) and _OVERFLOW.search(text)):
+    if status == 413 or (status in (400, 422, 500) and OVERFLOW.search(text)):
         return _RequestError(message, "compact")
     passing = status >= 500 or (status in (408, 409, 429) and "insufficient_quota" not in text)
     return _RequestError(message, "retry" if passing else None, _seconds(headers.get("retry-after", "")))
