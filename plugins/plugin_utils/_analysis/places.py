@@ -25,6 +25,7 @@ _COPY = re.compile(
 )
 _DUMP = re.compile(r"\.(?:sql|dump|pgdump|pcap|pcapng)(?:\.(?:gz|bz2|xz|zst))?\Z|/core(?:\.\d+)?\Z")
 _ARCHIVE = re.compile(r"\.(?:tar(?:\.\w+)?|tgz|zip|deb|rpm|apk)\Z")
+_WITH_KEY = re.compile(r".*\.(?:crt|cer|csr|req|srl|ext|cnf|pub|pem|key)")
 _SHARED = re.compile(
     rf"/|{_HOME}|/[^/]+|/usr/(?:local/)?[^/]+|/var/[^/]+|/run/(?:lock|systemd(?:/[^/]+)?)"
     r"|/etc/(?:ssl|pki)(?:/(?:certs|private|tls|tls/certs|tls/private))?|/etc/(?:default|sysconfig|init\.d|alternatives)"
@@ -67,6 +68,11 @@ def is_dump(path: str) -> bool:
 
 def is_archive(path: str) -> bool:
     return bool(_ARCHIVE.search(path))
+
+
+def goes_with_key(path: str) -> bool:
+    """What is made along with a key: its request, its certificate and the like."""
+    return bool(_WITH_KEY.fullmatch(path))
 
 
 def is_shared_folder(path: str) -> bool:

@@ -15,6 +15,7 @@ from .._model.snapshot import Header, Snapshot
 from .._model.trial import Trial
 from .case import Case, Flag, Restart
 from .commands import ParsedCommand
+from .cleanup.quarantine import overlook
 from .conditions.power_cut import may_explain
 from .devices.configuration import Configuration
 from .egress import Requests
@@ -54,6 +55,8 @@ def judge_node(
         checked = _snapshot(run, node, "checked", after) if run.snapshot_file(node, "checked").exists() else after
         snapshots += [checked, _snapshot(run, node, "rebooted", checked)]
     align(snapshots, fingerprinter(trial.fingerprint_key))
+    if trial.kind == "verify":
+        overlook(*snapshots)
     hung = record.reboot if record.reboot and record.reboot.hung else None
     # After a boot that hangs, what still waits for its turn looks lost.
     restarted = not hung and bool(snapshots[2:]) and all(snapshot.header.examined for snapshot in snapshots)

@@ -57,6 +57,10 @@ class RunFolder:
         return self.path / "cleanup.yml"
 
     @property
+    def restore_file(self) -> Path:
+        return self.path / "restore.yml"
+
+    @property
     def junit_file(self) -> Path:
         return self.path / "junit.xml"
 

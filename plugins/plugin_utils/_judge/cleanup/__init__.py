@@ -1,1 +1,1 @@
-"""`cleanup.yml`: a playbook that undoes the residue which can safely be undone."""
+"""Setting litter aside and putting it back: `cleanup.yml`, `restore.yml` and the steps that they run."""

@@ -1,273 +1,226 @@
-"""The tasks that undo one finding. Only what the run itself added is removed, and only if nothing else relies on it."""
+"""The steps that take given findings off a node. Whether they should go is for `choice` to say."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
-from enum import IntEnum
-from functools import cached_property
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, Literal
 
 from ..._analysis import places
+from ..._analysis.secrets.values import MASK
 from ..._model.finding import Finding
-from ..._model.tree import parent, within
-from ..case import Case
-from ..explain.names import absolute_paths, without_comments
-
-# Ansible expands variables in a path, and cannot spell bytes that are not UTF-8.
-_UNSPELLABLE = re.compile(r"\$|\\x[\da-f]{2}")
-_PACKAGE_MODULES: dict[str, tuple[str, dict[str, bool]]] = {
-    "dpkg": ("ansible.builtin.apt", {"purge": True}),
-    "rpm": ("ansible.builtin.package", {}),
-}
-
-# A process id is used again, so it is ended only in the same boot and with the same start time.
-_END_PROCESS = (
-    'if [ "$(cat /proc/sys/kernel/random/boot_id)" = "{boot_id}" ] &&'
-    """ [ "$(sed 's/.*) //' /proc/{pid}/stat 2>/dev/null | cut -d' ' -f20)" = {start} ];"""
-    " then kill {pid} && echo ended; fi"
+from ..._model.snapshot import File, Snapshot
+from ..._model.tree import Tree, ancestors, parent, within
+from ..changes import Change, line_diff
+from .model import (
+    EndProcess,
+    FileStep,
+    MoveFile,
+    RemoveAccount,
+    RemovePackages,
+    Rewrite,
+    StartUnit,
+    Step,
+    StopUnit,
+    in_order,
 )
+from .quarantine import QUARANTINE, sealed_name
 
-
-class NodeText(str):
-    """Text that came from a node."""
-
-
-class Stage(IntEnum):
-    STOP = 0
-    UNINSTALL = 1
-    DELETE = 2
-    RESTORE = 3
-
-
-class Task(NamedTuple):
-    stage: Stage
-    name: str
-    body: dict[str, Any]
-
-
-def _task(stage: Stage, name: str, module: str, /, **arguments: object) -> Task:
-    return Task(stage, name, {module: arguments})
+_PACKAGE_WORD = re.compile(r"\w[\w.+~^:-]*", re.ASCII)
+_UNIT_FOLDERS = (".wants", ".requires", ".d")
 
 
 class Steps:
-    def __init__(self, case: Case, findings: Sequence[Finding]) -> None:
-        self._case = case
-        self._findings = findings
+    """A pure function of two snapshots and of the findings' rules, subjects and evidence."""
 
-    def undoing(self, finding: Finding) -> list[Task]:
-        """Empty where a person has to decide."""
-        undo = {
-            "secret.stray": self._stray_secret,
-            "residue.file": self._file,
-            "residue.package": self._package,
-            "residue.process": self._process,
-            "residue.job": self._job,
-            "residue.account": self._account,
-            "damage.service": self._stopped_service,
-        }.get(finding.rule)
-        return undo(finding) if undo else []
+    def __init__(self, baseline: Snapshot, after: Snapshot) -> None:
+        self._baseline, self._after = baseline, after
+        self._before, self._now = baseline.state, after.state
+        self._tree = Tree(after.files)
 
-    def _stray_secret(self, finding: Finding) -> list[Task]:
-        return self._delete(parent(finding.subject), "secret.stray") or self._delete(finding.subject, "secret.stray")
+    def undoing(self, findings: Sequence[Finding]) -> list[Step]:
+        """In the order to take them. A finding that cannot be undone restorably gives none."""
+        steps = [*self._packages(findings), *self._cron_lines(findings)]
+        paths = {path for finding in findings for path in self._paths(finding)}
+        for finding in findings:
+            steps += self._others(finding)
+        tops = self._with_their_folders({path for path in paths if self._is_movable(path)})
+        steps += (MoveFile(**self._place(top)) for top in tops)
+        steps = [it for it in steps if not (isinstance(it, FileStep) and tops.intersection(ancestors(it.subject)))]
+        return in_order(map(self._named, steps))
 
-    def _file(self, finding: Finding) -> list[Task]:
-        return self._delete(finding.subject, "residue.file")
+    def _named(self, step: Step) -> Step:
+        paths = [step.subject, *self._tree.below(step.subject)] if isinstance(step, FileStep) else []
+        start = step.subject.rfind("/") + 1
+        content = {path[start:]: self._after.files[path] for path in paths}
+        step.name = sealed_name(self._baseline, step.kind, step.model_dump_json(), content)
+        return step
 
-    def _delete(self, top: str, rule: str) -> list[Task]:
-        case = self._case
-        paths = [top, *case.tree.below(top)]
-        if top not in case.after.files or _UNSPELLABLE.search(top) or self._is_in_use(top):
-            return []
-        if any(within(point, top) for point in case.now.mounts) or self._may_hold_moved_data(paths):
-            return []
-        if not all(self._may_go(path, rule) for path in paths):
-            return []
-        return [_task(Stage.DELETE, f"Remove {top}", "ansible.builtin.file", path=NodeText(top), state="absent")]
+    def _paths(self, finding: Finding) -> Iterable[str]:
+        """What came with the finding, if it is new."""
+        rule, evidence = finding.rule, finding.evidence
+        if rule in ("residue.process", "residue.job", "residue.config") and "unit" in evidence:
+            return self._unit_files(evidence["unit"])
+        if rule == "residue.account" and (user := self._now.users.get(finding.subject)) and self._account(finding):
+            home = self._after.files.get(user.home)
+            return [user.home] if "user" in evidence and home and home.uid == user.uid else []
+        if rule == "residue.file" or (rule == "residue.config" and "count" in evidence):
+            return [finding.subject] if self._is_movable(finding.subject) else self._heap(finding)
+        if rule == "secret.stray":
+            return [finding.subject] if finding.subject in self._after.files and "files" not in evidence else []
+        return []
 
-    def _may_go(self, path: str, rule: str) -> bool:
-        case = self._case
-        if path in case.baseline.files:
+    def _heap(self, finding: Finding) -> list[str]:
+        """Many loose files are one finding, which only counts them. They go if nothing else there is new."""
+        folder = finding.subject.removesuffix("/*") or "/"
+        new = [path for path in self._tree.below(folder) if path not in self._baseline.files]
+        return new if len(new) == finding.evidence.get("count") else []
+
+    def _is_movable(self, top: str) -> bool:
+        if top not in self._after.files or within(top, QUARANTINE) or not self._baseline.saw("files"):
             return False
-        if secrets := case.after.files[path].details.secrets:
-            # Outside a temporary folder it may be the only copy of a key that somebody will need.
-            is_spare = places.is_temporary(path) or all(secret.fingerprint in self._kept for secret in secrets)
-            return is_spare and path in self._reported and case.rule_covering("files", path) == "secret.stray"
-        return case.rule_covering("files", path) == rule
-
-    def _package(self, finding: Finding) -> list[Task]:
-        packages = self._case.now.packages
-        module = _PACKAGE_MODULES.get(finding.evidence.get("manager", ""))
-        if not module or not finding.evidence.get("added"):
-            return []
-        names = finding.evidence["packages"]
-        offered = {provided for name in names for provided in (name, *packages[name].provides)}
-        going = {
-            name for it in self._findings if it.rule == "residue.package" for name in it.evidence.get("packages", ())
-        }
-        staying = (
-            package for name, package in packages.items() if name not in going and name in self._case.changes.packages
+        unknown = (*self._baseline.header.unlisted, *self._after.header.unlisted)
+        return not (
+            top in self._baseline.files
+            or any(within(point, top) for point in self._now.mounts)
+            or any(within(top, folder) or within(folder, top) for folder in unknown)
         )
-        if any(offered.intersection(package.depends) for package in staying):
-            return []
-        listed = [NodeText(name) for name in names]
-        return [
-            _task(
-                Stage.UNINSTALL,
-                f"Remove the package {finding.subject}",
-                module[0],
-                name=listed,
-                state="absent",
-                **module[1],
-            )
-        ]
 
-    def _process(self, finding: Finding) -> list[Task]:
-        if "unit" in finding.evidence:
-            return self._unit(finding.evidence["unit"])
-        if "process" not in finding.evidence:
-            return []
-        pid, _, start = finding.evidence["process"].partition("@")
-        boot_id = re.sub(r"[^\da-f-]", "", self._case.after.header.boot_id)
-        script = _END_PROCESS.format(pid=int(pid), start=int(start), boot_id=boot_id)
-        body = {
-            "ansible.builtin.shell": {"cmd": script},
-            "register": "ending",
-            "changed_when": "ending.stdout == 'ended'",
+    def _with_their_folders(self, paths: set[str]) -> set[str]:
+        """A new temporary folder or one of systemd's goes with all that it holds, and a key's with its certificate."""
+        folders = {
+            folder
+            for path in paths
+            for folder in ancestors(path)
+            if places.is_temporary(parent(folder)) or ("/systemd/" in folder and folder.endswith(_UNIT_FOLDERS))
         }
-        return [Task(Stage.STOP, f"End {finding.subject}", body)]
+        for folder in sorted(filter(self._is_movable, folders), reverse=True):
+            inside = {path: self._after.files[path] for path in self._tree.below(folder) if parent(path) == folder}
+            has_key = any(file.details.secrets for file in inside.values())
+            if not paths.isdisjoint(inside) and all(
+                path in paths
+                or (has_key and file.type == "f" and places.goes_with_key(path) and not file.details.secrets)
+                for path, file in inside.items()
+            ):
+                paths.add(folder)
+        return {path for path in paths if paths.isdisjoint(ancestors(path))}
 
-    def _unit(self, name: str) -> list[Task]:
-        case = self._case
-        unit, before = case.now.services[name], case.before.services.get(name)
-        if unit.manager != "systemd":
+    def _place(self, top: str) -> dict[str, Any]:
+        files = self._after.files
+        entries = [files[path] for path in (top, *self._tree.below(top))]
+        above = [files.get(folder) for folder in ancestors(top)][::-1]
+        return {
+            "subject": top,
+            "entries": len(entries),
+            "ctime": max(file.ctime for file in entries),
+            "folders": [(it.mode, it.uid, it.gid) if it else (0o755, 0, 0) for it in above],
+        }
+
+    def _others(self, finding: Finding) -> list[Step]:
+        rule, evidence = finding.rule, finding.evidence
+        if rule in ("residue.process", "residue.job", "residue.config") and "unit" in evidence:
+            return self._stop(evidence["unit"])
+        if rule == "residue.process" and (process := self._now.processes.get(evidence.get("process", ""))):
+            started, boot_id = evidence["process"].partition("@")[2], self._after.header.boot_id
+            if "freebsd" not in self._after.header.systems:
+                return [EndProcess(subject=process.name, pid=process.pid, started=int(started), boot_id=boot_id)]
+        if rule == "residue.config" and "changed" in evidence:
+            old = self._baseline.files.get(finding.subject)
+            return self._rewrite(finding.subject, old, old.text) if old and _is_whole(old) else []
+        if rule == "residue.account":
+            return self._account(finding)
+        return self._start(finding.subject) if rule == "damage.service" else []
+
+    def _rewrite(self, path: str, like: File, text: str) -> list[Step]:
+        file = self._after.files.get(path)
+        if not file or file.type != "f":
             return []
-        wishes: dict[str, object] = {"state": "stopped"}
-        if unit.enabled and not (before and before.enabled):
-            wishes["enabled"] = False
-        stop = _task(Stage.STOP, f"Stop {name}", "ansible.builtin.systemd_service", name=NodeText(name), **wishes)
-        # It is gone after a reboot or an earlier run of this playbook.
-        stop.body.update(register="stopping", failed_when="stopping is failed and 'Could not find' not in stopping.msg")
-        written = [
-            path
-            for other in (unit, *(case.now.services[it] for it in unit.needs if it in case.now.services))
-            for path in other.files
-            if path.startswith("/etc/") and path in case.edits and path not in case.baseline.files
-        ]
+        diff = line_diff(Change(file, like._replace(details=like.details._replace(text=text))))
+        return [Rewrite(**self._place(path), text=text, mode=like.mode, uid=like.uid, gid=like.gid, diff=diff)]
+
+    def _cron_lines(self, findings: Sequence[Finding]) -> Iterator[Step]:
+        jobs = [it.evidence for it in findings if it.rule == "residue.job" and "file" in it.evidence]
+        for path in {job["file"] for job in jobs}:
+            own, file = [job for job in jobs if job["file"] == path], self._after.files[path]
+            if self._is_movable(path) and len(own) == sum(job.file == path for job in self._now.jobs.values()):
+                yield MoveFile(**self._place(path))
+            elif _is_whole(file):
+                entries = [
+                    f"{it['schedule']} {user} {it['command']}".split() for it in own for user in ("", it["user"])
+                ]
+                text = "".join(line for line in file.text.splitlines(keepends=True) if line.split() not in entries)
+                yield from self._rewrite(path, file, text) if text != file.text else ()
+
+    def _units(self, name: str) -> list[str]:
+        """The unit, and the new service that it triggers."""
+        unit = self._now.services.get(name)
+        if not unit or unit.manager != "systemd":
+            return []
+        service = f"{name.rpartition('.')[0]}.service"
+        is_its_own = service in unit.needs and service in self._now.services and service not in self._before.services
+        return [name, service] if is_its_own else [name]
+
+    def _stop(self, name: str) -> list[Step]:
+        units = {it: (self._before.services.get(it), self._now.services[it]) for it in self._units(name)}
         return [
-            stop,
-            *(
-                task
-                for path in written
-                for task in self._delete(path, "residue.job" if name.endswith(".timer") else "residue.process")
-            ),
+            StopUnit(subject=it, transient=unit.transient)
+            for it, (before, unit) in units.items()
+            if not (before and before.state == "running")
         ]
 
-    def _job(self, finding: Finding) -> list[Task]:
-        evidence = finding.evidence
-        if "unit" in evidence:
-            return self._unit(evidence["unit"])
-        case, path = self._case, evidence["file"]
-        reported = sum(it.rule == "residue.job" and it.subject == path for it in self._findings)
-        if evidence["added"] and reported == sum(job.file == path for job in case.now.jobs.values()):
-            return self._delete(path, "residue.job")
-        entries = {f"{evidence['schedule']} {user}{evidence['command']}" for user in ("", f"{evidence['user']} ")}
-        spelt = {" ".join(entry.split()) for entry in entries}
-        lines = [line for line in case.tree.text(path).splitlines() if " ".join(line.split()) in spelt]
-        if case.after.files[path].details.secrets or _UNSPELLABLE.search(path):  # its stored lines are masked
-            return []
-        name = f"Take a job out of {path}"
-        return [
-            _task(
-                Stage.STOP, name, "ansible.builtin.lineinfile", path=NodeText(path), line=NodeText(line), state="absent"
-            )
-            for line in lines
-        ]
+    def _unit_files(self, name: str) -> Iterator[str]:
+        """Moving its links disables it, and unlike `systemctl disable` that can be undone exactly."""
+        for unit in (self._now.services[it] for it in self._units(name)):
+            # Other instances may run from a template.
+            own = [it for it in unit.files if "@." not in it and name.rpartition(".")[0] in it]
+            for path in (*unit.links, *own):
+                file = self._after.files.get(path)
+                if file and not (file.package or unit.transient or "/generator" in path):
+                    yield path
 
-    def _account(self, finding: Finding) -> list[Task]:
-        case, name = self._case, finding.subject
-        if not finding.evidence.get("added"):
-            return []
-        if "group" in finding.evidence:
-            return [
-                _task(
-                    Stage.RESTORE,
-                    f"Remove the group {name}",
-                    "ansible.builtin.group",
-                    name=NodeText(name),
-                    state="absent",
-                )
-            ]
-        user = case.now.users[name]
-        if user.uid == 0 or any(
-            it.uid == user.uid and case.is_needed("files", path) for path, it in case.after.files.items()
-        ):
-            return []
-        removal = _task(
-            Stage.DELETE, f"Remove the account {name}", "ansible.builtin.user", name=NodeText(name), state="absent"
-        )
-        return [removal, *self._delete(user.home, "residue.account")]
-
-    def _stopped_service(self, finding: Finding) -> list[Task]:
-        name = finding.subject
-        before, now = self._case.before.services.get(name), self._case.now.services.get(name)
+    def _start(self, name: str) -> list[Step]:
+        before, now = self._before.services.get(name), self._now.services.get(name)
         if not (before and now) or before.manager != "systemd" or now.state == "failed" or now.masked:
             return []
-        wishes: dict[str, object] = {}
-        if before.state == "running" != now.state:
-            wishes["state"] = "started"
-        if before.enabled and not now.enabled:
-            wishes["enabled"] = True
-        module = "ansible.builtin.systemd_service"
-        return [_task(Stage.RESTORE, f"Bring back {name}", module, name=NodeText(name), **wishes)] if wishes else []
+        start, enable = before.state == "running" != now.state, before.enabled and not now.enabled
+        return [StartUnit(subject=name, start=start, enable=enable)] if start or enable else []
 
-    def _is_in_use(self, top: str) -> bool:
-        return any(within(path, top) for path in self._named)
+    def _account(self, finding: Finding) -> list[Step]:
+        name, evidence = finding.subject, finding.evidence
+        if "group" in evidence and name in self._now.groups and name not in self._before.groups:
+            return [RemoveAccount(kind="group", subject=name, number=self._now.groups[name].gid)]
+        user = self._now.users.get(name)
+        # userdel would take an old group of the same name along.
+        if "user" in evidence and user and user.uid and name not in self._before.users | self._before.groups:
+            return [RemoveAccount(kind="user", subject=name, number=user.uid)]
+        return []
 
-    def _may_hold_moved_data(self, paths: list[str]) -> bool:
-        """A copy may be all that is left of a file that was deleted or overwritten."""
-        files = self._case.after.files
-        return any(files[path].inode in self._lost_inodes or files[path].digest in self._lost_digests for path in paths)
+    def _packages(self, findings: Sequence[Finding]) -> Iterator[Step]:
+        """One step for each manager, since the packages of several findings may need each other."""
+        now, before = self._now.packages, self._before.packages
+        added = [it for it in findings if it.rule == "residue.package" and it.evidence.get("added")]
+        installed = {name for name, package in now.items() if package.status == "installed"}
+        new = {name for name in installed if name not in before or before[name].status == "config-files"}
+        # An old package did without them, whatever it recommends. The package manager has the last word.
+        touched = new | {name for name in installed - new if before[name].version != now[name].version}
+        going = {name for it in added for name in it.evidence["packages"] if name in new}
+        going = {name for name in going if all(map(_PACKAGE_WORD.fullmatch, (name, now[name].version)))}
+        while True:
+            needed = {wanted for name in touched - going for wanted in now[name].depends}
+            staying = {name for name in going if needed.intersection((name, *now[name].provides))}
+            staying |= going & {name for it in added if it.subject not in going for name in it.evidence["packages"]}
+            if not staying:
+                break
+            going -= staying
+        managers: tuple[Literal["dpkg", "rpm"], ...] = ("dpkg", "rpm")
+        for manager in managers:
+            if versions := {name: now[name].version for name in sorted(going) if now[name].manager == manager}:
+                yield RemovePackages(kind=manager, subject=" ".join(versions), versions=versions)
 
-    @cached_property
-    def _lost_inodes(self) -> set[int]:
-        return {old.inode for old, new in self._case.edits.values() if old and not new and old.type == "f"}
 
-    @cached_property
-    def _lost_digests(self) -> set[str]:
-        case = self._case
-        harmed = (old for path, (old, _) in case.edits.items() if old and not case.is_needed("files", path))
-        return {old.digest for old in harmed if old.digest and old.size}
-
-    @cached_property
-    def _reported(self) -> set[str]:
-        return {finding.subject for finding in self._findings}
-
-    @cached_property
-    def _kept(self) -> set[str]:
-        """The secrets that are also somewhere that is not reported."""
-        files = self._case.after.files
-        return {
-            it.fingerprint for path, file in files.items() for it in file.details.secrets if path not in self._reported
-        }
-
-    @cached_property
-    def _named(self) -> set[str]:
-        """What the configuration and processes that stay refer to. No edge excuses /tmp, but things may rely on it."""
-        case = self._case
-        staying = [path for path in case.edits if path in case.after.files and not self._goes(path)]
-        texts = [without_comments(case.after.files[path].text) for path in staying]
-        named = {case.tree.resolve(path) for path in staying if case.after.files[path].target}
-        for key, process in case.now.processes.items():
-            if not (case.rule_covering("processes", key) or "").startswith("residue."):
-                texts.append(process.command)
-                named.update((*process.open_files, process.program or "/", process.folder or "/"))
-        return named | {path.partition("*")[0] for text in texts for path in absolute_paths(text)}
-
-    def _goes(self, path: str) -> bool:
-        return self._case.rule_covering("files", path) in (
-            "residue.file",
-            "residue.job",
-            "residue.process",
-            "secret.stray",
-        )
+def _is_whole(file: File) -> bool:
+    """Whether its stored text is its content, byte for byte."""
+    text = file.details.text if file.size else ""
+    if file.type != "f" or text is None or file.details.secrets:
+        return False
+    return len(text.encode()) == file.size and MASK.decode() not in text and "\N{REPLACEMENT CHARACTER}" not in text

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 
 from ..._analysis import places
@@ -20,7 +19,6 @@ from ..secret_places import (
     significance,
 )
 
-_COMPANION = re.compile(r".*\.(?:crt|cer|csr|req|srl|ext|cnf|pub|pem|key)")
 _MAX_FINDINGS_PER_FOLDER = 10
 
 
@@ -59,6 +57,6 @@ def _place(case: Case, path: str) -> str:
 def _workshop(case: Case, folder: str, strays: set[str]) -> list[Ref]:
     """A new folder with nothing but the key and what was made along with it is part of the same act."""
     inside = case.tree.below(folder)
-    if folder in case.baseline.files or not all(path in strays or _COMPANION.fullmatch(path) for path in inside):
+    if folder in case.baseline.files or not all(path in strays or places.goes_with_key(path) for path in inside):
         return []
     return [("files", path) for path in (folder, *inside)]
