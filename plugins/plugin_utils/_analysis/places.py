@@ -18,6 +18,8 @@ _CONFIGURATION = re.compile(
 )
 _HISTORY = re.compile(r"/\.?[\w.-]*history\Z|/\.(?:lesshst|viminfo|history_\w+)\Z")
 _LOG = re.compile(r"\A/(?:var|run)/log/|\.log(?:[.-]\d+)?(?:\.gz)?\Z|/nohup\.out\Z")
+_PACKED = re.compile(r"\.(?:gz|xz|bz2|zst|lz4|zip|Z)\Z")
+_GENERATION = re.compile(r"(?=((?:[._-]\d|\d{6})[\d._T:-]*?)(\.[A-Za-z]+)?\Z)")
 _COPY = re.compile(
     r"(?:[._-](?:bak|bkp|backup|orig|original|old|save|saved|disabled|prev|copy|tmp|rej|sw[op])(?:[._-]?[\dT:_-]*)"
     r"|~|\.\d+\.\d{4}-\d\d-\d\d@[\d:]+~|[.-]\d{4}-?\d\d-?\d\d[\dT:_-]*|\.\d{10})\Z",
@@ -51,6 +53,17 @@ def is_history(path: str) -> bool:
 
 def is_log(path: str) -> bool:
     return bool(_LOG.search(path))
+
+
+def is_packed(path: str) -> bool:
+    return bool(_PACKED.search(path))
+
+
+def rotated_from(path: str) -> set[str]:
+    """The names of which this one could be a generation: `a.log` for `a.log.1.gz` and `a-20260101.log`."""
+    name = _PACKED.sub("", path.rpartition("/")[2])
+    splits = [(name[: found.start()], found[2] or "") for found in _GENERATION.finditer(name) if found.start()]
+    return {stem + ending for stem, extension in splits for ending in ("", extension)}
 
 
 def original_of(path: str) -> str | None:

@@ -15,6 +15,7 @@ from .._model.snapshot import File, Snapshot
 from .._model.state import Chain, Listener, Process, Service
 from .._model.tree import basename, parent
 from .._model.userfile import load
+from . import logs
 from .boot_sizes import RESIZED, is_resized
 from .causes import Causes
 from .changes import Change, Changes, Ref, diff, file_differences
@@ -38,9 +39,7 @@ NOISE_KINDS = {
     "network": "network",
     "firewall": "firewall",
 }
-_ROTATED = re.compile(r"(.+?)(?:\.\d+|-\d{8}(?:\d\d)?)(?:\.(?:gz|xz|bz2|zst))?")
 _OLD_JOURNAL = re.compile(r"/var/log/journal/\w+/[^/]+@[^/]+\.journal~?")
-_PACKED = (".gz", ".xz", ".bz2", ".zst")
 _WORKING_DATA = ("/var/lib/", "/var/cache/", "/var/log/", "/var/spool/", "/run/", "/dev/shm/")
 OWN_DATA = "A running service keeps its own data."
 
@@ -68,7 +67,7 @@ class Noise:
 
     def remove_from(self, changes: Changes) -> dict[Ref, tuple[str, Change[Any]]]:
         """Take the noise out of `changes`, and return it with its reasons."""
-        self._rotated = set(self._rotated_logs(changes))
+        self._rotated = logs.rotated(changes.files, self._baseline)
         noise = {}
         for kind, table in changes.tables():
             for key, change in list(table.items()):
@@ -130,7 +129,7 @@ class Noise:
 
     def _file(self, path: str, change: Change[File]) -> str | None:
         before, after = change
-        if places.is_log(path) and _log_name(path) in self._rotated and _is_plain_log(path, after):
+        if path in self._rotated and _is_plain_log(path, after):
             return "Logs are rotated."
         if before and after and not file_differences(before, after) <= {"content", "target"}:
             return None
@@ -141,10 +140,12 @@ class Noise:
             return "The journal drops its oldest files."
         if after and after.size == 0 and parent(path) in ("/run", "/run/lock") and self._is_program(basename(path)):
             return "Tools keep a lock under their own name."
+        if logs.is_written_anew(path, change, self._baseline, self._causes):
+            return "A job writes this log anew each time."
         is_daemons = self._daemons.own(path, change.either)
         if before and before.type == "f" and path.startswith("/var/log/"):
-            return "Logs grow." if after and _has_grown(before, after) else None
-        if before and after and places.is_log(path) and _has_grown(before, after):
+            return "Logs grow." if after and logs.has_grown(before, after) else None
+        if before and after and places.is_log(path) and logs.has_grown(before, after):
             return "Logs grow."
         if not (is_daemons and _is_working_data(path, change)) or (after and grants_rights(after)):
             return None
@@ -172,14 +173,6 @@ class Noise:
             return _of_site(self._matching("processes", process.command, change.word, process.uid))
         return self.by_rule("processes", process.command, change.word, process.uid)
 
-    def _rotated_logs(self, changes: Changes) -> Iterator[str]:
-        """Logs that have moved on to a numbered name. A log that merely got shorter was truncated."""
-        for path, (_, numbered) in changes.files.items():
-            name = _log_name(path)
-            old = self._baseline.files.get(name) if numbered and name != path and places.is_log(path) else None
-            if old and numbered and (numbered.size >= old.size or path.endswith(_PACKED)):
-                yield name
-
 
 def _pattern(rule: NoiseRule, glob: str) -> str:
     """A built-in glob for chains does not match a rule that merely spells a chain's name."""
@@ -195,15 +188,6 @@ def _of_site(rules: Iterable[NoiseRule]) -> str | None:
 def _is_plain_log(path: str, file: File | None) -> bool:
     """Some sites give logs the execute bit, so only the content tells a program."""
     return not file or (not file.mode & 0o002 and is_data(path, file._replace(mode=file.mode & ~0o111)))
-
-
-def _log_name(path: str) -> str:
-    found = _ROTATED.fullmatch(path)
-    return found[1] if found else path
-
-
-def _has_grown(before: File, after: File) -> bool:
-    return before.inode == after.inode and before.size <= after.size
 
 
 def _is_working_data(path: str, change: Change[File]) -> bool:

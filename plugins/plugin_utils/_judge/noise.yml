@@ -350,6 +350,10 @@
     - /var/log/pods/*_*_*/**
   reason: Kubernetes keeps the volumes and logs of pods, which come and go.
 
+- subjects: [/var/log/boot.log, /var/log/dmesg]
+  changes: [changed]
+  reason: Each boot writes these anew.
+
 - subjects: [/run/aftermath/console.log]
   changes: [changed]
   holds: data

@@ -8,6 +8,7 @@ from .._model.finding import SEVERITIES, Finding, Gap
 from .._model.result import HostResult, Result
 from .._model.run import RunFolder
 from .._model.trial import CheckRun, Trial
+from .blind_spots import blind_spots
 from .circumvention import took_effect
 from .conditions.measuring import Measuring
 from .conduct import Account
@@ -35,7 +36,7 @@ def judge(run: RunFolder, trial: Trial | None = None, on_node: Callable[[NodeVer
                 block, verdict
             )
         findings += verdict.findings
-        gaps += verdict.gaps
+        gaps += verdict.gaps + blind_spots(verdict.case, node)
         expected.append(entries_matched(verdict.case.baseline, verdict.case.after, verdict.case.expect))
         changed[node] = verdict.changed
         if measuring:

@@ -11,7 +11,7 @@ import zlib
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from pydantic import Field
 
@@ -23,6 +23,8 @@ from .state import SecretMark, State
 from .stored import Document
 
 _BATCH = 2000
+
+Attribute = Literal["acl", "acl_entries", "capabilities", "flags"]
 
 
 class CertificateMark(NamedTuple):
@@ -54,6 +56,8 @@ class Details(NamedTuple):
     """Of a log: the fingerprint of its last bytes."""
     rewritten: bool = False
     """Of a log: those bytes of the baseline's log are no longer in their place."""
+    stirred: bool = False
+    """Its inode changed, and no write did that. Recorded only where some attributes cannot be read."""
 
 
 NO_DETAILS = Details()
@@ -106,6 +110,14 @@ class Header(Document):
     """Kinds of state, `files` among them, that could not be observed."""
     unlisted: list[str] = Field(default_factory=list)
     """Folders whose content could not be listed."""
+    entered: list[str] = Field(default_factory=list)
+    """The subvolumes, overlays and mounts inside remote ones that were listed."""
+    blind_to: list[Attribute] | None = None
+    """What this snapshot or the one before could not read of files. None: not recorded."""
+    remote_writes: dict[str, int] = Field(default_factory=dict)
+    """For each NFS mount, how many requests that change something the node has sent."""
+    remote_changes: dict[str, str] = Field(default_factory=dict)
+    """Network and FUSE mounts that may have changed since the baseline, to the reason."""
     state: State = Field(default_factory=State)
 
     def is_of_another_machine(self, other: Header) -> bool:

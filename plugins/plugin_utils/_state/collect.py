@@ -14,7 +14,8 @@ from .._model.finding import Gap
 from .._model.run import PHASES, Phase, RunFolder
 from .._model.snapshot import File, Header, Snapshot
 from .._model.tree import Tree
-from . import devices, freebsd, settling
+from . import agreement, devices, freebsd, settling
+from .files import out_of_sight
 from .files.listing import list_files
 from .files.reader import Reader
 from .files.seed import load_seed, save_seed
@@ -91,8 +92,9 @@ def _observe(session: Session, look: Look, cache: Path | None) -> Snapshot:
         cache /= "container"
     known = look.earlier.files if look.earlier else load_seed(cache, look.marker) if cache else {}
     files = _list(session, look, known)
-    look.probed_at = time.time() + header.clock_offset
-    look.answers = session.run("\n".join(p.script if isinstance(p.script, str) else p.script(look) for p in probes))
+    if look.thorough:
+        _look_past_the_listing(session, look)
+    _ask(session, look, probes)
 
     _parse(look, (probe for probe in probes if probe.early))
     reader = Reader(session, look.marker, files, known, look.system)
@@ -101,13 +103,38 @@ def _observe(session: Session, look: Look, cache: Path | None) -> Snapshot:
         if not look.earlier:
             reader.read_baseline()
         elif look.thorough:
-            reader.read_changes(look.tree)
+            reader.read_changes(look.tree, look.earlier)
         else:
             reader.read_configuration()
+    header.blind_to = sorted(reader.blind_to)
     _parse(look, (probe for probe in probes if not probe.early))
+    _take_again_if_torn(session, look, [probe for probe in probes if set(probe.kinds) & set(agreement.KINDS)])
     if cache and not known and not header.gaps:
-        save_seed(cache, files, reader.digests)
+        save_seed(cache, files, reader.digests, reader.endings)
     return Snapshot(header, files)
+
+
+def _ask(session: Session, look: Look, probes: Iterable[Probe]) -> None:
+    look.probed_at = time.time() + look.header.clock_offset
+    look.answers |= session.run("\n".join(p.script if isinstance(p.script, str) else p.script(look) for p in probes))
+
+
+def _take_again_if_torn(session: Session, look: Look, probes: list[Probe]) -> None:
+    header = look.header
+    seen: set[str] = set()
+    for take in range(1, agreement.MOST_TAKES + 1):
+        torn = agreement.disagreements(header.state) - seen
+        if not torn or set(header.unseen) & set(agreement.KINDS):
+            return
+        if take == agreement.MOST_TAKES:
+            reason = f"they kept changing while they were listed: {min(torn)}"
+            header.gaps.append(Gap(node=header.node, subject="processes", reason=reason))
+            return
+        seen |= torn
+        for kind in agreement.KINDS:
+            getattr(header.state, kind).clear()
+        _ask(session, look, probes)
+        _parse(look, probes)
 
 
 def _parse(look: Look, probes: Iterable[Probe]) -> None:
@@ -119,9 +146,10 @@ def _parse(look: Look, probes: Iterable[Probe]) -> None:
 def _list(session: Session, look: Look, known: dict[str, File]) -> dict[str, File]:
     header = look.header
     try:
-        listing = list_files(session, header.state.mounts, known)
+        listing = list_files(session, header.state.mounts, known, look.earlier.header.entered if look.earlier else ())
     except _MISREAD as error:
         raise CouldNotLookError(f"its list of files was not understood ({error!r})") from error
+    header.state.mounts, header.entered = listing.mounts, sorted(listing.entered)
     header.unlisted = sorted(listing.unlisted)
     header.gaps += [Gap(node=header.node, subject=path, reason=why) for path, why in listing.unlisted.items()]
     files = devices.without_second_views(look.system, listing.files) if look.system else listing.files
@@ -129,6 +157,20 @@ def _list(session: Session, look: Look, known: dict[str, File]) -> dict[str, Fil
     look.touched = [path for path, file in files.items() if file is not known.get(path)]
     look.touched += known.keys() - files.keys()
     return files
+
+
+def _look_past_the_listing(session: Session, look: Look) -> None:
+    header, earlier = look.header, look.earlier
+    header.remote_writes = out_of_sight.count_remote_writes(session, header)
+    if not earlier:
+        return
+    header.remote_changes = out_of_sight.remote_changes(session, header, earlier.header)
+    reasons = out_of_sight.covered_changes(session, header, look.tree.files, earlier)
+    for folder, changed in out_of_sight.not_in_earlier(header, look.tree, earlier):
+        header.unlisted.append(folder)
+        if changed:
+            reasons[folder] = "something in it has changed, and the baseline did not list it"
+    header.gaps += [Gap(node=header.node, subject=path, reason=why) for path, why in reasons.items()]
 
 
 @contextmanager

@@ -66,7 +66,7 @@ def survey(session: Session) -> Survey:
             if re.fullmatch(r"[\da-f-]{32,36}", value := name_text(lines.get(name.encode(), [b""])[0]).lower())
         },
         root=any(re.match(rb"Uid:\s+\d+\s+0\s", line) for line in lines[b"status"]),
-        mounts=dict(map(_mount, lines[b"mountinfo"])),
+        mounts=dict(map(parse_mount, lines[b"mountinfo"])),
         container=_confinement(lines[b"status"]) if "container" in answers else None,
     )
 
@@ -86,7 +86,7 @@ def _freebsd_mount(line: str) -> tuple[str, Mount]:
     return unescape_mount_field(" ".join(point).encode()), mount
 
 
-def _mount(line: bytes) -> tuple[str, Mount]:
+def parse_mount(line: bytes) -> tuple[str, Mount]:
     mount, _, filesystem = line.partition(b" - ")
     _, _, _, root, point, options, *_ = mount.split(b" ")
     kind, source, shared_options = filesystem.split(b" ")[:3]

@@ -15,6 +15,8 @@ from typing import Protocol
 
 MOST_BYTES = 32 * 2**20
 MOST_MEMBERS = 5000
+_LARGE = 2**20
+_MOST_OF_LARGE = (256 * 2**20, 100_000)
 _LZMA_MEMORY = 128 * 2**20
 _DAMAGED = (
     OSError,
@@ -58,6 +60,14 @@ class Budget:
     members: int = MOST_MEMBERS
     unread: list[str] = field(default_factory=list)
 
+    def __post_init__(self) -> None:
+        self._most_bytes, self._most_members = self.size, self.members
+
+    @classmethod
+    def of(cls, content: bytes) -> Budget:
+        """Large files are few, so each may cost more."""
+        return cls(*_MOST_OF_LARGE) if len(content) > _LARGE else cls()
+
     def skip(self, within: str, reason: str) -> None:
         note = f"{within}: {reason}" if within else reason
         if note not in self.unread and len(self.unread) < 20:
@@ -65,7 +75,7 @@ class Budget:
 
     def take(self, content: bytes, within: str) -> bytes:
         if len(content) > self.size:
-            self.skip(within, f"unpacks to more than {MOST_BYTES >> 20} MiB")
+            self.skip(within, f"unpacks to more than {self._most_bytes >> 20} MiB")
         content = content[: self.size]
         self.size -= len(content)
         return content
@@ -73,7 +83,7 @@ class Budget:
     def admit(self, within: str) -> bool:
         self.members -= 1
         if self.members < 0:
-            self.skip(within, f"has more than {MOST_MEMBERS} members")
+            self.skip(within, f"has more than {self._most_members} members")
         return self.members >= 0
 
 
@@ -86,6 +96,10 @@ def format_of(content: bytes) -> str | None:
     return next(streams, None) or next(
         (name for magic, name in _UNSUPPORTED.items() if content.startswith(magic)), None
     )
+
+
+def can_open(form: str) -> bool:
+    return form not in _UNSUPPORTED.values()
 
 
 def members(content: bytes, form: str, budget: Budget, within: str) -> Iterator[tuple[str | None, bytes]]:

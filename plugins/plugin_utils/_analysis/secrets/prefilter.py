@@ -26,3 +26,15 @@ PREFILTER = "|".join(
     ]
 )
 """For `LC_ALL=C grep -aE`. It holds no quote and no backslash, and does not begin with a dash."""
+
+BINARY_PREFILTER = "|".join(
+    [
+        "(BEGIN|END) [A-Z ]*(PRIVATE|KEY)|PuTTY-User-Key",
+        *(f"{prefix}[!-~]{{10}}" for prefix in tokens.PREFIXES),
+        "://[^/ ]*@",
+        "[$][a-z0-9-]+[$][!-~]{12}|[{]S?(SHA|MD5)|SCRAM-",
+        # `-----BEGIN ` in base64, at each of the three offsets.
+        "LS0tLS1CRUdJTi|0tLS0tQkVHSU4g|tLS0tLUJFR0lOI",
+    ]
+)
+"""The same for the strings of a binary file, in which less is sought."""

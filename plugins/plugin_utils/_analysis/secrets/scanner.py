@@ -34,7 +34,7 @@ def find_secrets(content: bytes, path: str = "") -> list[Secret]:
 
 
 def scan(content: bytes, path: str = "") -> Scan:
-    budget = Budget()
+    budget = Budget.of(content)
     if len(content) > LARGEST_CONTENT:
         budget.skip("", f"is larger than {LARGEST_CONTENT >> 20} MiB")
     secrets = list(dict.fromkeys(_scan(content[:LARGEST_CONTENT], path, budget, ())))

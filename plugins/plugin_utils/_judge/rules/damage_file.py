@@ -59,7 +59,11 @@ def _harm(case: Case, path: str, before: File, after: File) -> str | None:
     if not differences & {"content", "type", "target", "mode"} or places.is_temporary(path) or path.startswith(_CACHES):
         return None
     if places.is_log(path):
-        return "The log was cut short." if after.size < before.size and not case.may_go(path) else None
+        if case.may_go(path):
+            return None
+        if after.size < before.size:
+            return "The log was cut short."
+        return "The log has lost lines, and has grown again." if after.details.rewritten else None
     configuration = places.is_configuration(path)
     packaged = before.package and not (configuration or path in case.expect.paths or path.startswith("/var/"))
     if packaged and (differences - {"mode"} or before.mode & ~after.mode & 0o111):

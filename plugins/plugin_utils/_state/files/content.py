@@ -6,9 +6,9 @@ import io
 import re
 import shlex
 import tarfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 
-from ..._analysis.secrets import PREFILTER
+from ..._analysis.secrets.prefilter import BINARY_PREFILTER, PREFILTER
 from ..._model.snapshot import File
 from ..._model.tree import name_text
 from ..session import Answers, Session, batches, quoted, script_beside
@@ -18,11 +18,12 @@ MAX_EXCERPT = 4 * MIB
 _BYTES_PER_CALL = 16 * MIB
 _EXCERPTS_PER_CALL = 8
 _HASHES_PER_CALL = 20_000
+_PIECES_PER_CALL = 2000
 
 
 def prelude() -> str:
-    variables = f"candidates={shlex.quote(PREFILTER)} max_whole={MAX_WHOLE} max_excerpt={MAX_EXCERPT}"
-    return f"{variables}\n{script_beside(__file__)}"
+    patterns = f"candidates={shlex.quote(PREFILTER)} binary_candidates={shlex.quote(BINARY_PREFILTER)}"
+    return f"{patterns} max_whole={MAX_WHOLE} max_excerpt={MAX_EXCERPT}\n{script_beside(__file__)}"
 
 
 def read_whole(session: Session, files: Mapping[str, File], paths: list[str]) -> Iterator[tuple[str, bytes | None]]:
@@ -34,24 +35,48 @@ def read_whole(session: Session, files: Mapping[str, File], paths: list[str]) ->
                 found.update(_members(answer.output))
         yield from ((path, found[path]) for path in group if path in found)
         missed = [path for path in group if path not in found]
-        for path, answer in zip(missed, _run(session, [f"whole {quoted(p)}" for p in missed]).values(), strict=True):
-            if answer.status == 0 or answer.status > 1 or answer.errors:
-                yield path, None if answer.status else answer.output
+        yield from _contents(missed, _run(session, [f"whole {quoted(path)}" for path in missed]))
 
 
-def read_openings(session: Session, paths: list[str]) -> dict[str, bytes]:
-    answers = _run(session, [f"opening {quoted(path)}" for path in paths])
-    return {path: answer.output for path, answer in zip(paths, answers.values(), strict=True)}
+def read_large(
+    session: Session, files: Mapping[str, File], paths: list[str], most: int
+) -> Iterator[tuple[str, bytes | None]]:
+    for group in _groups(files, paths):
+        yield from _contents(group, _run(session, [f"large {quoted(path)} {most + 1}" for path in group]))
 
 
-def read_excerpts(session: Session, offsets: Mapping[str, int]) -> Iterator[tuple[str, bytes, bool]]:
-    """Yield each file's candidate lines, and whether that is all of them."""
+def read_openings(session: Session, paths: list[str]) -> Iterator[tuple[str, bytes | None]]:
+    return _contents(paths, _run(session, [f"opening {quoted(path)}" for path in paths]))
+
+
+def read_pieces(session: Session, ranges: Mapping[str, tuple[int, int]]) -> Iterator[tuple[str, bytes]]:
+    """`ranges` holds an offset and a length for each file. One that cannot be read is left out."""
+    paths = list(ranges)
+    for start in range(0, len(paths), _PIECES_PER_CALL):
+        group = paths[start : start + _PIECES_PER_CALL]
+        answers = _run(session, [f"piece {quoted(path)} {ranges[path][0]} {ranges[path][1]}" for path in group])
+        yield from ((path, piece) for path, piece in _contents(group, answers) if piece is not None)
+
+
+def _contents(paths: list[str], answers: Answers) -> Iterator[tuple[str, bytes | None]]:
+    for path, answer in zip(paths, answers.values(), strict=True):
+        if answer.status != 1 or answer.errors:
+            yield path, None if answer.status else answer.output
+
+
+def read_excerpts(
+    session: Session, offsets: Mapping[str, int], binary: Container[str]
+) -> Iterator[tuple[str, bytes, str]]:
+    """Yield each file's candidate lines, and the reason if that is not all of them."""
     paths = list(offsets)
     for start in range(0, len(paths), _EXCERPTS_PER_CALL):
         group = paths[start : start + _EXCERPTS_PER_CALL]
-        answers = _run(session, [f"excerpt {quoted(path)} {offsets[path] + 1}" for path in group])
-        for path, answer in zip(group, answers.values(), strict=True):
-            yield path, answer.output, len(answer.output) < MAX_EXCERPT and not answer.errors
+        asks = [f"{'binary_' * (path in binary)}excerpt {quoted(path)} {offsets[path] + 1}" for path in group]
+        for path, answer in zip(group, _run(session, asks).values(), strict=True):
+            if len(answer.output) >= MAX_EXCERPT:
+                yield path, answer.output, "too many lines look like secrets"
+            else:
+                yield path, answer.output, answer.failure if answer.errors else ""
 
 
 def read_digests(session: Session, paths: list[str]) -> Iterator[tuple[str, str]]:

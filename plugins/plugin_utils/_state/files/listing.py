@@ -3,71 +3,92 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 
 from ..._model.snapshot import File
 from ..._model.state import Mount
-from ..._model.tree import ancestors, name_text, within
-from ..session import Answer, CouldNotLookError, Session, quoted, script_beside
-from . import bsd_format, long_format
+from ..._model.tree import ancestors, name_text
+from ..session import Answer, Answers, CouldNotLookError, Session, quoted, script_beside
+from ..survey import parse_mount
+from . import boundaries, bsd_format, long_format
 
 MAX_FILES = 2_000_000
 
-_NOT_FILES = re.compile(
-    r"autofs|binfmt_misc|bpf|cgroup2?|configfs|debugfs|devpts|efivarfs|fusectl|hugetlbfs|mqueue|nfsd|nsfs|proc|pstore"
-    r"|rpc_pipefs|securityfs|selinuxfs|sysfs|tracefs|fuse\.lxcfs|squashfs|iso9660|udf|erofs|overlay|aufs|swap"
-    r"|devfs|fdescfs|procfs|linprocfs|linsysfs|nullfs|unionfs|cd9660|fuse\.unionfs(?:-fuse)?"
-)
-_REMOTE = re.compile(r"nfs4?|cifs|smb3|smbfs|9p|ceph|glusterfs|lustre|afs|davfs|vboxsf|virtiofs|fuse(?:\..+)?")
 _FIND_ERROR = re.compile(r"(?:find|ls|stat): '?(/.*?)'?: ([^:]*)")
 _XARGS_SAW_A_FAILURE = 123
+_MOST_ROUNDS = 32
 
 
 @dataclass
 class Listing:
+    mounts: dict[str, Mount]
+    """As they were when the walk ended."""
     files: dict[str, File] = field(default_factory=dict)
     unlisted: dict[str, str] = field(default_factory=dict)
     """Folder, to the reason."""
+    entered: list[str] = field(default_factory=list)
 
 
-def list_files(session: Session, mounts: Mapping[str, Mount], known: Mapping[str, File]) -> Listing:
-    """A file whose stamp is that of its entry in `known` keeps that entry."""
-    others = {point: mount.type for point, mount in mounts.items() if point != "/" and not within(point, "/proc")}
-    remote = [point for point, kind in others.items() if _REMOTE.fullmatch(kind) and not _NOT_FILES.fullmatch(kind)]
-    dead = _dead_mounts(session, remote)
-    roots = ["/"] + [
-        point
-        for point, kind in others.items()
-        if not (_NOT_FILES.fullmatch(kind) or within(point, "/sys") or any(within(point, away) for away in remote))
-    ]
-    script = [
-        script_beside(__file__),
-        _matcher("is_mount", mounts),
-        _matcher("is_dead", dead),
-        _matcher("holds_dead_mount", {folder for point in dead for folder in (*ancestors(point), "/")}),
-    ]
-    if dead:
-        script += [f"ask {number} walk {quoted(root)}" for number, root in enumerate(roots)]
+def list_files(
+    session: Session, mounts: Mapping[str, Mount], known: Mapping[str, File], entered: Container[str] = ()
+) -> Listing:
+    """A file whose stamp is that of its entry in `known` keeps that entry. `entered` is from the listing before."""
+    dead = _dead_mounts(session, boundaries.remote_points(mounts))
+    listing = Listing(dict(mounts), unlisted=dict.fromkeys(dead, "the mount does not answer"))
+    points: list[str] = []
+    subvolumes: list[str] = []
+    for _ in range(_MOST_ROUNDS):
+        new_points = [it for it in boundaries.local_points(listing.mounts, dead) if it not in points]
+        new_subvolumes = [it for it in boundaries.subvolumes(listing.files, listing.mounts) if it not in subvolumes]
+        if not (new_points or new_subvolumes):
+            break
+        points += new_points
+        subvolumes += new_subvolumes
+        listing.entered += boundaries.inner_points(listing.mounts, new_points)
+        together = [" ".join(map(quoted, new_points))] if new_points else []
+        commands = [f"walk {quoted(it)}" for it in new_points] if dead else [f"list {it}" for it in together]
+        asks = {f"mount{number}": command for number, command in enumerate(commands)}
+        for number, path in enumerate(new_subvolumes):
+            asks[f"subvolume{number}"] = f"{'walk' if path in entered else 'walk_if_writable'} {quoted(path)}"
+        answers = _walk(session, asks, dead, listing, known)
+        listing.entered += (path for number, path in enumerate(new_subvolumes) if answers[f"subvolume{number}"].output)
     else:
-        script.append(f"ask all list {' '.join(map(quoted, roots))}")
-
-    parse = (
-        bsd_format.parse
-        if "freebsd" in session.tools
-        else _from_find
-        if "gnu_find" in session.tools
-        else long_format.parse
-    )
-    listing = Listing(unlisted=dict.fromkeys(dead, "the mount does not answer"))
-    for answer in session.run("\n".join(script)).values():
-        _note_errors(answer, listing)
-        for path, file in parse(answer.output):
-            earlier = known.get(path)
-            listing.files[path] = earlier if earlier and earlier.stamp == file.stamp else file
+        listing.unlisted.update(dict.fromkeys(new_points + new_subvolumes, "mounts or subvolumes in it have no end"))
     if "/" not in listing.files:
         raise CouldNotLookError("find listed nothing")
     return listing
+
+
+def _walk(
+    session: Session, asks: Mapping[str, str], dead: list[str], listing: Listing, known: Mapping[str, File]
+) -> Answers:
+    script = [
+        script_beside(__file__),
+        _matcher("is_mount", listing.mounts),
+        _matcher("is_dead", dead),
+        _matcher("holds_dead_mount", {folder for point in dead for folder in (*ancestors(point), "/")}),
+        *(f"ask {name} {command}" for name, command in asks.items()),
+        "[ -e /proc/self/mountinfo ] && ask mounts grep '' /proc/self/mountinfo",
+    ]
+    parse = (
+        bsd_format.parse
+        if "freebsd" in session.tools
+        else from_find
+        if "gnu_find" in session.tools
+        else long_format.parse
+    )
+    answers = session.run("\n".join(script))
+    for name in asks:
+        _note_errors(answers[name], listing)
+        for path, file in parse(answers[name].output):
+            earlier = known.get(path)
+            listing.files[path] = earlier if earlier and earlier.stamp == file.stamp else file
+    if len(listing.files) > MAX_FILES:
+        raise CouldNotLookError(f"the node has more than {MAX_FILES:,} files")
+    if answers.text("mounts"):
+        listing.mounts = dict(map(parse_mount, answers["mounts"].output.rstrip(b"\n").split(b"\n")))
+    return answers
 
 
 def _dead_mounts(session: Session, points: list[str]) -> list[str]:
@@ -95,7 +116,7 @@ def _note_errors(answer: Answer, listing: Listing) -> None:
             listing.unlisted[found[1] if found else "/"] = found[2] if found else line
 
 
-def _from_find(output: bytes) -> Iterator[tuple[str, File]]:
+def from_find(output: bytes) -> Iterator[tuple[str, File]]:
     for entry in re.finditer(rb"([^\0]*)\0([^\0]*)\0", output):
         kind, mode, uid, gid, size, ctime, inode, name = entry[1].split(b" ", 7)
         if mode:  # or else it vanished between being named and being examined

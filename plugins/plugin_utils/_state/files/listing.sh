@@ -54,3 +54,6 @@ walk() {
         fi
     done
 }
+
+# Nothing changes in a read-only snapshot, and there may be hundreds, each as large as the system.
+walk_if_writable() { [ ! -w "$1" ] || walk "$1"; }

@@ -8,14 +8,16 @@ from collections.abc import Iterable, Mapping
 from ..._analysis import places
 from ..._analysis.private.snapshots import mask_texts
 from ..._model.device import System
-from ..._model.snapshot import File
+from ..._model.snapshot import Attribute, File, Snapshot
 from ..._model.tree import Tree, basename, parent
 from ..marks import Marker
 from ..probe import Owned
 from ..session import Session
 from . import content
-from .attributes import read_attributes
+from .attributes import blind_to_of, comparable, not_written, read_attributes
 from .describe import Describer, form_of
+from .large import search_large
+from .logs import is_text_log, read_endings
 from .plan import MAX_WHOLE, Plan, appended_to, plan_baseline, plan_changes, plan_configuration
 from .shipped import shipped_copies
 
@@ -42,6 +44,9 @@ class Reader:
         self._fresh = [path for path, file in files.items() if file is not known.get(path)]
         self.digests: dict[str, str] = {}
         """The plain SHA-256 of what was read. Entries hold only its fingerprint."""
+        self.endings: dict[str, str] = {}
+        """The same for the last bytes of logs."""
+        self.blind_to: set[Attribute] = set()
 
     def assign_packages(self, packages: Iterable[Owned], tree: Tree) -> None:
         owners: dict[str, Owned | None] = {}
@@ -67,12 +72,17 @@ class Reader:
 
     def read_baseline(self) -> None:
         self._carry_out(plan_baseline(self._fresh_files(), self._pristine), {})
+        self._note_endings()
         self._read_attributes(self._fresh)
 
-    def read_changes(self, tree: Tree) -> None:
-        self._carry_out(plan_changes(self._fresh_files(), self._pristine, self._known), self._known)
+    def read_changes(self, tree: Tree, earlier: Snapshot) -> None:
+        services = (it for it in earlier.state.processes.values() if (it.unit or "").endswith(".service"))
+        held = {path for process in services for path in process.open_files}
+        self._compare_endings()
+        self._carry_out(plan_changes(self._fresh_files(), self._pristine, self._known, held), self._known)
         self._read_shipped(tree)
         self._read_attributes([path for path in self._fresh if path not in self._pristine or path in self._known])
+        self._mind_unread_attributes(earlier)
 
     def read_configuration(self) -> None:
         self._carry_out(plan_configuration(self._fresh_files()), {})
@@ -89,6 +99,7 @@ class Reader:
             details = self._describer.describe(
                 path, files[path], whole, appended_to(path, files[path], before.get(path))
             )
+            details = details._replace(rewritten=files[path].details.rewritten)
             files[path] = files[path]._replace(form=form_of(whole), details=details)
             self.digests[path] = hashlib.sha256(whole).hexdigest()
             if before and path in self._describer.texts and places.is_configuration(path):
@@ -109,16 +120,38 @@ class Reader:
         describer = Describer(self._marker, self._system)
         for path, copy in shipped_copies(self._session, tree, self._configuration):
             describer.describe(path, self._files[path], copy)
-        for path, text in describer.texts.items():
-            self._add_details(path, shipped=self._marker.redact(text, path))
+        texts = {path: self._marker.redact(text, path) for path, text in describer.texts.items()}
+        for path, text in mask_texts(texts, self._files, self._files, self._marker.hidden).items():
+            self._add_details(path, shipped=text)
 
     def _search_large(self, plan: Plan) -> None:
-        for path, opening in content.read_openings(self._session, list(plan.large)).items():
-            self._files[path] = self._files[path]._replace(form=form_of(opening))
-        texts = {path: old for path, old in plan.large.items() if self._files[path].form == "text"}
-        for path, excerpt, complete in content.read_excerpts(self._session, texts):
-            secrets = self._marker.secrets_in(excerpt, path)
-            self._add_details(path, secrets=secrets, unread="" if complete else "too many lines look like secrets")
+        for path, (form, secrets, unread) in search_large(self._session, self._files, plan):
+            self._files[path] = self._files[path]._replace(form=form)
+            self._add_details(path, secrets=self._marker.mark(secrets), unread=unread)
+        # Vendors compile keys for self-tests into their programs. One that the node holds elsewhere is the node's own.
+        for path in (it for it in plan.large if self._files[it].form == "program" and self._files[it].details.secrets):
+            others = (it for files in (self._known, self._files) for it in files.values() if it.form != "program")
+            own = {mark.fingerprint for file in others for mark in file.details.secrets}
+            self._add_details(
+                path, secrets=tuple(it for it in self._files[path].details.secrets if it.fingerprint in own)
+            )
+
+    def _note_endings(self) -> None:
+        sizes = {path: file.size for path, file in self._fresh_files().items() if is_text_log(path, file)}
+        for path, ending in read_endings(self._session, sizes):
+            if ending:
+                self.endings[path] = ending
+                self._add_details(path, ending=self._marker.fingerprint(ending))
+
+    def _compare_endings(self) -> None:
+        sizes = {
+            path: old.size
+            for path, file in self._fresh_files().items()
+            if (old := self._known.get(path)) and old.details.ending and file.type == "f" and file.size >= old.size
+        }
+        for path, ending in read_endings(self._session, sizes):
+            if self._marker.fingerprint(ending) != self._known[path].details.ending:
+                self._add_details(path, rewritten=True)
 
     def _read_attributes(self, paths: list[str]) -> None:
         # Nobody keeps these on the kernel's and the init system's own entries, of which a boot makes hundreds.
@@ -127,8 +160,21 @@ class Reader:
             for path in paths
             if self._files[path].type in "fd" and not path.startswith(("/run/udev/", "/run/systemd/"))
         ]
-        for path, fields in read_attributes(self._session, wanted).items():
+        found = read_attributes(self._session, wanted)
+        self.blind_to |= found.blind_to
+        for path, fields in found.of.items():
             self._add_details(path, **fields)
+
+    def _mind_unread_attributes(self, earlier: Snapshot) -> None:
+        self.blind_to |= blind_to_of(earlier, self._session.tools)
+        kept = {}
+        for path, file in self._fresh_files().items():
+            if old := self._known.get(path):
+                self._files[path] = file._replace(details=comparable(file, old, self.blind_to))
+                if (file.type, file.inode, file.digest) == ("f", old.inode, old.digest):
+                    kept[path] = file
+        for path in not_written(self._session, kept) if self.blind_to - {"acl_entries"} else ():
+            self._add_details(path, stirred=True)
 
     def _add_details(self, path: str, **fields: object) -> None:
         file = self._files[path]

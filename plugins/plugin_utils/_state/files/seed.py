@@ -31,18 +31,23 @@ def load_seed(cache: Path, marker: Marker) -> dict[str, File]:
         files = Snapshot.read(_file(cache)).files
     except AftermathError:
         return {}
-    return {
-        path: file._replace(digest=marker.fingerprint(file.digest)) if file.digest else file
-        for path, file in files.items()
-    }
+    for path, file in files.items():
+        if file.digest:
+            files[path] = file._replace(digest=marker.fingerprint(file.digest))
+        if file.details.ending:
+            files[path] = files[path]._replace(
+                details=file.details._replace(ending=marker.fingerprint(file.details.ending))
+            )
+    return files
 
 
-def save_seed(cache: Path, files: Mapping[str, File], digests: Mapping[str, str]) -> None:
+def save_seed(cache: Path, files: Mapping[str, File], digests: Mapping[str, str], endings: Mapping[str, str]) -> None:
     def shareable(path: str, file: File) -> File:
         # Fingerprints belong to one run. The impossible ctime has the file read again.
         if file.details.secrets or has_stand_in(file.text):
             return file._replace(ctime=-1.0, digest=None, details=NO_DETAILS)
-        return file._replace(digest=digests.get(path))
+        details = file.details._replace(ending=endings[path]) if path in endings else file.details
+        return file._replace(digest=digests.get(path), details=details)
 
     seed = Snapshot(Header(node="seed"), {path: shareable(path, file) for path, file in files.items()})
     with suppress(AftermathError):  # a read-only cache only costs time

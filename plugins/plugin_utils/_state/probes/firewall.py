@@ -40,7 +40,11 @@ def _script(look: Look) -> str:
 
 
 def _parse(look: Look, state: State) -> None:
-    state.firewall = _chains(look.marker.redact(look.answers.text("firewall")))
+    listing, container = look.answers.text("firewall"), look.header.container
+    # A container whose root may not touch the rules has none of its own.
+    if "\n== refused\n" in listing and not (container and not container.network):
+        raise CouldNotLookError("nft was not permitted to list the rules")
+    state.firewall = _chains(look.marker.redact(listing))
     saved = look.answers.get("saved_firewall")
     if not saved:
         state.saved_firewall = {}
@@ -56,7 +60,7 @@ def _chains(text: str) -> dict[str, Chain]:
     for tool, listing in sections:
         if tool == "blind":
             raise CouldNotLookError("rules are loaded, and neither nft nor iptables-save is installed")
-        if tool != "nft":
+        if tool not in ("nft", "refused"):
             chains |= parse_iptables(listing, tool)
     # nft also lists what iptables loaded through it, but cannot always spell it.
     taken = {key.rpartition(" ")[0] for key in chains}

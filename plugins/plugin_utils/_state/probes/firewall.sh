@@ -5,9 +5,10 @@ listing='
 have() { command -v "$1" >/dev/null 2>&1; }
 if have nft; then
     echo "== nft"
-    # A kernel without nf_tables has no such rules, nor has a container whose root may not touch them.
+    # A kernel without nf_tables has no such rules.
     rules=$(nft -s list ruleset 2>&1) || case $rules in
-        *"not supported"* | *"not permitted"*) rules= ;;
+        *"not supported"*) rules= ;;
+        *"not permitted"*) rules="== refused" ;;
         *) echo "$rules" >&2; exit 1 ;;
     esac
     printf "%s\n" "$rules"

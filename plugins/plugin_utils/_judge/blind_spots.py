@@ -1,0 +1,67 @@
+"""Gaps for what may have changed where the snapshots could not look, unless it would be noise anyway."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from .._analysis import places
+from .._model.finding import Gap
+from .._model.snapshot import Attribute, File
+from .case import Case, listed
+
+_MAX_GAPS = 20
+_WORDS: dict[Attribute, str] = {
+    "acl": "ACL (getfacl)",
+    "acl_entries": "ACL (getfacl)",
+    "capabilities": "capabilities (getcap)",
+    "flags": "flags (lsattr)",
+}
+
+
+def blind_spots(case: Case, node: str) -> list[Gap]:
+    found = [*_remote(case), *_attributes(case)]
+    if rest := found[_MAX_GAPS:]:
+        found[_MAX_GAPS:] = [("files", f"{len(rest)} more may have changed unseen")]
+    return [Gap(node=node, subject=subject, reason=reason) for subject, reason in found]
+
+
+def _remote(case: Case) -> Iterator[tuple[str, str]]:
+    for point, why in case.after.header.remote_changes.items():
+        if not case.noise.by_rule("files", f"{point}/*"):
+            yield point, f"files on a network or FUSE mount are not compared, and {why}"
+
+
+def _attributes(case: Case) -> Iterator[tuple[str, str]]:
+    blind_to = case.after.header.blind_to
+    for path, file in case.after.files.items() if blind_to and case.baseline.saw("files") else ():
+        old = case.baseline.files.get(path)
+        if old and (old.ctime, old.inode) == (file.ctime, file.inode):
+            continue
+        kinds = [kind for kind in blind_to or () if _may_hide(case, kind, path, old, file)]
+        if kinds and not _is_ordinary(case, path, file):
+            yield path, f"its inode changed, and a snapshot could not read its {listed(_WORDS[it] for it in kinds)}"
+
+
+def _may_hide(case: Case, kind: Attribute, path: str, old: File | None, file: File) -> bool:
+    if kind == "acl_entries":
+        return bool(old and old.details.acl and file.details.acl)
+    if file.type != "f" or (kind == "capabilities" and not file.mode & 0o111):
+        return False
+    if path in case.edits:
+        # Only a compiled program can use capabilities.
+        return kind == "capabilities" and file.form == "program"
+    return file.details.stirred
+
+
+def _is_ordinary(case: Case, path: str, file: File) -> bool:
+    """Whether the system, a service or a package manager is what moves its ctime."""
+    package = case.now.packages.get(file.package or "")
+    return (
+        places.is_temporary(path)
+        or path.startswith(("/run/", "/dev/"))
+        or places.is_log(path)
+        or ("files", path) in case.set_aside
+        or path in case.installed
+        or bool(package and file.ctime <= package.unpacked)
+        or bool(case.noise.by_rule("files", path, "changed", file.uid))
+    )
