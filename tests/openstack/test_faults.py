@@ -25,7 +25,7 @@ def test_each_request_meets_each_fault(cloud, tmp_path, monkeypatch, faults):
     cloud.front.fault = lambda *request: next(seen.setdefault(request, iter(faults)), None)
     with unbooted_lab(cloud.settings(tmp_path, timeouts={"request": 30}), tmp_path, ON_A_NETWORK):
         assert Counter(kind for kind, _, _ in cloud.team.holdings()) == WHOLE_LAB
-        assert len(cloud.team.neutron("security-groups")[0]["security_group_rules"]) == 1
+        assert len(cloud.team.neutron("security-groups")[0]["security_group_rules"]) == 3
     posted = {path.rpartition("/")[2] for method, path, _ in seen if method == "POST"}
     assert posted == {"tokens", "os-keypairs", "security-group-rules", *WHOLE_LAB} - {"keypairs"}
 

@@ -1,8 +1,13 @@
 """What a lab is in the cloud, and what is refused before anything exists."""
 
+from contextlib import closing
+
 import pytest
 import yaml
+from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.openstack.cloud import Cloud
 from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.openstack.provider import OpenStackProvider
+from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.openstack.settings import read
+from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.openstack.site import Site
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model.errors import HarnessError, InputError
 from support.openstack_cloud.labs import mark_of, unbooted_lab
 from support.openstack_cloud.project import NEUTRON
@@ -36,7 +41,11 @@ def test_a_lab_behind_floating_addresses(cloud, tmp_path):
         }
 
         [group] = held["security-groups"]
-        assert rules_of(group) == {("ingress", "tcp", 22, 22, "198.51.100.7/32")}
+        assert rules_of(group) == {
+            ("ingress", "tcp", 22, 22, "198.51.100.7/32"),
+            ("egress", "udp", 67, 67, "255.255.255.255/32"),
+            ("egress", "udp", 67, 67, "198.19.255.0/24"),
+        }
         ports = {it["name"].removeprefix(f"{mark}-"): it for it in held["ports"]}
         first = [ports.pop(f"{node}.0") for node in servers]
         assert all(it["port_security_enabled"] and it["security_groups"] == [group["id"]] for it in first)
@@ -69,6 +78,7 @@ def test_a_lab_on_an_existing_network(cloud, tmp_path):
         assert lab.nodes["node1"]._connection.target.host == port["fixed_ips"][0]["ip_address"]
         assert port["security_groups"] == [group["id"]]
         assert ("egress", None, None, None, "192.0.2.53/32") in rules_of(group)
+        assert ("egress", "udp", 67, 67, "192.0.2.0/24") in rules_of(group)
 
 
 def test_credentials_from_the_environment(cloud, tmp_path, monkeypatch):
@@ -95,7 +105,7 @@ def image(**changes):
         (image(glance="Debian 21"), "unknown image 'Debian 21'; did you mean 'Debian 12'"),
         (image(flavor="smal"), "unknown flavor 'smal'"),
         (image(flavor="small"), "gate needs 512 MiB of memory, 2 CPUs"),
-        ({"flavors": ["diskless"]}, "web needs .* a disk of 8 GiB"),
+        ({"flavors": ["diskless"]}, "web needs .* a disk of 8 GiB.* no volume service"),
         ({"external_network": "office"}, "unknown external network 'office'.* public"),
         ({"external_network": None, "network": "ofice"}, "unknown network 'ofice'"),
     ],
@@ -103,6 +113,37 @@ def image(**changes):
 )
 def test_what_the_cloud_lacks_is_found_first(cloud, tmp_path, changes, complaint):
     assert_refused(cloud, cloud.settings(tmp_path, **changes), tmp_path, complaint)
+
+
+def test_glance_is_read_to_its_last_page(cloud, tmp_path):
+    with closing(Cloud(Site.of(read(cloud.settings(tmp_path), tmp_path), "0" * 12))) as ours:
+        names = [it["name"] for it in ours.listed("image", "/images", "images", limit="1")]
+    assert sorted(names) == ["Debian 12", "unbootable"]
+
+
+def test_a_ban_on_switching_port_security_off_is_met_before_anything_exists(cloud, tmp_path):
+    policy = cloud.folder / "etc/policy.yaml"
+    policy.write_text('"create_network:port_security_enabled": "!"')
+    try:
+        refused = pytest.raises(InputError, match=r"needs port security switched off.*403")
+        with refused, unbooted_lab(cloud.settings(tmp_path), tmp_path, ROUTED):
+            pass
+    finally:
+        policy.write_text("{}")
+    assert {path for method, path in cloud.front.requests if method != "GET"} == {"/v3/auth/tokens", "/v2.0/networks"}
+
+
+def test_nova_takes_a_server_that_boots_from_a_volume(cloud, tmp_path):
+    """This cloud only lists a volume service, so the server fails once Nova asks for the volume."""
+    identity = cloud.admin.sdk.identity
+    service = identity.create_service(type="volumev3", name="volumes")
+    identity.create_endpoint(service_id=service.id, interface="public", url="http://127.0.0.1:8776", region_id="here")
+    try:
+        failed = pytest.raises(HarnessError, match=r"The server of node1 failed: .*[Bb]lock [Dd]evice")
+        with failed, unbooted_lab(cloud.settings(tmp_path, flavors=["diskless"]), tmp_path):
+            pass
+    finally:
+        identity.delete_service(service)
 
 
 def set_quotas(cloud, cores, floating):

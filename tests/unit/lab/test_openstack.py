@@ -4,14 +4,22 @@ import json
 import os
 import sys
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 import yaml
 from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.openstack import errors, guest
+from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.openstack.builder import Builder
+from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.openstack.cloud import Cloud
 from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.openstack.provider import OpenStackProvider
+from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.openstack.rules import rules
 from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.openstack.settings import read
 from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.openstack.site import Site
-from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.openstack.survey import smallest_flavor
+from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.openstack.survey import (
+    Survey,
+    root_disk,
+    smallest_flavor,
+)
 from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.spec import LabSpec, NodeSpec
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model.errors import InputError
 
@@ -134,7 +142,55 @@ def test_refusals_are_told_apart(status, body, expected):
 def test_the_flavor_must_also_fit_the_image():
     sizes = {"volume": (1024, 0), "tiny": (512, 20), "cramped": (1024, 2), "big": (4096, 20), "right": (2048, 20)}
     flavors = [{"name": name, "ram": ram, "vcpus": 1, "disk": disk} for name, (ram, disk) in sizes.items()]
-    assert smallest_flavor("db", NodeSpec(), {"min_ram": 1024, "virtual_size": 3 * 2**30}, flavors)["name"] == "right"
+    image = {"id": "i", "min_ram": 1024, "virtual_size": 3 * 2**30}
+    flavor = smallest_flavor("db", NodeSpec(), image, flavors, volumes=True)
+    assert (flavor["name"], root_disk(image, flavor)) == ("right", {"imageRef": "i"})
+
+
+def test_a_cloud_with_only_diskless_flavors_boots_from_a_volume_that_goes_with_the_server():
+    image, flavors = {"id": "i", "min_disk": 12}, [{"name": "volume", "ram": 1024, "vcpus": 1, "disk": 0}]
+    disk = root_disk(image, smallest_flavor("db", NodeSpec(), image, flavors, volumes=True))
+    ((volume,),) = disk.values()
+    assert (volume["uuid"], volume["volume_size"], volume["delete_on_termination"]) == ("i", 12, True)
+    with pytest.raises(InputError, match="no volume service"):
+        smallest_flavor("db", NodeSpec(), image, flavors, volumes=False)
+
+
+def test_only_dhcp_gets_out_and_not_beyond_the_subnet(folder):
+    made = rules(read(SETTINGS, folder), Survey({}, {}, {}, ["192.0.2.0/24"]))
+    keys = ("protocol", "port_range_min", "port_range_max", "remote_ip_prefix")
+    assert [tuple(it[key] for key in keys) for it in made if it["direction"] == "egress"] == [
+        ("udp", 67, 67, "255.255.255.255/32"),
+        ("udp", 67, 67, "192.0.2.0/24"),
+    ]
+
+
+def test_glances_pages_are_followed_even_through_an_empty_one():
+    pages = {
+        None: {"images": [{"id": "a"}], "next": "/v2/images?status=active&marker=a"},
+        "a": {"images": [], "next": "/v2/images?marker=hidden"},
+        "hidden": {"images": [{"id": "c"}]},
+    }
+    cloud = Mock(call=lambda *_, marker=None: pages[marker])
+    assert Cloud.listed(cloud, "image", "/images", "images") == [{"id": "a"}, {"id": "c"}]
+
+
+@pytest.mark.parametrize(
+    ("status", "words", "expected"),
+    [
+        (
+            403,
+            "(rule:create_network and rule:create_network:port_security_enabled) is disallowed by policy",
+            InputError,
+        ),
+        (400, "Unrecognized attribute(s) 'port_security_enabled'", InputError),
+        (503, "No tenant network is available", errors.PassingError),
+    ],
+)
+def test_a_ban_on_plain_networks_is_named(status, words, expected):
+    maker = Mock(**{"make.side_effect": errors.refusal("POST /networks", status, json.dumps({"message": words}))})
+    with pytest.raises(expected, match="port security switched off" if expected is InputError else words):
+        Builder(maker, Mock(), Mock(), Survey({"id": "n"}, {}, {}, [])).task_network("lan")
 
 
 def test_user_data_names_the_other_nodes():

@@ -7,13 +7,15 @@ import time
 from ipaddress import ip_address
 
 from ..._analysis.redaction import redact
-from ..._model.errors import AftermathError, HarnessError
+from ..._model.errors import AftermathError, HarnessError, InputError
 from ..spec import LabSpec
 from .cloud import Json
+from .errors import CloudError
 from .maker import Maker
 from .owned import FLOATING_IP, GROUP, KEYPAIR, NETWORK, PORT, ROUTER, SERVER, SUBNET
+from .rules import rules
 from .settings import Settings
-from .survey import Survey
+from .survey import Survey, root_disk
 
 _PAUSE = 2
 
@@ -38,11 +40,8 @@ class Builder:
             "security_group_rules"
         ]:
             self._cloud.delete("network", f"/security-group-rules/{rule['id']}")
-        ssh = {"protocol": "tcp", "port_range_min": 22, "port_range_max": 22}
-        for source in self._settings.controller:
-            self._maker.add_rule(self._group, direction="ingress", remote_ip_prefix=str(source), **ssh)
-        for target in self._settings.reachable:
-            self._maker.add_rule(self._group, direction="egress", remote_ip_prefix=str(target))
+        for rule in rules(self._settings, self._found):
+            self._maker.add_rule(self._group, **rule)
 
     def management_network(self) -> None:
         if self._settings.external_network:
@@ -54,7 +53,16 @@ class Builder:
 
     def task_network(self, name: str) -> None:
         """A plain switch: its ports inherit the lack of port security, so nodes may route and move addresses."""
-        network = self._networks[name] = self._maker.make(NETWORK, f"net-{name}", port_security_enabled=False)["id"]
+        try:
+            network = self._networks[name] = self._maker.make(NETWORK, f"net-{name}", port_security_enabled=False)["id"]
+        except CloudError as error:
+            if "port_security_enabled" not in str(error):
+                raise
+            # With port security, a right solution that routes or serves DHCP would fail.
+            raise InputError(
+                f"The task's network {name} needs port security switched off, which this cloud does not allow. "
+                f"Ask its operator, or use a task without networks or the qemu provider. {error}"
+            ) from error
         plain = {"ip_version": 4, "enable_dhcp": False, "gateway_ip": None}
         self._maker.make(SUBNET, f"net-{name}", network_id=network, cidr=str(self._spec.networks[name]), **plain)
 
@@ -71,7 +79,7 @@ class Builder:
         self._servers[node] = self._maker.make(
             SERVER,
             node,
-            imageRef=self._found.images[node]["id"],
+            **root_disk(self._found.images[node], self._found.flavors[node]),
             flavorRef=self._found.flavors[node]["id"],
             networks=[{"port": port["id"]} for port in ports],
             key_name=self._maker.owned.name("key"),

@@ -8,6 +8,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any, Literal, TypeVar
+from urllib.parse import parse_qs, urlsplit
 
 from ..._model.errors import HarnessError, InputError
 from .errors import CloudError, NotFoundError, PassingError, refusal
@@ -35,6 +36,7 @@ class Cloud:
         self._secrets = {str(it) for key, it in self._region.auth.items() if it and _SECRET_KEY.search(key)}
         self._connections: dict[Service, Connection] = {}
         self._lock = threading.Lock()
+        self.has_volumes = False
         self.site = self.retrying(self._log_in)
 
     def pause(self, seconds: float) -> None:
@@ -70,9 +72,12 @@ class Cloud:
             page = self.call(service, "GET", path, None, **query)
             items = [item.get("keypair", item) for item in page[key]]
             found += items
-            if not items or not any(link["rel"] == "next" for link in page.get(f"{key}_links", ())):
+            if page.get("next"):  # Glance's way. It hides images after paging, so even an empty page may have one.
+                query["marker"] = parse_qs(urlsplit(page["next"]).query)["marker"][0]
+            elif items and any(link["rel"] == "next" for link in page.get(f"{key}_links", ())):
+                query["marker"] = items[-1].get("id") or items[-1]["name"]
+            else:
                 return found
-            query["marker"] = items[-1].get("id") or items[-1]["name"]
 
     def once(self, service: Service, method: str, path: str, body: Json | None = None, **query: str) -> Json:
         self.pause(0)
@@ -112,6 +117,8 @@ class Cloud:
             region = self.site.region or self._region.get_region_name("compute")
             interface = self._region.get_interface("compute")
             region = region or access.service_catalog.endpoint_data_for("compute", interface).region_name
+            # The catalogue knows the service's older names, such as volumev3.
+            self.has_volumes = bool(access.service_catalog.get_urls("block-storage", None, region))
         return self.site.model_copy(
             update={"region": region, "project_id": access.project_id, "user_id": access.user_id}
         )

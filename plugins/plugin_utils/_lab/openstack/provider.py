@@ -77,8 +77,13 @@ class OpenStackProvider(Provider):
         self._maker = Maker(cloud, context)
         builder = Builder(self._maker, spec, settings, found)
         context.progress("Creating the lab's networks")
-        shared: list[Callable[[], None]] = [partial(builder.task_network, name) for name in spec.networks]
-        shared += [partial(builder.keypair, key.public), builder.security_group, builder.management_network]
+        # These come first: a cloud may forbid them, and Neutron tells its policy only by refusing.
+        await _together(self._in_thread(partial(builder.task_network, name)) for name in spec.networks)
+        shared: list[Callable[[], None]] = [
+            partial(builder.keypair, key.public),
+            builder.security_group,
+            builder.management_network,
+        ]
         await _together(self._in_thread(step) for step in shared)
 
         async def start(name: str) -> None:

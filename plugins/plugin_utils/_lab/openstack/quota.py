@@ -6,6 +6,7 @@ from ..._model.errors import InputError
 from ..spec import LabSpec
 from .cloud import Cloud
 from .errors import CloudError, PassingError
+from .rules import rules
 from .settings import Settings
 from .survey import Survey
 
@@ -38,7 +39,7 @@ def _needs(spec: LabSpec, settings: Settings, found: Survey) -> dict[str, int]:
         "router": routers,
         "floatingip": len(spec.nodes) * routers,
         "security_group": 1,
-        "security_group_rule": max(_DEFAULT_RULES, len(settings.controller) + len(settings.reachable)),
+        "security_group_rule": max(_DEFAULT_RULES, len(rules(settings, found))),
     }
 
 

@@ -13,6 +13,9 @@ from ..spec import LabSpec, NodeSpec
 from .cloud import Cloud, Json
 from .settings import VARIABLE, Settings
 
+_LEAST_VOLUME_GIB = 8
+"""As the disk of a built image. A vendor's image alone leaves no room for packages."""
+
 
 @dataclass(frozen=True)
 class Survey:
@@ -21,6 +24,8 @@ class Survey:
     images: dict[str, Json]
     flavors: dict[str, Json]
     """Both by node."""
+    ranges: list[str]
+    """The IPv4 subnets that a node's first port may be on."""
 
 
 def survey(cloud: Cloud, spec: LabSpec, settings: Settings) -> Survey:
@@ -38,21 +43,39 @@ def survey(cloud: Cloud, spec: LabSpec, settings: Settings) -> Survey:
         mapped = settings.images[node.image].flavor
         where = f"images.{node.image}.flavor" if mapped else "flavors"
         allowed = [_one("flavor", it, offered, where) for it in ([mapped] if mapped else settings.flavors)]
-        flavors[name] = smallest_flavor(name, node, images[node.image], allowed or offered)
-    return Survey(_network(cloud, spec, settings), {name: images[it.image] for name, it in spec.nodes.items()}, flavors)
+        flavors[name] = smallest_flavor(name, node, images[node.image], allowed or offered, volumes=cloud.has_volumes)
+    network, ranges = _network(cloud, spec, settings)
+    return Survey(network, {name: images[it.image] for name, it in spec.nodes.items()}, flavors, ranges)
 
 
-def smallest_flavor(name: str, node: NodeSpec, image: Json, flavors: list[Json]) -> Json:
-    """A flavour without a disk is for booting from a volume."""
+def smallest_flavor(name: str, node: NodeSpec, image: Json, flavors: list[Json], *, volumes: bool) -> Json:
+    """A flavour without a disk boots from a volume, and is taken only if no other fits."""
     ram = max(node.memory, image.get("min_ram") or 0)
-    disk = max(1, image.get("min_disk") or 0, math.ceil((image.get("virtual_size") or image.get("size") or 0) / 2**30))
-    fitting = [it for it in flavors if it["ram"] >= ram and it["vcpus"] >= node.cpus and it["disk"] >= disk]
+    disk = _disk_for(image)
+    strong = [it for it in flavors if it["ram"] >= ram and it["vcpus"] >= node.cpus]
+    diskless = [it for it in strong if not it["disk"]]
+    fitting = [it for it in strong if it["disk"] >= disk] or (diskless if volumes else [])
     if not fitting:
         raise InputError(
             f"{name} needs {ram} MiB of memory, {node.cpus} CPUs and a disk of {disk} GiB. "
             f"None of these flavors has that: {', '.join(it['name'] for it in flavors[:20])}."
+            + " One without a disk boots from a volume, and this cloud has no volume service."
+            * bool(diskless)
         )
     return min(fitting, key=lambda it: (it["ram"], it["vcpus"], it["disk"], it["name"]))
+
+
+def root_disk(image: Json, flavor: Json) -> Json:
+    """The part of a new server's description that says what it boots from."""
+    if flavor["disk"]:
+        return {"imageRef": image["id"]}
+    volume = {"source_type": "image", "uuid": image["id"], "destination_type": "volume", "boot_index": 0}
+    size = max(_disk_for(image), _LEAST_VOLUME_GIB)
+    return {"block_device_mapping_v2": [{**volume, "volume_size": size, "delete_on_termination": True}]}
+
+
+def _disk_for(image: Json) -> int:
+    return max(1, image.get("min_disk") or 0, math.ceil((image.get("virtual_size") or image.get("size") or 0) / 2**30))
 
 
 def _image(cloud: Cloud, name: str, wanted: str) -> Json:
@@ -65,11 +88,12 @@ def _image(cloud: Cloud, name: str, wanted: str) -> Json:
     return _one("image", wanted, choices, f"images.{name}.glance")
 
 
-def _network(cloud: Cloud, spec: LabSpec, settings: Settings) -> Json:
+def _network(cloud: Cloud, spec: LabSpec, settings: Settings) -> tuple[Json, list[str]]:
     networks = cloud.listed("network", "/networks", "networks")
     if settings.external_network:
         external = [it for it in networks if it.get("router:external")]
-        return _one("external network", settings.external_network, external, "external_network")
+        network = _one("external network", settings.external_network, external, "external_network")
+        return network, [str(settings.management_range)]
     network = _one("network", settings.network or "", networks, "network")
     where = f"{VARIABLE}.network: {settings.network}"
     if not network.get("port_security_enabled", True):
@@ -79,7 +103,7 @@ def _network(cloud: Cloud, spec: LabSpec, settings: Settings) -> Json:
         raise InputError(f"{where} has no IPv4 subnet.")
     for subnet in subnets:
         refuse_overlap(spec, IPv4Network(subnet["cidr"]), "network")
-    return network
+    return network, [subnet["cidr"] for subnet in subnets]
 
 
 def refuse_overlap(spec: LabSpec, management: IPv4Network, key: str) -> None:
