@@ -15,9 +15,10 @@ import psutil
 from _ratios import report
 from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.images import BuiltImage, ensure_image
 from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.provider import LabContext, Node
-from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.qemu import hardware, health, host, template
+from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.qemu import hardware, health, kvm, template
 from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.qemu.node import QemuNode
 from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.qemu.provider import QemuProvider
+from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.qemu.settings import QemuSettings
 from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.spec import LabSpec
 
 MEMORY = 512
@@ -42,7 +43,7 @@ async def lab(image: BuiltImage, count: int) -> AsyncIterator[Mapping[str, Node]
 
 async def cold_boot(image: BuiltImage) -> float:
     node = QemuNode("cold", health.Patience())
-    shape = hardware.Shape(MEMORY, 1, host.accelerator(image.folder / "vmlinuz"))
+    shape = hardware.Shape(MEMORY, 1, kvm.choose(QemuSettings()))
     with tempfile.TemporaryDirectory(dir=image.folder / "templates") as folder:
         start = time.monotonic()
         try:
@@ -74,7 +75,7 @@ async def idle_memory(image: BuiltImage, count: int) -> float:
 async def measure(image: BuiltImage) -> bool:
     await launch(image, 1)
     cold = await cold_boot(image)
-    print(f"Cold boot ({host.accelerator()}): {cold:.1f} s")
+    print(f"Cold boot ({kvm.choose(QemuSettings()).accelerator}): {cold:.1f} s")
     met = []
     for count, target in ((1, 1 / 15), (4, 1 / 5)):
         runs = [await launch(image, count) for _ in range(REPEATS)]

@@ -4,22 +4,34 @@ from __future__ import annotations
 
 import asyncio
 import os
+import platform
 import shutil
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache as once
 from importlib.metadata import version
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+import psutil
+
 from .._lab import programs
 from .._lab.cleanup import list_labs
 from .._lab.egress import load_egress, load_mirrors
-from .._lab.images import build
+from .._lab.images import build, cache
+from .._lab.images.definition import Definition, load_definition
+from .._lab.images.mirror_check import try_mirrors
+from .._lab.podman.trying import try_controller
 from .._lab.provider import load_provider
-from .._lab.qemu import host
+from .._lab.qemu import kvm
+from .._lab.qemu import settings as qemu_settings
+from .._lab.qemu.host import Hypervisor
+from .._lab.qemu.settings import QemuSettings
+from .._lab.qemu.trying import try_hardware
 from .._lab.spec import LabSpec, NodeSpec
 from .._model import paths
 from .._model.errors import AftermathError, InputError
 
+_BUILD_GIB = 1.5
 _ROOMY_GIB = 4
 """About what an image and its memory template take, or what busy nodes write."""
 
@@ -29,14 +41,16 @@ class Diagnosis(NamedTuple):
     text: str
 
 
-def diagnose() -> Iterator[tuple[str, Diagnosis]]:
+def diagnose(variables: Mapping[str, object]) -> Iterator[tuple[str, Diagnosis]]:
+    settings = qemu_settings.read(variables.get("aftermath_qemu"), Path.cwd())
+    chosen = once(lambda: kvm.choose(settings))
     checks: dict[str, Callable[[], Diagnosis]] = {
         "Ansible": _ansible,
-        "QEMU": _qemu,
-        "Accelerator": _accelerator,
+        "QEMU": lambda: _qemu(chosen),
+        "Accelerator": lambda: _accelerator(chosen, settings),
         "Podman": _podman,
         "Image builds": _image_builds,
-        "Mirrors": _mirrors,
+        "Mirrors": lambda: _mirrors(variables),
         "Cache folder": lambda: _folder(paths.cache_folder(), "XDG_CACHE_HOME"),
         "State folder": lambda: _folder(paths.state_folder(), "XDG_STATE_HOME"),
         "Labs": _labs,
@@ -52,43 +66,57 @@ def _ansible() -> Diagnosis:
     return Diagnosis("ok", f"ansible-core {version('ansible-core')}")
 
 
-def _qemu() -> Diagnosis:
-    load_provider("qemu").check(LabSpec(nodes={"node1": NodeSpec()}))
-    return Diagnosis("ok", shutil.which(host.QEMU, path=programs.search_path()) or host.QEMU)
+def _qemu(chosen: Callable[[], Hypervisor]) -> Diagnosis:
+    asyncio.run(try_hardware(chosen()))
+    return Diagnosis("ok", chosen().binary)
+
+
+def _accelerator(chosen: Callable[[], Hypervisor], settings: QemuSettings) -> Diagnosis:
+    try:
+        hypervisor = chosen()
+    except AftermathError:  # the row above has it
+        return Diagnosis("note", "Unknown until QEMU can be started.")
+    if hypervisor.accelerator == "tcg":
+        return Diagnosis("note", f"Emulation, which is slower: {hypervisor.problem or 'aftermath_qemu asks for it'}.")
+    if settings.accelerator and (problem := kvm.probe(hypervisor.binary, settings.cpu or "host").problem):
+        raise InputError(f"aftermath_qemu.accelerator is kvm, but {problem}.")
+    if not kvm.any_kernel():
+        return Diagnosis("note", "KVM runs the firmware. Whether it runs a kernel shows once an image is built.")
+    return Diagnosis("ok", f"KVM, with -cpu {hypervisor.cpu or 'host'}")
 
 
 def _podman() -> Diagnosis:
     try:
         load_provider("podman").check(LabSpec(nodes={"node1": NodeSpec()}))
-    except InputError as error:  # only that provider needs it
+        try_controller()
+    except AftermathError as error:  # only that provider needs it
         return Diagnosis("note", str(error))
     return Diagnosis("ok", shutil.which("podman", path=programs.search_path()) or "podman")
-
-
-def _accelerator() -> Diagnosis:
-    if host.missing_programs():
-        return Diagnosis("note", "Unknown until QEMU is installed.")
-    if not os.path.exists("/dev/kvm"):
-        why = "there is no /dev/kvm. Turn on virtualisation in the firmware, or nested virtualisation in the hypervisor"
-    elif not os.access("/dev/kvm", os.R_OK | os.W_OK):
-        why = "you may not open /dev/kvm. Join the group that owns it, usually kvm"
-    else:
-        kernel = next(paths.cache_folder().glob("images/[!.]*/vmlinuz"), None)
-        if host.accelerator(kernel) == "kvm":
-            return Diagnosis("ok", "KVM" if kernel else "KVM runs the firmware. The first lab will try it on a kernel.")
-        why = "no guest makes progress on this /dev/kvm"
-    return Diagnosis("note", f"Emulation, which is slower: {why}.")
 
 
 def _image_builds() -> Diagnosis:
     programs.refuse_missing(build.missing_programs(), "Building an image")
     asyncio.run(build.require_namespaces())
+    if platform.machine() != "x86_64":
+        return Diagnosis("note", f"Images are for x86-64, and this is {platform.machine()}. A build needs binfmt.")
+    if (memory := psutil.virtual_memory().total / 2**30) < _BUILD_GIB:
+        raise InputError(f"Building an image needs {_BUILD_GIB} GiB of memory, and this machine has {memory:.1f}.")
     return Diagnosis("ok", "mmdebstrap, in namespaces of its own")
 
 
-def _mirrors() -> Diagnosis:
-    load_egress()
-    return Diagnosis("ok", f"{', '.join(load_mirrors().urls)} (not contacted)")
+def _mirrors(variables: Mapping[str, object]) -> Diagnosis:
+    egress = load_egress(variables.get("aftermath_egress"))
+    mirrors = load_mirrors(variables.get("aftermath_mirrors"))
+    urls = ", ".join(mirrors.urls)
+    if build.missing_programs():
+        return Diagnosis("note", f"{urls} (not contacted until images can be built)")
+    image = load_definition("debian12")
+    assert isinstance(image, Definition)
+    try:
+        asyncio.run(try_mirrors(image, mirrors, egress))
+    except AftermathError as error:  # with the image built, only a task that installs packages needs them
+        return Diagnosis("note" if cache.locate(image, mirrors).folder.is_dir() else "missing", str(error))
+    return Diagnosis("ok", urls)
 
 
 def _folder(folder: Path, variable: str) -> Diagnosis:

@@ -8,6 +8,7 @@ from pathlib import Path
 from .._lab import programs
 from .._lab.egress import EgressSettings, Mirrors, load_egress, load_mirrors
 from .._lab.images import BuiltImage, ImportDefinition, build, cache, ensure_image, importing, load_definition
+from .._lab.qemu import settings as qemu
 from .._lab.spec import LabSpec
 from .._model.errors import InputError
 from .._model.task import Task
@@ -56,7 +57,7 @@ def check_sources(play: Play, names: Iterable[str]) -> KnownMirrors:
         if cache.locate(definition, mirrors).folder.is_dir():
             continue
         if isinstance(definition, ImportDefinition):
-            importing.check(definition)
+            importing.check(definition, _qemu(play))
         else:
             programs.refuse_missing(build.missing_programs(), "Building an image")
     return None if any(mirror.real.login for mirror in mirrors.all) else mirrors.reveal()
@@ -71,7 +72,9 @@ def ensure(play: Play, names: Iterable[str], known: KnownMirrors) -> tuple[dict[
         steps.append(step)
         play.show(printable(step))
 
-    return {name: ensure_image(name, mirrors, egress, progress) for name in dict.fromkeys(names)}, bool(steps)
+    return {name: ensure_image(name, mirrors, egress, progress, _qemu(play)) for name in dict.fromkeys(names)}, bool(
+        steps
+    )
 
 
 def build_image(play: Play) -> TaskResult:
@@ -80,6 +83,11 @@ def build_image(play: Play) -> TaskResult:
     if built[name].imported:
         from .._lab.qemu.imported.template import ensure_first_template
 
-        ensure_first_template(built[name], lambda step: play.show(printable(step)))
+        ensure_first_template(built[name], _qemu(play), lambda step: play.show(printable(step)))
     play.show(f"The image {printable(built[name].name)} is in {printable(str(built[name].folder))}.")
     return {"changed": changed}
+
+
+def _qemu(play: Play) -> qemu.QemuSettings:
+    """Importing an image boots it."""
+    return qemu.read(Variables(play.variables).value(qemu.VARIABLE), play.base)

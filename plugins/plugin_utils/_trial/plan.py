@@ -170,7 +170,7 @@ def _checked_lab(play: Play, variables: Variables, task: Task | None) -> tuple[L
                 node.image = images.locate(node.image, task.folder, f"{task.file}: nodes.{node_name}.image")
     else:
         spec = LabSpec(provider=name, nodes={"node1": NodeSpec(image=image)})
-    spec.settings = provider.read_settings(variables.value(f"aftermath_{name}") if name != "qemu" else None, play.base)
+    spec.settings = provider.read_settings(variables.value(f"aftermath_{name}"), play.base)
     inventory.refuse_diversions(play)
     if provider.machines == "existing":
         existing.check(play, variables, spec)

@@ -26,6 +26,7 @@ DEFAULTS: dict[str, object] = {
     "aftermath_image": "debian12",
     "aftermath_router": "debian-router",
     "aftermath_provider": "qemu",
+    "aftermath_qemu": None,
     "aftermath_podman": None,
     "aftermath_openstack": None,
     "aftermath_inventory": None,

@@ -34,3 +34,6 @@ argument_specs:
       aftermath_egress:
         description: What nodes may reach, and through which proxy.
         type: raw
+      aftermath_qemu:
+        description: How QEMU is run, to import an image.
+        type: raw

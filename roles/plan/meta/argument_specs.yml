@@ -45,6 +45,9 @@ argument_specs:
         type: str
         default: qemu
         choices: [qemu, podman, openstack, inventory]
+      aftermath_qemu: &qemu
+        description: The settings of the C(qemu) provider.
+        type: raw
       aftermath_podman: &podman
         description: The settings of the C(podman) provider.
         type: raw
@@ -105,6 +108,7 @@ argument_specs:
         type: str
         default: qemu
         choices: [qemu, podman, openstack]
+      aftermath_qemu: *qemu
       aftermath_podman: *podman
       aftermath_openstack: *openstack
       aftermath_run_dir:

@@ -7,7 +7,10 @@
     survey: |
       PATH=$PATH:/usr/sbin:/sbin
       for need; do
-        case $need in /*) test -e "$need" ;; *) command -v "$need" >/dev/null ;; esac || echo "$need"
+        for name in $need; do
+          case $name in /*) test -e "$name" ;; *) command -v "$name" >/dev/null ;; esac && continue 2
+        done
+        echo "$need"
       done
       test "$(id -u)" = 0 || echo root
   register: __aftermath_setup_survey

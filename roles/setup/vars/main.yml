@@ -1,5 +1,5 @@
 ---
-# Each package, by a program or file that it provides, so that a QEMU from elsewhere counts too.
+# Each package, by a program or file that it provides (any one of several), so that a QEMU from elsewhere counts too.
 __aftermath_setup_packages:
   debian-archive-keyring: /usr/share/keyrings/debian-archive-keyring.gpg
   e2fsprogs: mkfs.ext4
@@ -8,7 +8,7 @@ __aftermath_setup_packages:
   netavark: /usr/lib/podman/netavark
   openssh-client: ssh
   podman: podman
-  qemu-system-x86: qemu-system-x86_64
+  qemu-system-x86: qemu-system-x86_64 /usr/libexec/qemu-kvm
   qemu-utils: qemu-img
   runc: runc
   uidmap: newuidmap

@@ -1,3 +1,4 @@
+import os
 import re
 
 from support.cli import aftermath
@@ -24,3 +25,16 @@ def test_each_missing_thing_comes_with_its_remedy(tmp_path, monkeypatch):
     assert re.search(r"aftermath\.lab\.setup.*qemu-system-x86, qemu-utils", missing["QEMU"])
     assert re.search(r"install .*mmdebstrap", missing["Image builds"])
     assert "XDG_CACHE_HOME" in missing["Cache folder"]
+
+
+def test_programs_that_are_installed_and_would_fail_are_not_ok(tmp_path, monkeypatch):
+    (tmp_path / "podman").write_text("#!/bin/sh\necho 'cannot open the storage' >&2; exit 125")
+    (tmp_path / "podman").chmod(0o755)
+    monkeypatch.setenv("PATH", f"{tmp_path}:{os.environ['PATH']}")
+    (tmp_path / "all.yml").write_text("aftermath_qemu: {accelerator: tcg, cpu: Pentium9}\nother: variables")
+    done = aftermath("doctor", str(tmp_path / "all.yml"))
+    found = diagnoses(done)
+    assert (done.returncode, found["QEMU"][0], found["Podman"][0]) == (1, "missing", "note")
+    assert "Pentium9" in found["QEMU"][1]
+    assert ("needs root" if os.geteuid() else "cannot open the storage") in found["Podman"][1]
+    assert "aftermath_qemu asks for it" in found["Accelerator"][1]

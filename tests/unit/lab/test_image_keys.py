@@ -1,6 +1,7 @@
 """Which signatures a build believes: the real mmdebstrap and apt, on a mirror that has a signature and no packages."""
 
 import os
+import re
 import subprocess
 import sys
 import threading
@@ -9,6 +10,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.images.keys import DEBIAN_KEYRING
+from support.playbook import BIN
 
 pytestmark = pytest.mark.skipif(os.geteuid() != 0, reason="another trust store needs a mount namespace")
 
@@ -75,4 +77,20 @@ def test_a_build_trusts_debians_keyring_and_what_apt_trusts(mirror, tmp_path, pl
 def test_a_build_trusts_no_other_key(mirror, tmp_path):
     url, key = mirror
     said = with_key_in("elsewhere.gpg", key, tmp_path, sys.executable, "-c", BUILD, url)
-    assert "is not signed" in said, said
+    assert "InputError: The mirror is signed by the key" in said, said
+
+
+@pytest.mark.parametrize(
+    ("place", "path", "row"),
+    [
+        ("debian.gpg", "", "ok +Mirrors"),
+        ("elsewhere.gpg", "", "missing +Mirrors +The mirror is signed by the key .* newer debian-archive-keyring"),
+        ("debian.gpg", "/moved", "missing +Mirrors +.*/moved bookworm"),
+    ],
+    ids=["trusted", "unknown key", "no such mirror"],
+)
+def test_the_doctor_says_what_a_build_would_meet(mirror, tmp_path, place, path, row):
+    url, key = mirror
+    (tmp_path / "all.yml").write_text(f"aftermath_mirrors: {url}{path}\naftermath_qemu: {{accelerator: tcg}}")
+    said = with_key_in(place, key, tmp_path, BIN / "aftermath", "doctor", "all.yml")
+    assert re.search(row, said), said

@@ -1,4 +1,5 @@
 import asyncio
+import os
 
 import pytest
 from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.egress import load_mirrors
@@ -103,3 +104,17 @@ def test_a_failed_maker_leaves_nothing_and_clears_what_a_killed_one_left(tmp_pat
     with pytest.raises(HarnessError, match="No space left"):
         asyncio.run(ensure_entry(tmp_path / "entry", make, print))
     assert not [path for path in tmp_path.iterdir() if path.is_dir()]
+
+
+@pytest.mark.parametrize(
+    ("restricted", "advice"), [("1\n", "sysctl kernel.apparmor_restrict_unprivileged_userns=0"), ("0\n", "/etc/subuid")]
+)
+def test_an_ordinary_user_is_told_what_keeps_namespaces_away(tmp_path, monkeypatch, restricted, advice):
+    (tmp_path / "unshare").write_text("#!/bin/sh\necho 'unshare: write failed: Operation not permitted' >&2; exit 1")
+    (tmp_path / "unshare").chmod(0o755)
+    (tmp_path / "sysctl").write_text(restricted)
+    monkeypatch.setenv("PATH", f"{tmp_path}:{os.environ['PATH']}")
+    monkeypatch.setattr(build, "_APPARMOR_RESTRICTION", tmp_path / "sysctl")
+    monkeypatch.setattr(os, "geteuid", lambda: 1000)
+    with pytest.raises(InputError, match=f"Operation not permitted.*{advice}"):
+        asyncio.run(build.require_namespaces())

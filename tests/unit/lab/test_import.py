@@ -17,6 +17,7 @@ from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.images import i
 from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.images.cache import locate
 from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.images.disk import make_disk
 from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.images.download import obtain
+from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.qemu.settings import QemuSettings
 from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.spec import LabSpec
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model.errors import HarnessError, InputError
 from ansible_collections.aftermath.lab.plugins.plugin_utils._trial import images
@@ -230,7 +231,7 @@ def test_credentials_are_required_and_shape_no_digest(define, monkeypatch):
     monkeypatch.delenv("ACTIVATION_KEY", raising=False)
     before = locate(definition, load_mirrors(MIRRORS))
     with pytest.raises(InputError, match="needs the environment variable ACTIVATION_KEY"):
-        importing.check(definition)
+        importing.check(definition, QemuSettings())
     monkeypatch.setenv("ACTIVATION_KEY", "hush")
     assert locate(definition, load_mirrors(MIRRORS)) == before
 

@@ -29,7 +29,7 @@ from ansible_collections.aftermath.lab.plugins.plugin_utils._model.errors import
     ],
 )
 def test_a_lab_beyond_the_limits_is_refused(layout, complaint, monkeypatch):
-    monkeypatch.setattr(host, "missing_programs", dict)
+    monkeypatch.setattr(host, "require_qemu", str)
     with pytest.raises(InputError, match=complaint):
         load_provider("qemu").check(LabSpec.model_validate(layout))
 

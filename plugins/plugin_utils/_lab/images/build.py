@@ -24,6 +24,7 @@ from .definition import Definition
 _HERE = Path(__file__).parent
 # For the small initramfs that configure.sh makes.
 _BOOT_PACKAGES = ("initramfs-tools", "xz-utils")
+_APPARMOR_RESTRICTION = Path("/proc/sys/kernel/apparmor_restrict_unprivileged_userns")
 _STEPS = {
     "I: running apt-get update": "fetching the package lists",
     "I: downloading packages": "downloading the base system",
@@ -84,6 +85,7 @@ async def build(
         (inputs / "apt.conf").write_text(f'Acquire::http::Proxy "http://127.0.0.1:{port}";\nAcquire::Retries "3";\n')
         status, log = await _run(["/bin/sh", "-c", plan.script, "build.sh", *plan.arguments], folder, report)
     if status:
+        keys.refuse_unknown("\n".join(log))
         raise _failure(definition, log)
     shutil.rmtree(inputs)
     (folder / "build.log").write_text("\n".join(log))
@@ -105,14 +107,23 @@ async def _start(command: list[str], folder: Path | None = None) -> asyncio.subp
 
 
 async def require_namespaces() -> None:
-    process = await _start(["mount", "-t", "tmpfs", "aftermath", "/mnt"])
+    # Packages give files to nobody, whose id a short range lacks.
+    process = await _start(["sh", "-c", "mount -t tmpfs aftermath /mnt && chown 65534:65534 /mnt"])
     complaint, _ = await process.communicate()
     if process.returncode:
-        raise InputError(
-            f"Building an image needs namespaces of its own ({complaint.decode(errors='replace').strip()}). "
-            "An ordinary user needs util-linux 2.38, user namespaces, and a range in /etc/subuid and /etc/subgid; "
-            "root in a container needs CAP_SYS_ADMIN."
+        words = " ".join(complaint.decode(errors="replace").split())
+        raise InputError(f"Building an image needs namespaces of its own ({words}). {_way_to_namespaces()}")
+
+
+def _way_to_namespaces() -> str:
+    if not os.geteuid():
+        return "Root in a container needs CAP_SYS_ADMIN."
+    if _APPARMOR_RESTRICTION.exists() and _APPARMOR_RESTRICTION.read_text().strip() != "0":
+        return (
+            "AppArmor keeps them from ordinary users here, as Ubuntu does from 24.04 on. Lift that until the next boot "
+            "with `sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0`."
         )
+    return "An ordinary user needs util-linux 2.38, user namespaces, and 65536 ids in /etc/subuid and /etc/subgid."
 
 
 async def _run(command: list[str], folder: Path, report: Callable[[str], None]) -> tuple[int, list[str]]:

@@ -11,6 +11,7 @@ from ..._model.paths import cache_folder
 from ..._model.stored import Record
 from ..egress import EgressSettings, Mirrors, load_egress, load_mirrors
 from ..entries import digest_of, ensure_entry
+from ..qemu.settings import QemuSettings
 from . import build, importing
 from .definition import Definition, Guest, ImportDefinition, load_definition
 
@@ -42,6 +43,7 @@ def ensure_image(
     mirrors: Mirrors | None = None,
     egress: EgressSettings | None = None,
     progress: Callable[[str], None] | None = None,
+    qemu: QemuSettings | None = None,
 ) -> BuiltImage:
     """Return an image, building it first if the cache lacks it. `progress` hears of each step."""
     definition = load_definition(name)
@@ -54,7 +56,9 @@ def ensure_image(
 
     async def make(folder: Path) -> None:
         if isinstance(definition, ImportDefinition):
-            await importing.import_image(definition, sources, egress or load_egress(), folder, report)
+            await importing.import_image(
+                definition, sources, egress or load_egress(), qemu or QemuSettings(), folder, report
+            )
         else:
             await build.build(definition, sources, egress or load_egress(), folder, report)
 

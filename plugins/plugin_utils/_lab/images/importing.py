@@ -11,6 +11,8 @@ from ..._model.errors import InputError
 from .. import programs
 from ..egress import EgressSettings, Mirrors
 from ..platforms import PLATFORMS
+from ..qemu import host
+from ..qemu.settings import QemuSettings
 from .checksum import Checksum
 from .definition import ImportDefinition
 
@@ -31,12 +33,12 @@ def recipe(definition: ImportDefinition) -> object:
     )
 
 
-def check(definition: ImportDefinition) -> None:
+def check(definition: ImportDefinition, qemu: QemuSettings) -> None:
     """Refuse an import that this controller cannot finish, before any of it is downloaded."""
-    from ..qemu import host
     from ..qemu.imported.hardware import uefi_files
 
-    programs.refuse_missing(host.missing_programs() | programs.missing({"ssh": "openssh-client"}), "Importing an image")
+    host.require_qemu(qemu, "Importing an image")
+    programs.refuse_missing(programs.missing({"ssh": "openssh-client"}), "Importing an image")
     if definition.guest.firmware == "uefi":
         uefi_files()
     if unset := [name for name in definition.env if not os.environ.get(name)]:
@@ -44,7 +46,12 @@ def check(definition: ImportDefinition) -> None:
 
 
 async def import_image(
-    definition: ImportDefinition, mirrors: Mirrors, egress: EgressSettings, folder: Path, report: Callable[[str], None]
+    definition: ImportDefinition,
+    mirrors: Mirrors,
+    egress: EgressSettings,
+    qemu: QemuSettings,
+    folder: Path,
+    report: Callable[[str], None],
 ) -> None:
     """Write the image's files into `folder`."""
     # Every lab imports this module, and few need these.
@@ -52,11 +59,11 @@ async def import_image(
     from .disk import make_disk
     from .download import obtain
 
-    check(definition)
+    check(definition, qemu)
     source = await obtain(definition, egress, report)
     report("unpacking")
     installer = await asyncio.to_thread(make_disk, definition, source, folder)
-    await first_boot(definition, folder, installer, mirrors, egress, report)
+    await first_boot(definition, folder, installer, mirrors, egress, qemu, report)
 
 
 def _source(definition: ImportDefinition) -> object:

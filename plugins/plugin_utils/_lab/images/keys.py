@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import os
+import re
 import shutil
 from pathlib import Path
+
+from ..._model.errors import InputError
 
 DEBIAN_KEYRING = Path("/usr/share/keyrings/debian-archive-keyring.gpg")
 _TRUSTED_BY_APT = Path("/etc/apt/trusted.gpg.d")
@@ -21,3 +24,12 @@ def gather(folder: Path) -> None:
         if key.is_file() and os.access(key, os.R_OK):
             shutil.copyfile(key, folder / f"apt-{key.name}")
     shutil.copyfile(DEBIAN_KEYRING, folder / DEBIAN_KEYRING.name)
+
+
+def refuse_unknown(log: str) -> None:
+    """gpgv and sqv each have their own words for it."""
+    if "is not signed" in log and (key := re.search(r"(?:NO_PUBKEY|Missing key) (\w+)", log)):
+        raise InputError(
+            f"The mirror is signed by the key {key[1]}, which is neither in {DEBIAN_KEYRING} nor in {_TRUSTED_BY_APT}. "
+            "Install a newer debian-archive-keyring, or put your own mirror's key in that folder."
+        )

@@ -14,6 +14,14 @@ def unified_hierarchy() -> Path | None:
     return next((path for path in candidates if (path / "cgroup.controllers").exists()), None)
 
 
+def missing_controllers() -> list[str]:
+    """Of those that limit a container. Beside v1 they are v1's."""
+    root = Path("/sys/fs/cgroup")
+    listed = root / "cgroup.controllers"
+    present = listed.read_text().split() if listed.exists() else os.listdir(root)
+    return [name for name in ("memory", "pids") if name not in present]
+
+
 def delegate(pid: int, owner: int) -> None:
     """Let systemd make groups below the container's own. The files that hold its limits stay ours."""
     own = re.search(r"(?m)^0::/(.*libpod-[\da-f]{64}.*)$", Path(f"/proc/{pid}/cgroup").read_text())

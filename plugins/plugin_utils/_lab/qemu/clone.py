@@ -15,7 +15,7 @@ from ..._model.errors import HarnessError
 from ..channel.wire import Kind
 from ..provider import collect
 from ..spec import NodeSpec
-from . import hardware
+from . import hardware, unfit
 from .hardware import DISK_SLOTS, NIC_SLOTS, Shape
 from .identity import Identity
 from .machine import Machine
@@ -40,12 +40,14 @@ class Cloning:
     scratch: Path
 
     async def start(self, node: QemuNode, switches: Mapping[str, Switch], proxy: Path | None) -> None:
-        await self._launch(node.machine, switches, proxy)
-        await node.machine.migrate("migrate-incoming", "exec:cat state")
+        with unfit.loading(self.template):
+            await self._launch(node.machine, switches, proxy)
+            await node.machine.migrate("migrate-incoming", "exec:cat state")
         await self._plug_interfaces(node.machine)
         for slot, size in zip(DISK_SLOTS, self.wanted.disks, strict=False):
             await _plug_disk(node.machine, slot, _empty(self.scratch / f"{node.name}-disk{slot}.raw", size))
-        await _run_on(node)
+        with unfit.loading(self.template):
+            await _run_on(node)
         await node.patiently(self.identity.give(node.machine.channel))
 
     @asynccontextmanager
@@ -97,7 +99,14 @@ class Cloning:
             ports = [stack.enter_context(await switches[network].add_port()) for network in self.wanted.networks]
             for interface, port in zip(self.identity.interfaces[1:], ports, strict=True):
                 arguments += ["-netdev", f"socket,id={interface.name},fd={port.fileno()}"]
-            await machine.launch(arguments, tag=self.tag, cwd=self.template, scratch=self.scratch, sockets=ports)
+            await machine.launch(
+                self.shape.hypervisor.binary,
+                arguments,
+                tag=self.tag,
+                cwd=self.template,
+                scratch=self.scratch,
+                sockets=ports,
+            )
 
     async def _plug_interfaces(self, machine: Machine) -> None:
         for slot, interface in zip(NIC_SLOTS[1:], self.identity.interfaces[2:], strict=False):

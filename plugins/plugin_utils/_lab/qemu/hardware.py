@@ -5,14 +5,16 @@ QEMU runs in the template's folder and names its files relatively, so no path ne
 
 from __future__ import annotations
 
+import asyncio
 import shlex
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from ..._model.errors import HarnessError
 from ..management import MANAGEMENT, PROXY
-from .host import Accelerator
+from .host import Hypervisor
 
 CHANNEL_PORT = "aftermath-channel"
 # Plugging a device into a clone needs no template of its own, but doubles the time of its launch. So the first network
@@ -34,7 +36,7 @@ class Shape:
 
     memory: int
     cpus: int
-    accelerator: Accelerator
+    hypervisor: Hypervisor
     networked: bool = False
 
 
@@ -47,7 +49,7 @@ def arguments(
     forked_disk: Path | None = None,
 ) -> list[str]:
     """For a networked clone, the caller adds the netdev `eth1`. A fork is a clone that takes nothing of a template."""
-    emulated = shape.accelerator == "tcg"
+    emulated = shape.hypervisor.accelerator == "tcg"
     # A clone maps the template's memory privately, and writes its disk to a file that QEMU unlinks at once.
     share, snapshot = ("off", "on") if clone else ("on", "off")
     memory, disk = f"file,id=ram,size={shape.memory}M,mem-path=ram,share={share}", "disk.qcow2"
@@ -55,8 +57,7 @@ def arguments(
         memory, disk = f"ram,id=ram,size={shape.memory}M", str(forked_disk).replace(",", ",,")
     options = [
         ("-machine", "pc,memory-backend=ram,usb=off,vmport=off"),
-        ("-accel", "tcg,tb-size=256" if emulated else "kvm"),
-        ("-cpu", "qemu64,+rdrand,-svm" if emulated else "host"),
+        *shape.hypervisor.options("qemu64,+rdrand,-svm"),
         ("-smp", str(shape.cpus)),
         ("-m", str(shape.memory)),
         ("-object", f"memory-backend-{memory}"),
@@ -78,6 +79,15 @@ def arguments(
     elif shape.networked:
         options.append(("-netdev", "hubport,id=eth1,hubid=0"))
     return [word for option in options for word in option]
+
+
+async def create_disk(folder: Path, *words: str) -> None:
+    process = await asyncio.create_subprocess_exec(
+        "qemu-img", "create", "-q", "-f", "qcow2", *words, cwd=folder, stderr=asyncio.subprocess.PIPE
+    )
+    _, complaint = await process.communicate()
+    if process.returncode:
+        raise HarnessError(f"Cannot make a disk in {folder}: {complaint.decode(errors='replace').strip()}")
 
 
 def forward_to(proxy: Path | None) -> str:

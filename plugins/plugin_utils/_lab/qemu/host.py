@@ -4,67 +4,50 @@ from __future__ import annotations
 
 import os
 import shutil
-import subprocess
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
 
-from ..._model.files import write_atomically
-from ..._model.paths import cache_folder
+from ..._model.errors import InputError
 from .. import programs
 from ..entries import digest_of
+from .settings import VARIABLE, Accelerator, QemuSettings
 
 QEMU = "qemu-system-x86_64"
-
-Accelerator = Literal["kvm", "tcg"]
-
-
-def missing_programs() -> dict[str, str]:
-    return programs.missing({QEMU: "qemu-system-x86", "qemu-img": "qemu-utils", "setpriv": "util-linux"})
+_ON_RHEL = "/usr/libexec/qemu-kvm"
+_CPUINFO = Path("/proc/cpuinfo")
 
 
-def fingerprint() -> str:
-    """Changes with QEMU and with the processor, since saved machine state depends on both."""
-    binary = os.stat(shutil.which(QEMU) or QEMU)
-    first_processor = Path("/proc/cpuinfo").read_text().partition("\n\n")[0]
-    model = [line for line in first_processor.splitlines() if line.startswith(("model", "flags"))]
-    return digest_of(binary.st_size, binary.st_mtime_ns, model)
+@dataclass(frozen=True)
+class Hypervisor:
+    """How guests are run here."""
+
+    binary: str
+    accelerator: Accelerator
+    cpu: str | None = None
+    problem: str = ""
+    """What is wrong with KVM, if that is why guests are emulated."""
+
+    def options(self, emulated_cpu: str) -> list[tuple[str, str]]:
+        if self.accelerator == "kvm":
+            return [("-accel", "kvm"), ("-cpu", self.cpu or "host")]
+        return [("-accel", "tcg,tb-size=256"), ("-cpu", self.cpu or emulated_cpu)]
 
 
-def accelerator(kernel: Path | None = None) -> Accelerator:
-    """`kvm` if a guest really makes progress under it: some controllers have a /dev/kvm on which none ever does.
-
-    Without a `kernel` to try, the answer rests on the firmware alone, unless an earlier call has left a better one.
-    """
-    if not os.access("/dev/kvm", os.R_OK | os.W_OK) or not shutil.which(QEMU):
-        return "tcg"
-    note = cache_folder() / "accelerator"
-    key = digest_of(fingerprint(), Path("/proc/sys/kernel/random/boot_id").read_text())
-    noted = note.read_text(errors="replace").split() if note.is_file() else []
-    if noted in ([key, "kvm"], [key, "tcg"]):
-        return "kvm" if noted[1] == "kvm" else "tcg"
-    works = _run_under_kvm(["-boot", "reboot-timeout=0"], seconds=3) is not None
-    if works and kernel is None:
-        return "kvm"
-    if works:
-        console = _run_under_kvm(["-kernel", str(kernel), "-append", "console=ttyS0 quiet panic=-1"], seconds=8)
-        works = b"Unable to mount root" in (console or b"")
-    answer: Accelerator = "kvm" if works else "tcg"
-    write_atomically(note, f"{key} {answer}\n")
-    return answer
+def require_qemu(settings: QemuSettings, purpose: str = "The qemu provider (QEMU)") -> str:
+    """Return QEMU's path, or refuse a controller that lacks it or its helpers."""
+    names = (settings.binary,) if settings.binary else (QEMU, _ON_RHEL)
+    binary = next((path for name in names if (path := shutil.which(name, path=programs.search_path()))), "")
+    if settings.binary and not binary:
+        raise InputError(f"{VARIABLE}.binary: there is no program {settings.binary}.")
+    helpers = programs.missing({"qemu-img": "qemu-utils", "setpriv": "util-linux"})
+    programs.refuse_missing(({} if binary else {QEMU: "qemu-system-x86"}) | helpers, purpose)
+    return os.path.abspath(binary)
 
 
-def accelerator_by_any_kernel() -> Accelerator:
-    """An imported image's own kernel is out of reach, so try that of a built image, if there is one."""
-    return accelerator(next(iter(sorted(cache_folder().glob("images/[!.]*/vmlinuz"))), None))
-
-
-def _run_under_kvm(arguments: list[str], seconds: float) -> bytes | None:
-    """The console's text, if a guest without a disk gets as far as giving up."""
-    command = [QEMU, "-accel", "kvm", "-cpu", "host", "-m", "256", "-nodefaults", "-no-user-config", "-no-reboot"]
-    command += ["-display", "none", "-serial", "stdio", *arguments]
-    try:
-        return subprocess.run(
-            programs.dying_with_us(*command), stdin=subprocess.DEVNULL, capture_output=True, timeout=seconds, check=True
-        ).stdout
-    except (subprocess.TimeoutExpired, subprocess.CalledProcessError):
-        return None
+def fingerprint(binary: str) -> str:
+    """Changes with QEMU, the processor, its microcode and the kernel, since saved machine state depends on them all."""
+    program, kernel = os.stat(binary), os.uname()
+    first_processor = _CPUINFO.read_text().partition("\n\n")[0]
+    keys = ("vendor_id", "cpu family", "model", "stepping", "microcode", "flags")
+    processor = [line for line in first_processor.splitlines() if line.startswith(keys)]
+    return digest_of(program.st_size, program.st_mtime_ns, processor, kernel.release, kernel.version)

@@ -20,7 +20,6 @@ from ..._model.errors import HarnessError
 from .. import programs
 from ..channel.client import Channel
 from ..console import Console
-from .host import QEMU
 
 _MONITOR_TIMEOUT = 120
 # The kernel and the firmware reset the machine several times for one reboot, within this many seconds.
@@ -28,6 +27,15 @@ _ONE_RESET = 5
 
 # The library logs every lost connection; they are reported here, once.
 logging.getLogger("qemu.qmp").addHandler(logging.NullHandler())
+
+
+def own_time(pid: int | None) -> float:
+    """A clock that stands still while the process is waiting for one of the controller's processors."""
+    waited = 0
+    for path in Path(f"/proc/{pid}/task").glob("*/schedstat"):
+        with suppress(OSError, IndexError):
+            waited = max(waited, int(path.read_text().split()[1]))
+    return time.monotonic() - waited / 1e9
 
 
 class Machine:
@@ -53,18 +61,25 @@ class Machine:
         self._cleanup = ExitStack()
 
     async def launch(
-        self, arguments: Sequence[str], *, tag: str, cwd: Path, scratch: Path, sockets: Sequence[socket.socket] = ()
+        self,
+        binary: str,
+        arguments: Sequence[str],
+        *,
+        tag: str,
+        cwd: Path,
+        scratch: Path,
+        sockets: Sequence[socket.socket] = (),
     ) -> None:
         """Start QEMU, which inherits `sockets` and dies with the calling thread."""
         loop = asyncio.get_running_loop()
         near, far = {}, {}
-        command = [QEMU, "-name", tag, "-nodefaults", "-no-user-config", "-display", "none", "-no-shutdown"]
+        command = [binary, "-name", tag, "-nodefaults", "-no-user-config", "-display", "none", "-no-shutdown"]
         with ExitStack() as inherited:
             for role in ("monitor", "console", "channel"):
                 near[role], far[role] = socket.socketpair()
                 self._cleanup.enter_context(near[role])
                 command += ["-chardev", f"socket,id={role},fd={inherited.enter_context(far[role]).fileno()}"]
-            command += ["-mon", "chardev=monitor,mode=control", "-serial", "chardev:console", *arguments]
+            command += ["-qmp", "chardev:monitor", "-serial", "chardev:console", *arguments]
             self._log = self._cleanup.enter_context(tempfile.TemporaryFile(dir=scratch))
             self._process = subprocess.Popen(
                 programs.dying_with_us(*command),
@@ -118,12 +133,7 @@ class Machine:
         self.on_change()
 
     def own_time(self) -> float:
-        """A clock that stands still while the machine is waiting for one of the controller's processors."""
-        waited = 0
-        for path in Path(f"/proc/{self.pid}/task").glob("*/schedstat"):
-            with suppress(OSError, IndexError):
-                waited = max(waited, int(path.read_text().split()[1]))
-        return time.monotonic() - waited / 1e9
+        return own_time(self.pid)
 
     @property
     def pid(self) -> int | None:

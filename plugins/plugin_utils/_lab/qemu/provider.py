@@ -6,17 +6,17 @@ import asyncio
 from collections.abc import Mapping
 from contextlib import AbstractAsyncContextManager, suppress
 from pathlib import Path
+from typing import Any
 
 import psutil
 
 from ..._model.errors import HarnessError, InputError, NodeUnreachableError
-from .. import programs
 from ..hostvars import store_variables
 from ..jobs import side_by_side
 from ..management import PROXY, refuse_overlap
 from ..provider import LabContext, Node, Provider, Resource, not_on
 from ..spec import LabSpec
-from . import host
+from . import host, kvm, settings, unfit
 from .clone import Cloning
 from .hardware import DISK_SLOTS, NIC_SLOTS, Shape
 from .health import Patience
@@ -26,6 +26,7 @@ from .imported.node import ImportedNode
 from .imported.template import ensure_template as ensure_imported_template
 from .imported.template import shape_of
 from .node import QemuNode
+from .settings import QemuSettings
 from .switch import Switch
 from .template import Template, ensure_template
 
@@ -45,9 +46,15 @@ class QemuProvider(Provider):
         self._imported: dict[str, Clone] = {}
         self._switches: dict[str, Switch] = {}
         self._facts: dict[str, str] = {}
+        self._closed = False
+
+    def read_settings(self, value: object, base: Path) -> dict[str, Any]:
+        return settings.read(value, base).model_dump(mode="json", exclude_none=True)
 
     def check(self, spec: LabSpec) -> None:
-        programs.refuse_missing(host.missing_programs(), "The qemu provider (QEMU)")
+        wanted = QemuSettings.model_validate(spec.settings)
+        host.require_qemu(wanted)
+        kvm.check(wanted)
         if len(spec.nodes) > MOST_NODES:
             raise InputError(f"A qemu lab has at most {MOST_NODES} nodes, not {len(spec.nodes)}.")
         refuse_overlap(spec)
@@ -62,10 +69,12 @@ class QemuProvider(Provider):
                     raise InputError(f"{name} asks for {count} {what}; a qemu node can have {least} to {most} here.")
 
     async def create(self, spec: LabSpec, context: LabContext) -> Mapping[str, Node]:
-        accelerator = await asyncio.to_thread(host.accelerator_by_any_kernel)
-        self._spec, self._facts["accelerator"] = spec, accelerator
+        self._hypervisor = await asyncio.to_thread(kvm.choose, QemuSettings.model_validate(spec.settings))
+        self._spec, self._facts["accelerator"] = spec, self._hypervisor.accelerator
+        if self._hypervisor.problem:
+            context.progress(f"Guests are emulated, which is slower: {self._hypervisor.problem}.")
         for name in spec.nodes:
-            await self._prepare(spec, name, context, accelerator)
+            await self._prepare(spec, name, context)
         self._switches = {network: Switch() for network in (*spec.networks, *spec.trunks)}
         for trunk, vlans in spec.trunks.items():
             for vlan, network in vlans.items():
@@ -84,23 +93,35 @@ class QemuProvider(Provider):
             node.resume(cloning.identity.resume_command(paused))
         return self._nodes
 
-    async def _prepare(self, spec: LabSpec, name: str, context: LabContext, accelerator: host.Accelerator) -> None:
+    async def _prepare(self, spec: LabSpec, name: str, context: LabContext) -> None:
         """Make the node's template, if no lab has."""
         wanted = spec.nodes[name]
         image = context.images[wanted.image]
         if image.imported:
-            sizes = shape_of(image, wanted, accelerator)
+            sizes = shape_of(image, wanted, self._hypervisor)
             template = await ensure_imported_template(image, sizes, context.progress)
             self._imported[name] = Clone(spec, name, context, sizes, template)
             self._nodes[name] = self._imported[name].node
             return
-        shape = Shape(wanted.memory, wanted.cpus, accelerator, bool(wanted.networks))
+        shape = Shape(wanted.memory, wanted.cpus, self._hypervisor, bool(wanted.networks))
         template = await ensure_template(image, shape, context.progress)
         node = self._nodes[name] = QemuNode(name, self._patience)
         cloning = Cloning(wanted, Identity(spec, name), shape, template, _tag(context), context.folder.absolute())
         self._built[name] = node, cloning
 
     async def _start(self, name: str, context: LabContext) -> None:
+        try:
+            await self._clone(name, context)
+        except unfit.UnfitError as error:
+            if self._closed:  # we have killed it ourselves
+                raise
+            context.progress(f"{error} Making a new one.")
+            unfit.discard(error.template)
+            await self._nodes[name].close()
+            await self._prepare(self._spec, name, context)
+            await self._clone(name, context)
+
+    async def _clone(self, name: str, context: LabContext) -> None:
         if name in self._imported:
             await self._imported[name].start(self._switches, _tag(context))
         else:
@@ -125,6 +146,7 @@ class QemuProvider(Provider):
         return cloning.fork(original, proxy)
 
     async def close(self) -> None:
+        self._closed = True
         for node in self._nodes.values():
             node.machine.kill()
         for node in self._nodes.values():

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import asyncio
 import re
 import shutil
 from collections.abc import Callable
@@ -12,7 +11,7 @@ from ..._model.errors import HarnessError, NodeUnreachableError
 from ..._model.stored import Document
 from ..entries import digest_of, ensure_entry
 from ..images import BuiltImage
-from . import hardware, host
+from . import hardware, host, unfit
 from .hardware import Shape
 from .health import Patience
 from .node import QemuNode
@@ -36,8 +35,9 @@ class Template(Document):
 
 async def ensure_template(image: BuiltImage, shape: Shape, progress: Callable[[str], None]) -> Path:
     sources = [path.read_text() for path in (*_INITRD_FILES.values(), _GUEST / "pause.sh")]
-    key = digest_of(host.fingerprint(), hardware.arguments(shape, clone=False), sources)
-    folder = image.folder / "templates" / f"{shape.memory}m-{shape.cpus}cpu-{shape.accelerator}-{key[:12]}"
+    key = digest_of(host.fingerprint(shape.hypervisor.binary), hardware.arguments(shape, clone=False), sources)
+    name = f"{shape.memory}m-{shape.cpus}cpu-{shape.hypervisor.accelerator}-{key[:12]}"
+    folder = unfit.first_not_discarded(image.folder / "templates" / name)
     what = f"Image {image.name} with {shape.memory} MiB"
 
     async def make(partial: Path) -> None:
@@ -51,13 +51,13 @@ async def ensure_template(image: BuiltImage, shape: Shape, progress: Callable[[s
 async def boot(node: QemuNode, image: BuiltImage, shape: Shape, folder: Path) -> None:
     """Boot the image from cold in `folder`, which is two levels below the image's, until it has started."""
     (folder / "initrd").write_bytes(_initrd(image))
-    overlay = ["create", "-q", "-f", "qcow2", "-F", "raw", "-b", "../../root.raw", "disk.qcow2"]
-    process = await asyncio.create_subprocess_exec("qemu-img", *overlay, cwd=folder, stderr=asyncio.subprocess.PIPE)
-    _, complaint = await process.communicate()
-    if process.returncode:
-        raise HarnessError(f"Cannot make a disk from {image.folder}: {complaint.decode(errors='replace').strip()}")
+    await hardware.create_disk(folder, "-F", "raw", "-b", "../../root.raw", "disk.qcow2")
     await node.machine.launch(
-        hardware.arguments(shape, clone=False), tag="aftermath-template", cwd=folder, scratch=folder
+        shape.hypervisor.binary,
+        hardware.arguments(shape, clone=False),
+        tag="aftermath-template",
+        cwd=folder,
+        scratch=folder,
     )
     # The guest may have opened its port before the monitor was listening.
     node.machine.channel.begin_session()

@@ -14,6 +14,7 @@ from ...management import PROXY
 from ...platforms import Nic, Wiring
 from ...provider import LabContext
 from ...spec import LabSpec
+from .. import unfit
 from ..switch import Switch
 from . import hardware
 from .hardware import Shape
@@ -38,13 +39,16 @@ class Clone:
         node, nics = self.node, self._wiring.nics
         proxy, scratch = self._context.proxies.get(node.name), self._context.folder.absolute()
         arguments = hardware.arguments(self._guest, self._shape, [nic.mac for nic in nics], proxy)
-        with ExitStack() as stack:
+        with unfit.loading(self._template), ExitStack() as stack:
             ports = [stack.enter_context(await switches[nic.network].add_port()) for nic in nics]
             for number, port in enumerate(ports, 1):
                 arguments += ["-netdev", f"socket,id=eth{number},fd={port.fileno()}"]
-            await node.machine.launch(arguments, tag=tag, cwd=self._template, scratch=scratch, sockets=ports)
-        await node.machine.migrate("migrate-incoming", "exec:cat state")
-        await node.machine.execute("cont")
+            await node.machine.launch(
+                self._shape.hypervisor.binary, arguments, tag=tag, cwd=self._template, scratch=scratch, sockets=ports
+            )
+        with unfit.loading(self._template):
+            await node.machine.migrate("migrate-incoming", "exec:cat state")
+            await node.machine.execute("cont")
         await node.find_port()
         with node.explaining(f"The new node {node.name} failed"):
             await node.take_as_started()

@@ -14,7 +14,8 @@ from ...._model.errors import HarnessError, InputError, NodeUnreachableError
 from ...egress import EgressSettings, Mirrors, Proxy
 from ...images import ImportDefinition
 from ...management import PROXY
-from .. import host
+from .. import kvm
+from ..settings import QemuSettings
 from . import hardware, login
 from .dialogue import converse
 from .node import ImportedNode
@@ -28,6 +29,7 @@ async def first_boot(
     installer: Path | None,
     mirrors: Mirrors,
     egress: EgressSettings,
+    qemu: QemuSettings,
     report: Callable[[str], None],
 ) -> None:
     """Change `root.qcow2` in `folder`, and leave the keys and the firmware beside it."""
@@ -38,7 +40,7 @@ async def first_boot(
     if guest.firmware == "uefi":
         for source, name in zip(hardware.uefi_files(), (hardware.UEFI_CODE, hardware.UEFI_VARIABLES), strict=True):
             shutil.copyfile(source, folder / name)
-    shape = hardware.Shape(guest.memory, guest.cpus, await asyncio.to_thread(host.accelerator_by_any_kernel))
+    shape = hardware.Shape(guest.memory, guest.cpus, await asyncio.to_thread(kvm.choose, qemu))
     with tempfile.TemporaryDirectory(prefix="aftermath-") as name:
         scratch = Path(name)
         node = ImportedNode(definition.name, guest, folder, scratch)
@@ -47,7 +49,9 @@ async def first_boot(
                 await proxy.listen_unix("import", definition.mirrors or mirrors.urls, scratch / "proxy")
                 arguments = hardware.first_boot(guest, shape, scratch / "proxy", installer, seed)
                 report(f"booting it, to let a key in by {'cloud-init' if seed else 'its console'}")
-                await node.machine.launch(arguments, tag="aftermath-import", cwd=folder, scratch=folder)
+                await node.machine.launch(
+                    shape.hypervisor.binary, arguments, tag="aftermath-import", cwd=folder, scratch=folder
+                )
                 await node.find_port(pinned=False)
                 with node.explaining(f"Importing the image {definition.name} failed"):
                     await _bootstrap(node, definition, keys[0])

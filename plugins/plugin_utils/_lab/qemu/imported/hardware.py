@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from ...._model.errors import HarnessError, InputError
+from ...._model.errors import InputError
 from ...images import Guest
 from ...management import MANAGEMENT
-from ..hardware import DISK_SLOTS, NIC_SLOTS, forward_to
-from ..host import Accelerator
+from ..hardware import DISK_SLOTS, NIC_SLOTS, create_disk, forward_to
+from ..host import Hypervisor
 
 UEFI_CODE, UEFI_VARIABLES = "code.fd", "variables.fd"
 # The same on every node, since cloud-init and VyOS tie their settings to it. No other machine ever sees it.
@@ -32,7 +31,7 @@ class Shape:
 
     memory: int
     cpus: int
-    accelerator: Accelerator
+    hypervisor: Hypervisor
     nics: int = 0
     disks: tuple[int, ...] = ()
 
@@ -83,22 +82,15 @@ async def create_disks(shape: Shape, folder: Path) -> None:
     disks = [["-F", "qcow2", "-b", "../../root.qcow2", "disk.qcow2"]]
     disks += ([f"disk{slot}.qcow2", f"{size}G"] for slot, size in zip(DISK_SLOTS, shape.disks, strict=False))
     for words in disks:
-        process = await asyncio.create_subprocess_exec(
-            "qemu-img", "create", "-q", "-f", "qcow2", *words, cwd=folder, stderr=asyncio.subprocess.PIPE
-        )
-        _, complaint = await process.communicate()
-        if process.returncode:
-            raise HarnessError(f"Cannot make a disk in {folder}: {complaint.decode(errors='replace').strip()}")
+        await create_disk(folder, *words)
 
 
 def _machine(guest: Guest, shape: Shape, memory: str, proxy: Path | None) -> list[tuple[str, str]]:
-    emulated = shape.accelerator == "tcg"
     # QEMU chooses the port, so that no other program can have taken it meanwhile.
     management = f"restrict=on,ipv6=off,net={MANAGEMENT.network},hostfwd=tcp:127.0.0.1:0-{MANAGEMENT.ip}:22"
     return [
         ("-machine", "pc,memory-backend=ram,usb=off,vmport=off"),
-        ("-accel", "tcg,tb-size=256" if emulated else "kvm"),
-        ("-cpu", _EMULATED_CPUS[guest.cpu_level] if emulated else "host"),
+        *shape.hypervisor.options(_EMULATED_CPUS[guest.cpu_level]),
         ("-smp", str(shape.cpus)),
         ("-m", str(shape.memory)),
         ("-object", f"memory-backend-{memory}"),

@@ -12,7 +12,8 @@ from ... import startup
 from ...entries import digest_of, ensure_entry
 from ...images import BuiltImage, Guest
 from ...spec import NodeSpec
-from .. import host
+from .. import host, kvm, unfit
+from ..settings import QemuSettings
 from . import hardware
 from .hardware import Shape
 from .node import ImportedNode
@@ -20,17 +21,18 @@ from .node import ImportedNode
 _LOGOUT_SECONDS = 2
 
 
-def shape_of(image: BuiltImage, wanted: NodeSpec, accelerator: host.Accelerator) -> Shape:
+def shape_of(image: BuiltImage, wanted: NodeSpec, hypervisor: host.Hypervisor) -> Shape:
     assert image.imported
     memory, cpus = max(wanted.memory, image.imported.memory), max(wanted.cpus, image.imported.cpus)
-    return Shape(memory, cpus, accelerator, len(wanted.networks), tuple(wanted.disks))
+    return Shape(memory, cpus, hypervisor, len(wanted.networks), tuple(wanted.disks))
 
 
 async def ensure_template(image: BuiltImage, shape: Shape, progress: Callable[[str], None]) -> Path:
     guest = image.imported
     assert guest
-    key = digest_of(host.fingerprint(), hardware.arguments(guest, shape), shape.disks)
-    folder = image.folder / "templates" / f"{shape.memory}m-{shape.cpus}cpu-{shape.accelerator}-{key[:12]}"
+    key = digest_of(host.fingerprint(shape.hypervisor.binary), hardware.arguments(guest, shape), shape.disks)
+    name = f"{shape.memory}m-{shape.cpus}cpu-{shape.hypervisor.accelerator}-{key[:12]}"
+    folder = unfit.first_not_discarded(image.folder / "templates" / name)
     what = f"Image {image.name} with {shape.memory} MiB and {shape.nics} networks"
 
     async def make(partial: Path) -> None:
@@ -41,9 +43,9 @@ async def ensure_template(image: BuiltImage, shape: Shape, progress: Callable[[s
     return folder
 
 
-def ensure_first_template(image: BuiltImage, progress: Callable[[str], None]) -> None:
+def ensure_first_template(image: BuiltImage, qemu: QemuSettings, progress: Callable[[str], None]) -> None:
     """That of a task's only node, if it asks for nothing."""
-    asyncio.run(ensure_template(image, shape_of(image, NodeSpec(), host.accelerator_by_any_kernel()), progress))
+    asyncio.run(ensure_template(image, shape_of(image, NodeSpec(), kvm.choose(qemu)), progress))
 
 
 async def _make(image: BuiltImage, guest: Guest, shape: Shape, folder: Path) -> None:
@@ -54,7 +56,11 @@ async def _make(image: BuiltImage, guest: Guest, shape: Shape, folder: Path) -> 
     node = ImportedNode(image.name, guest, image.folder, folder)
     try:
         await node.machine.launch(
-            hardware.arguments(guest, shape), tag="aftermath-template", cwd=folder, scratch=folder
+            shape.hypervisor.binary,
+            hardware.arguments(guest, shape),
+            tag="aftermath-template",
+            cwd=folder,
+            scratch=folder,
         )
         await node.find_port()
         with node.explaining(f"The image {image.name} does not boot with {shape.memory} MiB"):
