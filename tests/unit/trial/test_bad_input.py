@@ -39,6 +39,7 @@ def refused(tmp_path, state_home):
         case("misspelt key", ["task.yml", "timeuot", "'timeout'"], {"task/task.yml": "instruction: a\ntimeuot: 5"}),
         case("syntax error", ["checks.py", "line 1"], {"task/checks.py": "def test_a(:"}),
         case("used folder", ["already in use"], {"run/result.json": "{}"}, run_dir="run"),
+        case("no such QEMU", ["aftermath_qemu.binary", "absent"], qemu={"binary": "./absent"}),
         case("missing QEMU", ["qemu-system"], env={"PATH": str(BIN)}),
         case("collision", ["already has a host called node1"], {"hosts.ini": "node1"}, ["-i", "hosts.ini"]),
         case("connection for all", ["-e ansible_connection"], options=["-e", "ansible_connection=local"]),
