@@ -86,6 +86,15 @@ def test_a_silent_mirror_is_an_outage_although_the_client_has_left(mirror, proxy
     assert "no answer for" in found[0]
 
 
+def test_one_node_being_served_does_not_help_another(start, mirror):
+    urls = [f"{mirror.url}/debian"]
+    proxy = start(lab_proxy(urls[0], nodes={"node1": urls, "node2": urls}, watched=True))
+    mirror.pages["*"] = status(503)
+    proxy.fetch(mirror.url + RELEASE, headers={"User-Agent": "Debian APT-HTTP/1.3"})
+    mirror.pages.clear()
+    assert (proxy.fetch(mirror.url + RELEASE, node="node2")[0], len(proxy.outages())) == (200, 1)
+
+
 def test_what_a_node_makes_up_is_no_outage(mirror, proxy, deaf):
     mirror.pages["/debian/provokes"] = status(500)
     urls = (f"{mirror.url}/debian/pool/guessed.deb", f"{mirror.url}/debian/provokes", f"http://{deaf}/")

@@ -101,10 +101,11 @@ def test_a_command_of_the_agent_that_the_bastion_cuts_off_is_an_outage(site, on_
 
 def test_a_controller_without_its_network_blames_no_host(site, monkeypatch):
     way = Way(SshTarget(host="127.0.0.1", options=site[2]["direct"]))
-    assert asyncio.run(way.fault("Connection timed out")) is None
-    assert "controller's network" in asyncio.run(way.fault("connect to host a port 22: Network is unreachable"))
-    monkeypatch.setattr(way, "_source_address", lambda: "192.0.2.9")
-    assert "lost its route from 127.0.0.1" in asyncio.run(way.fault("Connection timed out"))
+    asyncio.run(way.require_working("node1", "Network is unreachable"))  # a host's firewall can answer so
+    for now in (None, "192.0.2.9"):
+        monkeypatch.setattr(way, "_source_address", lambda now=now: now)
+        with pytest.raises(HarnessError, match=r"lost its route from 127\.0\.0\.1"):
+            asyncio.run(way.require_working("node1", "Connection timed out"))
 
 
 @pytest.mark.parametrize(

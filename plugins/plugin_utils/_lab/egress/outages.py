@@ -22,10 +22,15 @@ _MOST_KEPT = 1000
 class Asking:
     """A request to something that the user provides."""
 
+    node: str
     url: str
     source: str
     """Who should answer, in words: `The mirror host`."""
     by_package_manager: bool = False
+
+    @property
+    def need(self) -> tuple[str, str]:
+        return self.node, self.url
 
 
 @dataclass
@@ -36,12 +41,12 @@ class _Failure:
 
 
 class Outages:
-    """A failure counts until the same URL gets an answer."""
+    """A failure counts until the same node gets an answer for the same URL."""
 
     def __init__(self) -> None:
         self.known_good: dict[str, Url] = {}
         """By source, something that it has served."""
-        self._failures: dict[str, _Failure] = {}
+        self._failures: dict[tuple[str, str], _Failure] = {}
         self._open: dict[Asking, float | None] = {}
         self._controls: dict[str, asyncio.Future[bool]] = {}
         self._by_hand: Counter[str] = Counter()
@@ -65,8 +70,8 @@ class Outages:
                 self._open[asking] = None
 
     def answered(self, asking: Asking) -> None:
-        self._failures.pop(asking.url, None)
-        self._open = {other: since for other, since in self._open.items() if other.url != asking.url}
+        self._failures.pop(asking.need, None)
+        self._open = {other: since for other, since in self._open.items() if other.need != asking.need}
 
     def failed(self, asking: Asking, status: int, what: str, control: Callable[[], Awaitable[bool]] | None) -> None:
         """`control` says whether the source also fails on a request of our own. Some answer 5xx to a made-up URL."""
@@ -79,7 +84,7 @@ class Outages:
             is_real = self._controls.get(asking.source)
             if not is_real or is_real.done():
                 is_real = self._controls[asking.source] = asyncio.ensure_future(control())
-        self._failures[asking.url] = _Failure(asking, what, is_real)
+        self._failures[asking.need] = _Failure(asking, what, is_real)
 
     async def take(self) -> list[str]:
         """One sentence for each source that has failed since the last call."""

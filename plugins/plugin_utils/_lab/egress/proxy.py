@@ -87,7 +87,7 @@ class Proxy:
                 writer.transport.abort()
                 return
             client, upstream = Peer(h11.SERVER, reader, writer), Upstream(self._routes, self._rules)
-            watch = Watch(self._outages, mirrors, self._routes, self._rules)
+            watch = Watch(node, self._outages, mirrors, self._routes, self._rules)
             session = Session(node, client, mirrors, self._rules, upstream, self._on_request, watch)
             task = asyncio.create_task(_serve(session))
             self._sessions.add(task)

@@ -31,16 +31,17 @@ class _Watched:
 
 class Watch:
     def __init__(
-        self, outages: Outages | None, mirrors: Sequence[tuple[Url, Url]], routes: Routes, rules: Rules
+        self, node: str, outages: Outages | None, mirrors: Sequence[tuple[Url, Url]], routes: Routes, rules: Rules
     ) -> None:
         """Without `outages` nothing is watched."""
         self._outages, self._mirrors, self._routes, self._rules = outages, mirrors, routes, rules
+        self._node = node
         self._current: _Watched | None = None
         self._on_success: tuple[str, Url] | None = None
 
     def mirror(self, url: Url, real: Url, user_agent: bytes) -> None:
         seen, root = next(pair for pair in self._mirrors if url.below(pair[0]) is not None)
-        asking = Asking(str(url), _name_of(seen), bool(_PACKAGE_MANAGER.search(user_agent)))
+        asking = Asking(self._node, str(url), _name_of(seen), bool(_PACKAGE_MANAGER.search(user_agent)))
         self._begin(asking, partial(self._mirror_fails, seen, root))
         self._on_success = asking.source, real
 
@@ -49,11 +50,11 @@ class Watch:
         # A bare name opens two ports, of which the server may have only one.
         if entry and self._outages and (len(entry.ports) == 1 or source in self._outages.known_good):
             root = entry.prefix or replace(url, path="/", query="")
-            self._begin(Asking(str(url), source), partial(self._server_fails, root, reach, tunnel))
+            self._begin(Asking(self._node, str(url), source), partial(self._server_fails, root, reach, tunnel))
         elif proxy := self._routes.proxy_for(url):
             behind = [pair for pair in self._mirrors if self._routes.proxy_for(pair[1]) == proxy]
             control = partial(self._mirror_fails, *behind[0]) if behind else None
-            self._begin(Asking(str(url), f"The proxy {proxy.endpoint}"), control, server_is_given=False)
+            self._begin(Asking(self._node, str(url), f"The proxy {proxy.endpoint}"), control, server_is_given=False)
         if entry:
             self._on_success = source, url
 

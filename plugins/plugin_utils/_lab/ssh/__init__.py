@@ -2,6 +2,6 @@
 
 from .node import SshNode
 from .target import SshTarget
-from .way import Way, has_new_key
+from .way import Way, has_new_key, refuse_new_key
 
-__all__ = ["SshNode", "SshTarget", "Way", "has_new_key"]
+__all__ = ["SshNode", "SshTarget", "Way", "has_new_key", "refuse_new_key"]

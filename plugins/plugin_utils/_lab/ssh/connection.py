@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 import os
 import secrets
+import signal
 import subprocess
 from collections.abc import Sequence
 from contextlib import suppress
@@ -14,6 +15,7 @@ from ..._model.errors import NodeUnreachableError
 from ..._model.files import write_atomically
 from .. import programs
 from .target import SshTarget
+from .way import Way
 
 _LOGIN_SECONDS = 120
 _END_SECONDS = 1
@@ -57,13 +59,16 @@ class Connection:
                 await asyncio.sleep(0.02)
         return self._log.read_text(errors="replace")
 
-    async def open(self, options: Sequence[str] = ()) -> None:
-        """Try once, with `options` outranking the user's. Raises `NodeUnreachableError` with what ssh said."""
+    async def open(self, way: Way) -> None:
+        """Try once. Raises `NodeUnreachableError` with what ssh said."""
         self.drop()
         forwards = [word for forward in self._forwards for word in ("-R", forward)]
+        command = self._command("ControlMaster=yes", "-N", *way.telling_options, *forwards)
+        # As it ends, ssh hangs up on the ssh to a bastion, which then may not get to say that the bastion dropped.
+        shield = ["nohup"] if way.bastion else []
         with self._log.open("wb") as stream:
             self._master = subprocess.Popen(
-                programs.dying_with_us(*self._command("ControlMaster=yes", "-N", *options, *forwards)),
+                programs.dying_with_us(*shield, *command),
                 env=self._environment,
                 stdin=subprocess.DEVNULL,
                 stdout=stream,
@@ -73,6 +78,8 @@ class Connection:
         deadline = asyncio.get_running_loop().time() + _LOGIN_SECONDS
         while not self._socket.exists():
             if not self.is_open or asyncio.get_running_loop().time() > deadline:
+                with suppress(ProcessLookupError):
+                    os.killpg(self._master.pid, signal.SIGTERM)
                 self.drop()
                 said = " ".join(self._log.read_text(errors="replace").split())[-400:]
                 raise NodeUnreachableError(said or f"The login to {self.target.host} did not complete.")
@@ -93,7 +100,9 @@ class Connection:
 
     def drop(self) -> None:
         if self._master:
-            self._master.terminate()
+            if self._master.returncode is None:  # else its id may be another's by now
+                with suppress(ProcessLookupError):
+                    os.killpg(self._master.pid, signal.SIGTERM)
             self._master.wait()
             self._master = None
         self._socket.unlink(missing_ok=True)

@@ -51,7 +51,7 @@ class SshNode(Node):
     async def connect(self) -> str:
         """Try once to log in and become root, and return the boot id."""
         self._boot_id = None
-        await self._connection.open(self.way.telling_options)
+        await self._connection.open(self.way)
         user, _, boot_id = (await self._ask(f"id -u; {self.platform.boot_id}")).partition("\n")
         if user != "0":
             raise NodeUnreachableError(f"The login on {self.name} is not root's; use become.")
@@ -160,7 +160,7 @@ class SshNode(Node):
                 way_works = True
             else:
                 if is_first:
-                    self._note(await self.way.fault(said))
+                    self._note(await self.way.fault())
                 await asyncio.sleep(_PAUSE)
             is_first = False
 

@@ -16,15 +16,22 @@ from .target import SshTarget
 
 _LOGIN_SECONDS = 60
 _REFUSAL_SECONDS = 1
-_NEW_KEY = re.compile(r"Host key verification failed|man-in-the-middle attacks\..*Permission denied")
+_NEW_KEY = re.compile(r"Host key verification failed|host key mismatch|man-in-the-middle attacks\..*Permission denied")
 _ANSWERED = re.compile(r"Permission denied \(|Too many authentication failures|Unable to negotiate|sudo|as root")
-_NO_NETWORK = re.compile(r"Network is (?:unreachable|down)|Could not resolve hostname")
 _HUNG_UP = re.compile(r"closed by remote host|Read from remote host|Received disconnect|send disconnect|not responding")
 _QUIET = re.compile(r"^-([46AaCfGgKkMNnsTtVvXxYy]*)q+")
 
 
 def has_new_key(said: str) -> bool:
     return bool(_NEW_KEY.search(said))
+
+
+def refuse_new_key(name: str, said: str) -> None:
+    if has_new_key(said):
+        raise NodeHiddenError(
+            f"{name} answers with another SSH host key than before, which Aftermath does not trust. "
+            "Check the new key on the host's console before you put it in known_hosts."
+        )
 
 
 class Way:
@@ -48,17 +55,17 @@ class Way:
         line = self._settings.get("proxycommand", "")
         return ["-o", f"ProxyCommand={line.replace(' -q ', ' ', 1)}"] if self._hop and " -q " in line else []
 
-    async def fault(self, said: str = "") -> str | None:
-        """What is wrong with the way, if anything. `said` is ssh's complaint about the host."""
+    async def fault(self) -> str | None:
+        """What is wrong with the way, if anything."""
         if self._hop and not self.is_agents:
             refusal = await _try_hop(self._hop)
             if "Permission denied" in (refusal or "") and self._shares_a_login():
                 return None
             return refusal and f"the bastion {self.bastion} does not let us through: {refusal}"
-        if self._is_direct and _NO_NETWORK.search(said):
-            return f"the controller's network or name service fails: {said}"
         if self._source and (now := await asyncio.to_thread(self._source_address)) != self._source:
-            return f"the controller has lost its route from {self._source}" + (f", and now uses {now}" if now else "")
+            return f"the controller has lost its route from {self._source}" + (
+                f", and now uses {now}" if now else ", or its name service"
+            )
         return None
 
     def drop_in(self, log: str) -> str | None:
@@ -68,13 +75,9 @@ class Way:
 
     async def require_working(self, name: str, said: str) -> None:
         """Raise `HarnessError` if the way is broken, and `NodeHiddenError` if the host may be well all the same."""
-        if fault := await self.fault(said):
+        if fault := await self.fault():
             raise HarnessError(f"{name} cannot be reached, because {fault.rstrip('.')}.")
-        if has_new_key(said):
-            raise NodeHiddenError(
-                f"{name} answers with another SSH host key than before, which Aftermath does not trust. "
-                "Check the new key on the host's console before you put it in known_hosts."
-            )
+        refuse_new_key(name, said)
         if not (self._is_direct or self._hop or _ANSWERED.search(said)):
             raise NodeHiddenError(
                 f"{name} does not answer, and its ProxyCommand cannot be tested apart from it: {said}"
@@ -106,10 +109,10 @@ class Way:
         """It changes when a VPN drops. Connecting a datagram socket sends nothing."""
         host, port = self._settings["hostname"], self._settings["port"]
         with suppress(OSError, UnicodeError):
-            family, kind, _, _, address = min(socket.getaddrinfo(host, port, type=socket.SOCK_DGRAM))
-            with socket.socket(family, kind) as probe:
-                probe.connect(address)
-                return str(probe.getsockname()[0])
+            for family, kind, _, _, address in sorted(socket.getaddrinfo(host, port, type=socket.SOCK_DGRAM)):
+                with suppress(OSError), socket.socket(family, kind) as probe:
+                    probe.connect(address)
+                    return str(probe.getsockname()[0])
         return None
 
 

@@ -12,7 +12,7 @@ from typing import Any
 
 from ..._lab import startup
 from ..._lab.provider import load_provider
-from ..._lab.ssh import SshTarget, Way, has_new_key
+from ..._lab.ssh import SshTarget, Way, has_new_key, refuse_new_key
 from ..._model.errors import HarnessError, NodeHiddenError, NodeUnreachableError
 from ..._model.finding import Gap
 from ..._model.run import RunFolder
@@ -69,6 +69,7 @@ def reboot_host(
                 asyncio.run(way.require_working(host, said))
                 # The way may only just have come back, so the host gets one more try.
                 boot_id, has_started, said = _await_start(shell, reconnect, before.boot_id, 0)
+            refuse_new_key(host, said)
         except NodeHiddenError as error:
             doubt = str(error)
         except HarnessError as error:
