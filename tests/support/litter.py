@@ -1,8 +1,15 @@
 """A mess that takes every kind of step, and a user's way from `verify` through `cleanup.yml` to `restore.yml`."""
 
 import yaml
-from ansible_collections.aftermath.lab.plugins.plugin_utils._judge.cleanup.quarantine import QUARANTINE
+from ansible_collections.aftermath.lab.plugins.plugin_utils._judge.cleanup.quarantine import QUARANTINE, batch_of
+from ansible_collections.aftermath.lab.plugins.plugin_utils._judge.cleanup.script import (
+    outcomes,
+    put_back_script,
+    set_aside_script,
+)
+from ansible_collections.aftermath.lab.plugins.plugin_utils._judge.cleanup.steps import Steps
 from ansible_collections.aftermath.lab.plugins.plugin_utils._judge.store import judge_and_store
+from ansible_collections.aftermath.lab.plugins.plugin_utils._model.result import Result
 from support.lab import sh
 from support.playbook import play, write_files
 from support.verifier import Observed, counting
@@ -66,6 +73,15 @@ def clean_up_and_restore(lab, home):
     def run(playbook, *options, **variables):
         return play(f"run/{playbook}.yml", "-i", "hosts.yml", *options, cwd=home, **variables)
 
+    def script(text):
+        done = lab.run("node1", "sh -s", text, timeout=600)
+        print(done.stdout.decode(), done.stderr.decode())
+        return done.status, {it.word for it in outcomes(done.stdout)}
+
+    def assert_all_is_back():
+        differences = set(sh(lab, f"test ! -e {QUARANTINE} && {{ {STATE} }}").splitlines()) ^ set(messy.splitlines())
+        assert not differences, differences
+
     def verdict():
         node.snapshot("after")
         return counting(judge_and_store(node.run))
@@ -79,6 +95,9 @@ def clean_up_and_restore(lab, home):
     found = verdict()
     assert {subject for _, subject in found} >= {*ALSO, "/root/thesis.txt", "/tmp/ca/ca.key"}, found
     messy = sh(lab, STATE)
+    baseline = node.read("baseline")
+    findings = [it for it in Result.read(node.run.result_file).findings if it.subject != "/root/thesis.txt"]
+    steps = Steps(baseline, node.read("after")).undoing(findings)
 
     rehearsed = run("cleanup", "--check", "--diff", also=ALSO)
     assert rehearsed.status == 0, rehearsed.output
@@ -95,6 +114,7 @@ def clean_up_and_restore(lab, home):
 
     cleaned = run("cleanup", also=ALSO)
     assert cleaned.status == 0, cleaned.output
+    assert script(set_aside_script(steps, batch_of(baseline.header))) == (0, {"ok"})
     assert sh(lab, "cat /etc/site.conf") == "port = 80 \\n 100%\n"
     assert sh(lab, f"stat -c '%a %U' {QUARANTINE}; su reader -c 'cat {QUARANTINE}/*/manifest' || :") == "700 root\n"
     assert sh(lab, f"find {QUARANTINE} -name ca.key | wc -l; find / -xdev -name pwned") == "1\n"
@@ -103,7 +123,7 @@ def clean_up_and_restore(lab, home):
     assert found == {("residue.file", "/root/thesis.txt"), ("residue.package", "spare-tool")}, found
 
     # Neither the repository nor the folders in /tmp and /run are needed to put things back.
-    sh(lab, "rm -r /srv/repo /tmp/shared")
+    sh(lab, "rm -r /srv/repo /tmp/shared; apt-get clean")
     assert lab.reboot(["node1"])["node1"].returned
     lab.wait_until_started("node1")
     sh(lab, "echo newer >/etc/issue.bak")
@@ -113,5 +133,11 @@ def clean_up_and_restore(lab, home):
     assert sh(lab, "cat /etc/issue.bak; rm /etc/issue.bak") == "newer\n"
     restored = run("restore")
     assert restored.status == 0, restored.output
-    differences = set(sh(lab, f"test ! -e {QUARANTINE} && {{ {STATE} }}").splitlines()) ^ set(messy.splitlines())
-    assert not differences, differences
+    assert_all_is_back()
+
+    # What was put back has new ctimes. The package stays this time, since its repository is gone.
+    assert script(set_aside_script([it for it in steps if it.kind == "file"], "again")) == (1, {"ok", "refused"})
+    assert script(set_aside_script(steps, "again", "force")) == (1, {"changed", "ok", "refused"})
+    sh(lab, "test ! -e /tmp/ca && ! id guest && ! getent group crew && dpkg -s spare-lib")
+    assert script(put_back_script("again")) == (0, {"changed"})
+    assert_all_is_back()

@@ -129,6 +129,9 @@ def test_cleanup_undoes_the_residue_and_a_waiver_covers_the_rest(home, shared_la
     assert [(it["rule"], it["subject"], it["waived"]) for it in played.result["findings"]] == [
         (*UNSAVED, "Set by the scheduler")
     ]
+    restored = play("run/restore.yml", "-i", "hosts.yml", cwd=home)
+    assert restored.status == 0, restored.output
+    sh(shared_lab, "test -e /tmp/ca/ca.key && grep /bin/true /etc/crontab && ! systemctl is-active cron")
 
 
 def test_a_baseline_from_another_machine_is_refused(home):

@@ -14,8 +14,8 @@ from .._model.run import Phase, RunFolder
 from .._model.snapshot import Header, Snapshot
 from .._model.trial import Trial
 from .case import Case, Flag, Restart
-from .commands import ParsedCommand
 from .cleanup.quarantine import overlook
+from .commands import ParsedCommand
 from .conditions.power_cut import may_explain
 from .devices.configuration import Configuration
 from .egress import Requests

@@ -6,6 +6,8 @@ import shutil
 import time
 from datetime import datetime
 
+from ..._judge.cleanup.playbook import restore_text
+from ..._model.files import write_atomically
 from ..._model.result import Result
 from ..._model.run import PHASES, RunFolder
 from ..._model.trial import Trial
@@ -59,6 +61,7 @@ def _publish(history: History, runs: dict[RunFolder, list[str]], own: RunFolder)
         judge_and_report(shared)
     else:
         copy_verdict(own, shared)
+        write_atomically(shared.restore_file, restore_text(shared))  # for all hosts, not only this run's
 
 
 def _confined(trial: Trial, hosts: list[str]) -> Trial:
