@@ -103,6 +103,7 @@
     - /run/sendsigs.omit.d
     - /run/reboot-required
     - /run/reboot-required.pkgs
+    - /run/unattended-upgrades.progress
     - /run/tmpfiles.d
     - /run/tmpfiles.d/kmod.conf
     - /run/tmpfiles.d/static-nodes.conf

@@ -54,6 +54,7 @@ def test_a_file_of_the_wrong_sort_is_no_noise(world, path, file):
     [
         ("/run/systemd/units/invocation:cron.service", {}),
         ("/run/crond.pid", {}),
+        ("/run/unattended-upgrades.progress", {}),
         ("/var/backups/dpkg.status.1.gz", {}),
         ("/var/backups/alternatives.tar.0", {}),
         ("/var/lib/dpkg/info/cron.postinst", SCRIPT | {"mode": 0o755}),
