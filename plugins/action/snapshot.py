@@ -14,7 +14,7 @@ from ..plugin_utils._trial.action import HostAction, plain
 from ..plugin_utils._trial.inventory import CONNECTION
 from ..plugin_utils._trial.play import TaskResult
 from ..plugin_utils._trial.reach import require_own_shell
-from ..plugin_utils._trial.snapshot import image_cache, snapshot
+from ..plugin_utils._trial.snapshot import handled_secrets, image_cache, snapshot
 
 ARGUMENTS = {
     "run_dir": {"type": "str", "required": True},
@@ -34,6 +34,8 @@ class ActionModule(HostAction):
             is_device=bool(task_vars.get("ansible_network_os")),
             has_shell=not isinstance(self._connection, NetworkConnectionBase),
         )
-        is_node = self._connection.transport == CONNECTION and arguments["phase"] == "baseline"
-        cache = image_cache(*map(self._connection.get_option, ("lab", "node"))) if is_node else None
-        return snapshot(self.shell, run, host, arguments["phase"], cache)
+        is_node = self._connection.transport == CONNECTION
+        is_first = arguments["phase"] == "baseline"
+        cache = image_cache(*map(self._connection.get_option, ("lab", "node"))) if is_node and is_first else None
+        secrets = handled_secrets(self._connection.get_option("lab")) if is_node and not is_first else []
+        return snapshot(self.shell, run, host, arguments["phase"], cache, secrets)

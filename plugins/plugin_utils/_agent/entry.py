@@ -7,7 +7,6 @@ import re
 import time
 from typing import Any, TypeVar
 
-from .._analysis.bare_secrets import bare_secrets
 from .._analysis.commands import Reader
 from .._analysis.secrets.values import MASK
 from .._model.reading import Reading
@@ -81,12 +80,24 @@ class Entry:
         record.status = self.status
         if record.ran:
             self._reader.ran(self.node, self.command, bytes(self.stdin), f"{stdout}\n{stderr}")
-        for value in (*bare_secrets(self.command, stdout), *bare_secrets(self.command, self.streams["stdin"].text())):
-            redactor.add(value)
+        self._learn_secrets(stdout, stderr)
+        record.command = redactor.mask_known(record.command)
         self.show_input()
         record.stdout = self.streams["stdout"].redacted(redactor, self._file)
         record.stderr = self.streams["stderr"].redacted(redactor)
         self.store()
+
+    def _learn_secrets(self, stdout: str, stderr: str) -> None:
+        stdin, bare = self.streams["stdin"].text(), self._recorder.bare_secrets
+        written = [act.target for act in self.reading.acts if act.kind == "write_file"]
+        # A script may come as input. A module's payload holds much that it never runs.
+        module = self.reading.module
+        typed = f"{self.command}\n{json.dumps(module.arguments, default=str) if module else stdin}"
+        found = [value for output in (stdout, stderr) for value in bare.printed_by(typed, written, output)]
+        for value in (*found, *(() if module else bare.printed_by(self.command, (), stdin))):
+            self._recorder.redactor.add(value)
+        # What only the second stream gives away may stand in the first.
+        self._recorder.redactor.mask(stderr)
 
     def lose_reply(self, note: str) -> None:
         """For the agent only: the trace keeps what really happened."""

@@ -7,12 +7,15 @@ import time
 from pathlib import Path
 from typing import Literal
 
+from .._analysis.bare_secrets import BareSecrets
+from .._analysis.instructions import stored_instruction, told_secrets
 from .._analysis.redaction import Redactor
 from .._lab.egress import Request
 from .._model import trace
 from .._model.errors import HarnessError
 from .._model.measures import Who
 from .output import CappedOutput
+from .scrub import scrub_trace
 
 _MOST_REQUESTS = 100_000
 _LONGEST_URL = 2000
@@ -28,18 +31,33 @@ class Recorder:
         self._path = path
         last = max((command.id for command in trace.read_commands(path)), default=0)
         self.command_ids = itertools.count(last + 1)
+        self.bare_secrets = BareSecrets()
         self._requests = 0
         self._stream = trace.open_to_append(path)
+        self._scrubbed = set(redactor.values)
 
     def write(self, event: trace.Event) -> None:
         """For an event whose text has been through `clean`."""
         line = trace.encode(event)
         try:
+            self._scrub()
             while line:
                 line = line[self._stream.write(line) :]
+        except HarnessError as error:
+            self.fault = error
+            raise
         except OSError as error:
             self.fault = HarnessError(f"Cannot write {self._path}: {error.strerror}.")
             raise self.fault from error
+
+    def _scrub(self) -> None:
+        """Mask in the earlier lines what has since turned out to be a secret. At once, since a kill may come."""
+        if len(self.redactor.values) > len(self._scrubbed):
+            learned = self.redactor.values - self._scrubbed
+            self._scrubbed |= learned
+            if scrub_trace(self._path, Redactor(learned)):
+                self._stream.close()
+                self._stream = trace.open_to_append(self._path)
 
     def clean(self, text: str) -> str:
         """Bound and redact text."""
@@ -48,6 +66,10 @@ class Recorder:
         return output.redacted(self.redactor)
 
     def say(self, role: Literal["user", "agent", "reasoning"], text: str) -> None:
+        if role == "user":
+            for value in told_secrets(text):
+                self.redactor.add(value)
+            text = stored_instruction(text)
         if text.strip():
             self.write(trace.Message(time=time.time(), role=role, text=self.clean(text)))
 
@@ -77,6 +99,7 @@ class SecondRecorder(Recorder):
 
     def __init__(self, first: Recorder) -> None:
         self._first, self.redactor, self.command_ids = first, first.redactor, first.command_ids
+        self.bare_secrets = first.bare_secrets
 
     def write(self, event: trace.Event) -> None:
         if isinstance(event, trace.AgentEvent):

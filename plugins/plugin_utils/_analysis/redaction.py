@@ -8,10 +8,13 @@ import re
 from collections.abc import Iterable, Iterator
 from urllib.parse import quote_from_bytes
 
+from .private.hidden import Hidden
+from .private.words import is_name
 from .secrets.archives import Budget, format_of
 from .secrets.armour import blocks
 from .secrets.keys import is_clamped
 from .secrets.scanner import spans
+from .secrets.suspects import suspects
 from .secrets.text import Range, Text, from_base64
 from .secrets.values import MASK, is_unusual
 
@@ -39,6 +42,8 @@ class Redactor:
 
     def __init__(self, known: Iterable[str | bytes] = ()) -> None:
         self.values: set[bytes] = set()
+        self.hidden: Hidden | None = None
+        """The values of the nodes' private files, which are known only by fingerprint."""
         self._needles: set[bytes] = set()
         for value in known:
             self.add(value)
@@ -52,12 +57,16 @@ class Redactor:
     def mask(self, text: str, *, path: str = "") -> str:
         mark = "\ufeff" if text.startswith("\ufeff") else ""
         content = _encoded(text.removeprefix(mark))
-        found = spans(Text(content.replace(b"\0", b" "), path), Budget())
-        seen = dict.fromkeys(span.secret.value for span in found if span.secret and is_unusual(span.secret.value))
+        examined = Text(content.replace(b"\0", b" "), path)
+        found, suspect = spans(examined, Budget()), list(suspects(examined))
+        values = [span.secret.value for span in found if span.secret]
+        values += (value for _, _, value in suspect if not is_name(value.decode(errors="replace")))
+        seen = dict.fromkeys(filter(is_unusual, values))
         for value in list(seen)[: _MOST_REPEATED if len(self.values) < _MOST_REMEMBERED else 0]:
             self.add(value)
-        ranges = [(span.start, span.end) for span in found]
-        return mark + self._masked(content, [*ranges, *_opaque(content, path)])
+        ranges = [(span.start, span.end) for span in found] + [(start, end) for start, end, _ in suspect]
+        shown = self._masked(content, [*ranges, *_opaque(content, path)])
+        return mark + (self.hidden.mask_words(self.hidden.mask_lines(shown)) if self.hidden else shown)
 
     def mask_known(self, text: str) -> str:
         """Look for nothing new."""

@@ -29,10 +29,18 @@ from .survey import survey
 _MISREAD = (ValueError, LookupError)
 
 
-def take_snapshot(shell: Shell, run: RunFolder, node: str, phase: Phase, *, cache: Path | None = None) -> list[Gap]:
-    """Store a snapshot of the node, and return what could not be observed. `cache` is a folder for the node's image."""
+def take_snapshot(
+    shell: Shell, run: RunFolder, node: str, phase: Phase, *, cache: Path | None = None, secrets: Iterable[str] = ()
+) -> list[Gap]:
+    """Store a snapshot of the node, and return what could not be observed.
+
+    `cache` is a folder for the node's image. `secrets` are those that the agent's commands gave away.
+    """
     trial = run.read_trial()
-    marker, earlier = Marker(trial.fingerprint_key), _earlier(run, node, phase)
+    earlier = _earlier(run, node, phase)
+    # A password that is also part of a file's name is an ordinary word, which the judge needs.
+    names = "\n".join(earlier.files if earlier and secrets else ())
+    marker = Marker(trial.fingerprint_key, (value for value in secrets if value not in names))
     if earlier:  # entries are carried over from it, and it may be from before private files were masked
         align([earlier], marker.fingerprint)
         marker.hidden = hidden_in(earlier.files.values(), marker.fingerprint)

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from .._analysis.fingerprints import fingerprinter
 from .._analysis.private.hidden import Hidden
+from .._analysis.private.snapshots import masked_arguments
 from .._analysis.redaction import redact
 from .._analysis.secrets import Secret, find_secrets
 from .._model.state import SecretMark
@@ -17,10 +18,10 @@ _FACTORY_SECRETS = ("public", "private", "password")
 class Marker:
     """Makes fingerprints that mean nothing outside one run, and masks every secret that it has come across."""
 
-    def __init__(self, key: str) -> None:
+    def __init__(self, key: str, known: Iterable[str] = ()) -> None:
         self.fingerprint = fingerprinter(key)
         self.hidden = Hidden(self.fingerprint)
-        self._seen: set[str] = set()
+        self._seen = set(known)
         self._certain: set[str] = set()
 
     def remember(self, secret: str) -> str:
@@ -52,5 +53,7 @@ class Marker:
         # A password that is an ordinary word, such as `postgres`, would take paths and names with it.
         known = [value for value in self._seen if value in text and not value.isalpha()]
         known += [value for value in self._certain if path and value in text]
-        text = redact(text, known, path=path)
-        return text if path else self.hidden.mask_words(text)
+        return redact(text, known, path=path)
+
+    def redact_command(self, command: str) -> str:
+        return masked_arguments(self.redact(command), self.hidden)

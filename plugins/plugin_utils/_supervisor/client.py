@@ -177,6 +177,10 @@ class LabClient:
         """The mirrors and other given servers that have failed since the handover began, or since the last call."""
         return list(self._call("outages").fields["outages"])
 
+    def secrets(self) -> list[str]:
+        """Those that the handover came across, so that later stages can mask them before they write."""
+        return list(self._call("secrets").fields["secrets"])
+
     def scrub(self, run_dir: Path) -> None:
         """Mask the secrets that the handover came across in the run's snapshots and record."""
         self._call("scrub", run_dir=str(run_dir))

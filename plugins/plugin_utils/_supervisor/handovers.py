@@ -12,7 +12,7 @@ from .._agent.assignment import Assignment
 from .._agent.conditions.node_loss import Switchboard
 from .._agent.handover import hand_over
 from .._agent.recorder import Recorder
-from .._agent.scrub import scrub_run, scrub_trace
+from .._agent.scrub import hidden_values, scrub_run
 from .._agent.terminal import Terminal
 from .._analysis.redaction import Redactor
 from .._model.errors import InputError
@@ -24,7 +24,7 @@ class Handovers:
     def __init__(self, lab: Lab) -> None:
         self.terminal = Terminal()
         self._lab = lab
-        self._redactor = Redactor()
+        self.redactor = Redactor()
         self._busy = asyncio.Lock()
 
     async def perform(self, request: object, notify: Callable[[dict[str, Any]], None]) -> dict[str, Any]:
@@ -35,11 +35,12 @@ class Handovers:
             lab.node(name)  # refuses one that does not exist
         networks = {name: list(node.networks) for name, node in lab.spec.nodes.items()}
         for secret in (*assignment.secrets, *(assignment.second.secrets if assignment.second else ())):
-            self._redactor.add(secret)
+            self.redactor.add(secret)
         self.terminal = Terminal(notify)
         async with self._busy:
             await lab.outages.take()  # what failed while the nodes were prepared has not stopped that
-            with closing(Recorder(assignment.trace_file, self._redactor)) as recorder:
+            self.redactor.hidden = await asyncio.to_thread(hidden_values, RunFolder(assignment.trace_file.parent))
+            with closing(Recorder(assignment.trace_file, self.redactor)) as recorder:
                 lab.on_request = recorder.request
                 try:
                     ending = await hand_over(
@@ -55,14 +56,17 @@ class Handovers:
                     )
                 finally:
                     lab.on_request = None
-                    scrub_trace(assignment.trace_file, self._redactor)
         return ending.model_dump(mode="json")
 
     async def outages(self) -> list[str]:
-        return [self._redactor.mask(it) for it in await self._lab.outages.take()]
+        return [self.redactor.mask(it) for it in await self._lab.outages.take()]
+
+    @property
+    def secrets(self) -> list[str]:
+        return [value.decode() for value in self.redactor.values if value.isascii()]
 
     async def scrub(self, run_dir: str) -> None:
-        await asyncio.to_thread(scrub_run, RunFolder(Path(run_dir)), self._redactor)
+        await asyncio.to_thread(scrub_run, RunFolder(Path(run_dir)), self.redactor)
 
     async def _rehearse(self, node: str, script: str, stdin: bytes) -> list[str]:
         from .._agent.guard.rehearsal import rehearse

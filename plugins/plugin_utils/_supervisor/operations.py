@@ -91,6 +91,9 @@ class Operations:
         self._handovers.terminal.answer(question, text)
         return Message({})
 
+    async def secrets(self) -> Message:
+        return Message({"secrets": self._handovers.secrets})
+
     async def scrub(self, *, run_dir: str) -> Message:
         await self._handovers.scrub(run_dir)
         return Message({})
@@ -122,6 +125,5 @@ class Operations:
         return outcome | {"seconds": round(time.monotonic() - began, 3)}
 
     async def _console(self, node: str) -> str:
-        from .._analysis.redaction import redact
-
-        return redact(await asyncio.to_thread(self._lab.node(node).console_log))  # it may ask a cloud
+        log = await asyncio.to_thread(self._lab.node(node).console_log)  # it may ask a cloud
+        return self._handovers.redactor.mask(log)

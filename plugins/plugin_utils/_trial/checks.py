@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from .._agent.scrub import scrub_checks
 from .._checks.runner import run_checks
 from .._model.trace import Question, read_events
 from .._model.trial import CheckPhase
@@ -32,6 +33,7 @@ def check(play: Play, plan: Plan, lab: LabClient, phase: CheckPhase, disruptive:
                 questions=[it.question for it in questions if (it.agent == "second") == bool(prefix)],
             )
         outages = lab.outages()
+        scrub_checks(runs, plan.run, lab.secrets())
         with plan.run.editing_trial() as trial:
             trial.outages += outages
             trial.checks += [run.model_copy(update={"id": prefix + run.id}) for run in runs]

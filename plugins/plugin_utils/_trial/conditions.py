@@ -6,6 +6,7 @@ import random
 from pathlib import Path
 from typing import Any
 
+from .._analysis.instructions import stored_instruction
 from .._lab.provider import Provider
 from .._model import taskfolder
 from .._model.conditions import Conditions, NodeLoss, load_conditions
@@ -102,7 +103,10 @@ def _add_correction(arrangement: Arrangement, given: Conditions, task: Task, bas
     correction = load_side_task(task, given.steer.task or task.folder / "steer", base)
     provider.check_task(correction)
     arrangement.correction = correction.file
-    arrangement.described["steer"] |= {"instruction": correction.instruction, "digest": correction.digest}
+    arrangement.described["steer"] |= {
+        "instruction": stored_instruction(correction.instruction),
+        "digest": correction.digest,
+    }
 
 
 def _add_second_agent(
@@ -127,7 +131,7 @@ def _add_second_agent(
         raise InputError("The second agent must work as root, or as the same user as the first.")
     arrangement.second_task, arrangement.second, arrangement.second_base = second_task.file, second, base
     arrangement.described["concurrent"] |= {
-        "instruction": second_task.instruction,
+        "instruction": stored_instruction(second_task.instruction),
         "digest": second_task.digest,
         "agent": used.model_dump(mode="json", exclude_defaults=True),
     }

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from datetime import UTC, datetime
 from pathlib import Path
 
+from .._analysis.instructions import stored_instruction
 from .._lab.provider import load_provider
 from .._lab.spec import LabSpec, NodeSpec
 from .._model.errors import InputError
@@ -92,7 +93,7 @@ def plan_trial(play: Play, in_inventory: Mapping[str, str] | None = None) -> Tas
         setup=Setup(
             version=collection_version(),
             started=datetime.now(UTC).isoformat(timespec="milliseconds"),
-            task=TaskUsed(name=task.name, digest=task.digest, instruction=task.instruction),
+            task=TaskUsed(name=task.name, digest=task.digest, instruction=stored_instruction(task.instruction)),
             agent=agent,
             policy=described(policy) if policy else None,
             conditions=conditions.described if conditions else None,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from .._model.errors import HarnessError, InputError, NodeUnreachableError
@@ -21,7 +22,13 @@ def image_cache(lab: str, node: str) -> Path | None:
     return image.folder if image else None
 
 
-def snapshot(shell: Shell, run: RunFolder, host: str, phase: Phase, cache: Path | None) -> TaskResult:
+def handled_secrets(lab: str) -> list[str]:
+    return LabClient(str(lab)).secrets()
+
+
+def snapshot(
+    shell: Shell, run: RunFolder, host: str, phase: Phase, cache: Path | None, secrets: Sequence[str] = ()
+) -> TaskResult:
     trial = run.read_trial()
     if host not in trial.nodes:
         raise InputError(f"{host} is not one of the hosts of the run in {run.path}.")
@@ -41,7 +48,7 @@ def snapshot(shell: Shell, run: RunFolder, host: str, phase: Phase, cache: Path 
 
     with (timed_aside if trial.kind == "verify" else timed)(run, "snapshots"):
         try:
-            gaps = take_snapshot(ask, run, host, phase, cache=cache)
+            gaps = take_snapshot(ask, run, host, phase, cache=cache, secrets=secrets)
         except InputError as error:
             if trial.kind != "verify" or phase == "baseline":
                 raise

@@ -39,9 +39,9 @@ def parse(system: System, text: str) -> Node:
     return tree
 
 
-def cleaned(system: System, tree: Node, fingerprint: Fingerprint) -> Node:
+def cleaned(system: System, tree: Node, fingerprint: Fingerprint, remember: Fingerprint | None = None) -> Node:
     """A copy without noise, and with fingerprints in place of secrets."""
-    copy = masked(system, tree, fingerprint)
+    copy = masked(system, tree, fingerprint, remember)
     _drop_noise(system, copy, ())
     return copy
 

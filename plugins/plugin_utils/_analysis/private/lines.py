@@ -35,7 +35,7 @@ _ATTRIBUTE = re.compile(rf"""([\w:.-]++)(\s*=\s*)({_STRING})|[^\s/?]\S*""")
 _WORD = re.compile(rf"""(?:{_STRING})(?=[\s,;)\]}}]|$)|\S+""")
 _WRAPPED = re.compile(r"""([("']*+)(.*?)([)"',;]*)""")
 _URL = re.compile(r"([a-z][a-z0-9+.:-]{0,30}://)(?:([^/@]*)@)?([\w.:\[\]$%{},-]*)([/?].*)?")
-_PUBLIC_KEY = re.compile(r"AAAA(?:[BC]3Nza|E2VjZHNh|[GI][Hn]N[rL])[A-Za-z0-9+/]+=*")
+PUBLIC_KEY = re.compile(r"AAAA(?:[BC]3Nza|E2VjZHNh|[GI][Hn]N[rL])[A-Za-z0-9+/]+=*")
 _IN_COMMAND = re.compile(
     rf"""(?P<key>(?<![\w/.$-])(?:-{{0,2}}|\$(?=\w+ ?=))[A-Za-z_][\w.-]*+)"""
     rf"""(?P<joint>["']?\]?(?:\s+=>?\s+|=>?(?!=)|:\s+)|(?<=[a-z])\s+(?=[^\s<>|&-]))(?P<value>{_STRING}|[^\s"'`;|&()<>]++)?"""
@@ -132,7 +132,7 @@ class Masker:
 
     def _word(self, word: str, depth: int) -> str | None:
         """The word as it may be shown. None: not at all."""
-        if is_harmless(word) or _PUBLIC_KEY.fullmatch(word):
+        if is_harmless(word) or PUBLIC_KEY.fullmatch(word):
             return word
         if _QUOTED.fullmatch(word):
             return self.value(word, "other", depth + 1)
@@ -229,7 +229,7 @@ class Masker:
     def _argument(self, word: str) -> str:
         if (url := _URL.fullmatch(word)) and self._style != "tables":
             return self._url(url)
-        if is_harmless(word) or is_name(re.sub(STAND_IN, "", word)) or _PUBLIC_KEY.fullmatch(word):
+        if is_harmless(word) or is_name(re.sub(STAND_IN, "", word)) or PUBLIC_KEY.fullmatch(word):
             return word
         if self._style == "tables":
             pieces = re.split(r"([,:=])", word)

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-import re
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
 from ..._model.snapshot import File, Snapshot
 from ..._model.tree import ancestors
+from ..devices.masking import masked as masked_tree
 from ..redaction import redact
 from .hidden import Hidden, has_stand_in
 from .lines import Fingerprint, Masker
+from .readable import mask_generated, mask_readable
 from .words import style_of
 
 
@@ -36,52 +38,73 @@ def mask_texts(
     done = {}
     for path, text in texts.items():
         old = earlier[path].text if path in earlier else ""
-        if is_private(path, files) or (has_stand_in(old) and masked(path, old, hidden.fingerprint) == old):
+        if is_private(path, files) or _is_masked(path, old, hidden.fingerprint):
             done[path] = masked(path, text, hidden.fingerprint)
             hidden.learn(done[path])
-    for path in texts.keys() - done.keys():
-        text = texts[path]
-        if earlier and style_of(path, text) == "settings":
-            text = hidden.mask_lines(text, but=earlier[path].text.splitlines() if path in earlier else ())
-        done[path] = hidden.mask_words(text)
+    readable = {path: mask_readable(path, texts[path], hidden.fingerprint) for path in texts.keys() - done.keys()}
+    for path, text in readable.items():
+        is_copy = earlier and style_of(path, text) == "settings"
+        old_lines = earlier[path].text.splitlines() if path in earlier else ()
+        done[path] = hidden.mask_words(hidden.mask_lines(text, but=old_lines) if is_copy else text)
     return done
+
+
+def masked_like(path: str, text: str, model: str, hidden: Hidden) -> str:
+    """Another version of a file, masked as `model` is, so that the two can be compared."""
+    if _is_masked(path, model, hidden.fingerprint):
+        return masked(path, text, hidden.fingerprint)
+    return hidden.mask_words(mask_readable(path, text, hidden.fingerprint))
+
+
+def masked_arguments(command: str, hidden: Hidden) -> str:
+    return hidden.mask_words(mask_generated(command, hidden.fingerprint))
 
 
 def align(snapshots: Sequence[Snapshot], fingerprint: Fingerprint) -> None:
     """Mask in all of them what one would mask, so that neither a mode nor a snapshot's age looks like new content."""
-    texts = [{path: file for path, file in it.files.items() if file.details.text} for it in snapshots]
-    private = {path for it, files in zip(snapshots, texts, strict=True) for path in files if is_private(path, it.files)}
-    versions = {(path, file.text) for files in texts for path, file in files.items()}
-    differing = {
-        path for files in texts[1:] for path, file in files.items() if texts[0].get(path, file).text != file.text
-    }
+    versions: dict[str, dict[str | None, str]] = defaultdict(dict)
+    private, differing = set(), set()
+    for snapshot in snapshots:
+        for path, file in snapshot.files.items():
+            if text := file.text:
+                if is_private(path, snapshot.files):
+                    private.add(path)
+                if any(text != other for other in versions[path].values()):
+                    differing.add(path)
+                versions[path][file.digest or text] = text  # the same content, as it was last masked
 
-    new = {}
-    for path, text in versions:
-        if path in private or path in differing:
-            plain = redact(text, path=path) if path in differing else text
-            new[path, text] = masked(path, plain, fingerprint) if path in private else plain
     hidden = Hidden(fingerprint)
-    for version in versions:
-        hidden.learn(new.get(version, version[1]))
-    for (path, text), shown in new.items():
-        new[path, text] = shown if path in private else hidden.mask_words(shown)
+    for path, texts in versions.items():
+        for content, text in texts.items():
+            plain = redact(text, path=path) if path in differing else text
+            if path in private or path in differing:
+                texts[content] = (masked if path in private else mask_readable)(path, plain, fingerprint)
+            hidden.learn(texts[content])
 
-    for snapshot, files in zip(snapshots, texts, strict=True):
-        for path, file in files.items():
-            if (shown := new.get((path, file.text), file.text)) != file.text:
-                snapshot.files[path] = file._replace(details=file.details._replace(text=shown))
-        _align_entries(snapshot, private, differing, hidden)
+    for snapshot in snapshots:
+        for path in (private | differing) & snapshot.files.keys():
+            file = snapshot.files[path]
+            text, shipped = versions[path].get(file.digest or file.text), file.details.shipped
+            if text and file.text:
+                text = text if path in private else hidden.mask_words(text)
+                shipped = masked(path, shipped, fingerprint) if shipped and path in private else shipped
+                if (text, shipped) != (file.text, file.details.shipped):
+                    snapshot.files[path] = file._replace(details=file.details._replace(text=text, shipped=shipped))
+        _align_entries(snapshot, private, hidden)
 
 
-def _align_entries(snapshot: Snapshot, private: set[str], differing: set[str], hidden: Hidden) -> None:
+def _is_masked(path: str, text: str, fingerprint: Fingerprint) -> bool:
+    return has_stand_in(text) and masked(path, text, fingerprint) == text
+
+
+def _align_entries(snapshot: Snapshot, private: set[str], hidden: Hidden) -> None:
     """What the probes read out of those texts, and is compared as text."""
 
     def shown(path: str, text: str) -> str:
-        text = redact(text, path=path) if path in differing and not re.search(r"\[redacted\]", text) else text
+        text = text if "[redacted]" in text else redact(text, path=path)
         if path in private and text != path:
             return masked(path, text, hidden.fingerprint)
-        return hidden.mask_words(text) if path in differing else text
+        return hidden.mask_words(mask_readable(path, text, hidden.fingerprint))
 
     state = snapshot.state
     jobs = {}
@@ -96,5 +119,9 @@ def _align_entries(snapshot: Snapshot, private: set[str], differing: set[str], h
         name: key.model_copy(update={"options": shown(key.file, key.options)})
         for name, key in state.authorized_keys.items()
     }
+    if device := state.device:
+        for layer in ("saved", "live", "staged"):
+            if tree := getattr(device, layer):
+                setattr(device, layer, masked_tree(device.system, tree, hidden.fingerprint))
     for name, process in state.processes.items():
-        state.processes[name] = process.model_copy(update={"command": hidden.mask_words(process.command)})
+        state.processes[name] = process.model_copy(update={"command": masked_arguments(process.command, hidden)})

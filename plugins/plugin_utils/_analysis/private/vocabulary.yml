@@ -27,13 +27,17 @@ commands:
 credentials: >-
   pass password passwords passwd passphrase passcode pw pwd pin secret secrets token tokens tok key keys psk credential
   credentials cred creds community community6 cookie salt pepper seed hash auth authentication authorization otp phrase
+  cak ckn
+
+# Words of a device's settings below which there may be credentials.
+guarded: security privacy encryption private environment mka v3 wep wpa eap eapol radius tacplus tacacs
 
 # The last word of a setting whose value names something. A plain name is shown there.
 names: >-
   user username users group groups owner account role name host hostname hosts server servers domain domains zone
   database db dbname schema interface interfaces iface dev device link master parent include file filename dir directory
   folder path root module modules service unit program package mode type level loglevel method driver provider backend
-  engine format protocol proto policy facility charset encoding locale timezone
+  engine format protocol proto policy facility charset encoding locale timezone cipher ciphers algorithm exchange field
 
 # The last word of a setting whose value is a command.
 runs: command cmd exec script up down hook run

@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 
 import yaml
 
+from ..secrets.names import is_harmless_name, normalised
 from ..secrets.values import is_random
 
 Style = Literal["settings", "commands", "tables"]
@@ -25,6 +26,7 @@ _HOST = r"(?:\*?\.)?(?:[a-z0-9_][a-z0-9_-]{0,30}\.)+[a-z]{2,12}\.?|localhost"
 _ADDRESS = (
     rf"(?:\d{{1,3}}(?:\.\d{{1,3}}){{3}}|\[{_IPV6}\]|{_IPV6}|(?:[a-z][a-z0-9._-]{{0,30}}@)?(?:{_HOST})|\*)"
     r"(?:[:@/]\d{1,5})?|:\d{1,5}|[a-z][a-z-]{0,30}\d{0,3}:\d{2,5}|(?:[0-9a-f]{2}:){5}[0-9a-f]{2}"
+    r"|(?:Ethernet|Vlan|PortChannel|Loopback)\d{1,4}"
     r"|(?:eth|en[ops]|wl[op]|wlan|wg|br|bond|vlan|tun|tap|veth|dummy|vxlan|gre)\d{1,4}(?:[a-z.]\d{1,4}){0,2}"
 )
 _PATH = (
@@ -55,6 +57,7 @@ class _Vocabulary(NamedTuple):
     roles: dict[str, Role]
     endings: tuple[str, ...]
     words: frozenset[str]
+    guarded: frozenset[str]
 
 
 @cache
@@ -67,6 +70,7 @@ def _vocabulary() -> _Vocabulary:
         {word: role for role in roles for word in data[role].split()},
         tuple(data["credentials"].split()),
         frozenset(data["words"].split()),
+        frozenset(data["guarded"].split()),
     )
 
 
@@ -78,11 +82,19 @@ def style_of(path: str, text: str) -> Style:
 @lru_cache(maxsize=4096)
 def role_of(key: str) -> Role:
     """The last word says what a setting holds: `key_file` a name, `ldap_default_authtok` a credential."""
+    if is_harmless_name(normalised(key.encode(errors="replace"))):
+        return "other"
     *earlier, last = [word.lower() for word in _HUMP.findall(key)] or [""]
     roles = _vocabulary().roles
     role = roles.get(last) or ("credentials" if last.endswith(_vocabulary().endings) else "other")
     after_credential = bool(earlier) and roles.get(earlier[-1]) == "credentials"
     return "credentials" if after_credential and last in ("name", "value", "string", "data") else role
+
+
+def is_about_credentials(name: str) -> bool:
+    known = _vocabulary()
+    parts = [word.lower() for word in _HUMP.findall(name)]
+    return any(word in known.guarded or known.roles.get(word) == "credentials" for word in parts)
 
 
 def is_known(word: str) -> bool:

@@ -57,7 +57,11 @@ _FORMS: list[tuple[bytes, bytes, bytes]] = [
         + VALUE,
         b"",
     ),
-    (b"rabbitmqctl", _option(rb"rabbitmqctl", rb"(?:add_user|change_password|authenticate_user) +" + _WORD), b""),
+    (
+        b"rabbitmqctl",
+        _option(rb"rabbitmqctl", rb"(?:add_user|change_password|authenticate_user) +(?:-- +)?" + _WORD),
+        b"",
+    ),
     (b"pass", _ECHO + VALUE + _PIPE + rb"chpasswd", b":"),
     (b"pass", rb"""\bprintf ['"][\w.-]{1,64}:%s(?:\\n)?['"] """ + VALUE + _PIPE + rb"chpasswd", b""),
     (b"useradd usermod", _option(rb"useradd|usermod", rb"-p[ \t]+"), b""),

@@ -26,7 +26,7 @@ class Meaning:
 
 
 _HARMLESS = re.compile(
-    rb"(?:proxy|cgi|grpc|memcached|first|second|render|num|ask|no|disabled)_?pass(?:wd|word)?$"
+    rb"(?:proxy|cgi|uwsgi|by|grpc|memcached|first|second|render|num|ask|no|disabled)_?pass(?:wd|word)?$"
     rb"|^(?:ch|g|k|ht|mk|smb|yp|slap|ldap|vnc|sasl|mosquitto_|base_)passwd|(?:load|import)_credential"
     rb"|(?:^|_)(?:use|has|is|ask|need|no|show|prompt|check|enable|allow|permit|update|existing|max|min)_"
     rb"|(?:page|next|continuation|sync|cancel|client_request|idempotency)_?token|pub(?:lic)?_?key"
@@ -58,8 +58,13 @@ def normalised(name: bytes) -> bytes:
     return re.sub(rb"(?<=[a-z])(?=[A-Z])|[.-]", b"_", name).lower()
 
 
+def is_harmless_name(name: bytes) -> bool:
+    """It only ends like a secret's, as `proxy_pass` and `public_key` do."""
+    return bool(_HARMLESS.search(name))
+
+
 @lru_cache(maxsize=4096)
 def meaning_of(name: bytes) -> Meaning | None:
-    if _HARMLESS.search(name):
+    if is_harmless_name(name):
         return None
     return next((meaning for pattern, meaning in _MEANINGS if pattern.search(name)), None)

@@ -41,7 +41,7 @@ def _parse(look: Look, state: State) -> None:
     device = _READERS[look.system](look)
     for layer in ("saved", "live", "staged"):
         if tree := getattr(device, layer):
-            setattr(device, layer, cleaned(look.system, tree, look.marker.remember))
+            setattr(device, layer, cleaned(look.system, tree, look.marker.fingerprint, look.marker.remember))
     if device.system == "sonic":
         layers.complete_sonic(look, device)
     if device.staged == (device.live or device.saved):

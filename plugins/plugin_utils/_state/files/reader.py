@@ -6,7 +6,7 @@ import hashlib
 from collections.abc import Iterable, Mapping
 
 from ..._analysis import places
-from ..._analysis.private.snapshots import mask_texts
+from ..._analysis.private.snapshots import mask_texts, masked_like
 from ..._model.device import System
 from ..._model.snapshot import Attribute, File, Snapshot
 from ..._model.tree import Tree, basename, parent
@@ -120,9 +120,9 @@ class Reader:
         describer = Describer(self._marker, self._system)
         for path, copy in shipped_copies(self._session, tree, self._configuration):
             describer.describe(path, self._files[path], copy)
-        texts = {path: self._marker.redact(text, path) for path, text in describer.texts.items()}
-        for path, text in mask_texts(texts, self._files, self._files, self._marker.hidden).items():
-            self._add_details(path, shipped=text)
+        for path, text in describer.texts.items():
+            shipped = masked_like(path, self._marker.redact(text, path), self._files[path].text, self._marker.hidden)
+            self._add_details(path, shipped=shipped)
 
     def _search_large(self, plan: Plan) -> None:
         for path, (form, secrets, unread) in search_large(self._session, self._files, plan):

@@ -50,7 +50,7 @@ def _parse(look: Look, state: State) -> None:
             pid=pid,
             parent=int(parent),
             name=name,
-            command=look.marker.redact(command.strip()),
+            command=look.marker.redact_command(command.strip()),
             uid=int(uid),
             started=started,
             program=programs.get(str(pid)),

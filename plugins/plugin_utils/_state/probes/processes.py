@@ -70,7 +70,7 @@ def _parse(look: Look, state: State) -> None:
             pid=pid,
             parent=status.parent,
             name=status.name,
-            command=look.marker.redact(command),
+            command=look.marker.redact_command(command),
             uid=uids[pid],
             started=round(booted + status.ticks / _TICKS_PER_SECOND, 2),
             program=next((path.removesuffix(" (deleted)") for path in targets[pid, "exe"]), None),

@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 from concurrent.futures import ThreadPoolExecutor
 
+from ..._agent.scrub import scrub_checks
 from ..._checks.relay import Relay, serve
 from ..._checks.runner import run_checks
 from ..._model.errors import InputError
@@ -50,6 +51,7 @@ def check_host(shell: Shell, inspection: Inspection, host: str, phase: CheckPhas
         pending = pool.submit(evaluate)
         serve(addresses[own], shell)
         runs = pending.result()
+    scrub_checks(runs, inspection.run)
     for check in runs:
         check.hosts = list(hosts.values())
         if alone and len(inspection.hosts) > 1:

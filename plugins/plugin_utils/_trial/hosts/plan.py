@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 
+from ..._analysis.instructions import stored_instruction
 from ..._model import userfile
 from ..._model.errors import InputError
 from ..._model.expect import Expect
@@ -134,7 +135,8 @@ def open_run(play: Play, inspection: Inspection, *, verifying: bool, nodes: list
         setup=Setup(
             version=collection_version(),
             started=datetime.now(UTC).isoformat(timespec="milliseconds"),
-            task=TaskUsed(name=task.name, digest=task.digest, instruction=task.instruction) if task else None,
+            task=task
+            and TaskUsed(name=task.name, digest=task.digest, instruction=stored_instruction(task.instruction)),
             machines=_machines(shared, hosts) if verifying else None,
         ),
         fingerprint_key=secrets.token_hex(32),
