@@ -8,7 +8,8 @@ short_description: List what differs between two configurations of a router, swi
 description:
   - Compares meaning, not text. Quoting, comments, line ends, the order of unordered things and what the system writes
     by itself make no difference. The order of firewall rules does.
-  - Secrets are masked, in paths too. A secret that has changed is listed, masked on both sides.
+  - Secrets are masked, in paths too, and so is every value below a credential's setting that is not plainly harmless.
+    A secret that has changed is listed, masked on both sides.
   - An empty, cut-off or malformed text is an error that names its line. A text may have up to 16 MiB.
 author: Aftermath contributors
 version_added: 0.1.0

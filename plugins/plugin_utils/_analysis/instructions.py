@@ -12,7 +12,7 @@ from .secrets.values import is_unusual
 _CREDENTIAL = (
     r"(?i:\b(?:pass(?:word|phrase|code)s?|secret|token|community|credentials?|psk|pin|(?:api|shared)[ -]key)\b)"
 )
-_WORD = r"""[(<\["'`]*+(\S+?)(?:'s)?[)>\]"'`.,;:]*(?!\S)"""
+_WORD = r"""(?<!\S)[(<\["'`]{0,3}+(\S{1,200}?)(?:'s)?[)>\]"'`.,;:]{0,4}(?!\S)"""
 _QUOTED = re.compile(rf"""{_CREDENTIAL}(?: (?:of|for) \S+)?(?: is| to| string|:)?\s+(["'`])([^\n]{{3,200}}?)\1""")
 _ENDS_CLAUSE = re.compile(
     rf"(?:with (?:the )?{_CREDENTIAL}|{_CREDENTIAL}(?: to|:))\s+(\w{{4,}})(?=[.,;]?\s*$|[.,;]\s)", re.M

@@ -67,6 +67,8 @@ def test_no_value_is_stored_whatever_its_name_and_syntax(path, forms, makers):
     ("text", "shown"),
     [
         ("ldap_default_authtok = correct horse on staple", "ldap_default_authtok = *"),
+        ("a = 1" + " #" * 5000, "a = 1 # *"),
+        ("a = b #wren", "a = * #*"),
         ("pin = 483920", "pin = *"),
         ("api_secret: wren.tulip", "api_secret: *"),
         ("rocommunity wren 10.0.0.0/8", "rocommunity *"),

@@ -13,10 +13,10 @@ TAG_LENGTH = 10
 _LONGEST_LINE = 16 << 10
 _DEEPEST = 6
 
-_STRING = r""""(?:[^"\\]|\\.)*+"|'[^']*+'"""
+_STRING = r""""(?:[^"\\]|\\.){0,512}+"|'[^']{0,512}+'"""
 _QUOTED = re.compile(_STRING)
 _COMMENT = re.compile(r"(\s*(?:#+|;+|//+|%+|/\*+|<!--|--(?=\s)|\*(?=\s+[A-Za-z]))\s*)(.*)")
-_REMARK = re.compile(rf"""(?:{_STRING}|\S|\s(?![#;]\s|#\w|//\s|%%?\s))*+""")
+_REMARK = re.compile(rf"""(?:{_STRING}|\S|\s(?![#;]\s|#[\w\[]|//\s|%%?\s))*+""")
 _SECTION = re.compile(r"(\[+)([^\[\]{},=]+)(\]+)")
 _SETTING = re.compile(
     r"""(?P<lead>(?:-\s+)*(?:(?:export|set|setenv|option|list|local|readonly|env|define)\s+(?=\S+[\s=]+\S))?)"""
@@ -33,12 +33,11 @@ _MARKUP = re.compile(
 )
 _ATTRIBUTE = re.compile(rf"""([\w:.-]++)(\s*=\s*)({_STRING})|[^\s/?]\S*""")
 _WORD = re.compile(rf"""(?:{_STRING})(?=[\s,;)\]}}]|$)|\S+""")
-_WRAPPED = re.compile(r"""([("']*+)(.*?)([)"',;]*)""")
 _URL = re.compile(r"([a-z][a-z0-9+.:-]{0,30}://)(?:([^/@]*)@)?([\w.:\[\]$%{},-]*)([/?].*)?")
 PUBLIC_KEY = re.compile(r"AAAA(?:[BC]3Nza|E2VjZHNh|[GI][Hn]N[rL])[A-Za-z0-9+/]+=*")
 _IN_COMMAND = re.compile(
     rf"""(?P<key>(?<![\w/.$-])(?:-{{0,2}}|\$(?=\w+ ?=))[A-Za-z_][\w.-]*+)"""
-    rf"""(?P<joint>["']?\]?(?:\s+=>?\s+|=>?(?!=)|:\s+)|(?<=[a-z])\s+(?=[^\s<>|&-]))(?P<value>{_STRING}|[^\s"'`;|&()<>]++)?"""
+    rf"""(?P<joint>["']?\]?(?:\s+=>?\s+|=>?(?!=)|:\s+)|(?<=[a-z])\s+(?=[^\s<>|&-]))(?P<value>{_STRING}|[^\s"'`;|&()<>]{{1,1024}}+)?"""
     r"""|[^\s"'`;|&()<>]++"""
 )
 
@@ -67,6 +66,8 @@ class Masker:
 
     def _comment(self, text: str, *, glued: bool = False) -> str:
         """A setting that is switched off, or prose, of which nothing is shown."""
+        if len(re.findall(r"\s[#;/%]", text)) > _DEEPEST:
+            return self._hide(text)
         if re.match(r"(?:[A-Za-z']+[,.:]? ){3}", text) or (glued and is_like_password(text)):
             return self._runs(text, lambda word: word if re.fullmatch(STAND_IN, word) else None)
         return self._settings(text)
@@ -136,9 +137,9 @@ class Masker:
             return word
         if _QUOTED.fullmatch(word):
             return self.value(word, "other", depth + 1)
-        opening, core, closing = _WRAPPED.fullmatch(word).groups()  # type: ignore[union-attr]
+        core = word.lstrip("(\"'").rstrip(")\"',;")
         if url := _URL.fullmatch(core):
-            return opening + self._url(url) + closing
+            return word.replace(core, self._url(url), 1)
         if all(is_harmless(part) for part in re.split(r"[,;|]", core)) or all(map(is_harmless, core.split(":"))):
             return word
         key, equals, value = word.partition("=")

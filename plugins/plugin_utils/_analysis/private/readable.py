@@ -10,7 +10,7 @@ from .words import is_like_password, role_of, style_of
 
 _LINE = re.compile(r"[^\s\ufeff](?:[^\r\n]*\S)?")
 _KEY = re.compile(r"""(?:^(?:- |export )?["']?|[{<]|[{,] ?")([A-Za-z_][\w.-]{1,80}+)(?=["'\s=:>,])""")
-_LONG_WORD = re.compile(r"(?<![\w+/.$%@~-])(?<!SHA256:)[\w+][\w+/-]{11,}+=*+(?![.@:]?[\w/])")
+_LONG_WORD = re.compile(r"(?<![\w+/.$%@~-])(?<!SHA256:)[\w+][\w+/-]{11,}+=*+(?![.@]?[\w/])")
 _UUID = re.compile(r"(?i)[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 
 

@@ -84,7 +84,7 @@ def align(snapshots: Sequence[Snapshot], fingerprint: Fingerprint) -> None:
     for snapshot in snapshots:
         for path in (private | differing) & snapshot.files.keys():
             file = snapshot.files[path]
-            text, shipped = versions[path].get(file.digest or file.text), file.details.shipped
+            text, shipped = versions[path].get(file.digest or file.text, ""), file.details.shipped
             if text and file.text:
                 text = text if path in private else hidden.mask_words(text)
                 shipped = masked(path, shipped, fingerprint) if shipped and path in private else shipped
