@@ -65,6 +65,7 @@ kept=$(grep -vx 'line 400' /var/log/edited.log); echo "$kept" >/var/log/edited.l
 seq 5000 >/var/log/other/numbered.log
 
 echo litter >/srv/covered/litter && mount -t tmpfs tmpfs /srv/covered
+mount --bind /srv/share /srv/share
 mount -t tmpfs tmpfs /srv/moved && echo data >/srv/moved/data
 cd /srv/www && for _ in $(seq 21); do mkdir $(printf %0200d 0) && cd -P $(printf %0200d 0); done
 cp /etc/ssh/ssh_host_ed25519_key deep

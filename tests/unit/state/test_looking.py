@@ -124,6 +124,14 @@ def test_a_services_large_data_is_neither_searched_nor_a_gap(tmp_path):
     assert file_gaps(node.judge()) == {"/var/lib/db/copy"}
 
 
+def test_busybox_finds_a_secret_in_a_large_binary_file(tmp_path):
+    node = StandIn(tmp_path, "busybox")
+    (node.root / "bin/tr").symlink_to("busybox")
+    node.begin({})
+    node.write("/tmp/store", "\0\1" * 2**20 + "postgres://app:Wren7Tulip9Oak@db/app\0")
+    assert counting(node.judge()) == {("secret.stray", "/tmp/store")}
+
+
 DAEMON = Process(pid=9, parent=1, name="web", command="web", uid=0, started=0, unit="web.service")
 WHOLE = ({"9@1": DAEMON}, {"tcp/80": ("9@1",)}, "running")
 

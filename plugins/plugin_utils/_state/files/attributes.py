@@ -116,7 +116,7 @@ def _marks(output: bytes) -> Found:
 
 
 def _raw(output: bytes) -> Found:
-    acls = defaultdict(list)
+    acls: dict[str, list[str]] = defaultdict(list)
     for name, digits, file in re.findall(rb"([\w.]+) ([0-9a-f]+) ([^\0]*)\0", output):
         path, value = name_text(file), bytes.fromhex(digits.decode())
         if name == b"flags":

@@ -95,11 +95,16 @@ def covered_changes(session: Session, header: Header, files: Mapping[str, File],
         if answer.status:
             if old:
                 found[point] = f"the mount hides files, and looking beneath it failed ({answer.failure})"
-        elif made := [path for path, file in hidden.items() if path not in old or old[path].stamp != file.stamp]:
+        elif made := [path for path, file in hidden.items() if not _is_listed(path, file, old, files)]:
             found[point] = f"the mount hides files that are new or have changed, such as {min(made)}"
         elif gone := [path for path in old if path not in hidden and path not in files]:
             found[point] = f"files are gone from beneath the mount, such as {min(gone)}"
     return found
+
+
+def _is_listed(path: str, file: File, *listings: Mapping[str, File]) -> bool:
+    """A folder that is mounted on itself, for the sake of options, hides nothing."""
+    return any(path in files and files[path].stamp == file.stamp for files in listings)
 
 
 def _is_persons(file: File) -> bool:
