@@ -118,8 +118,7 @@ def test_cleanup_undoes_the_residue_and_a_waiver_covers_the_rest(home, shared_la
     rehearsed = play("run/cleanup.yml", "-i", "hosts.yml", "--check", cwd=home)
     assert rehearsed.status == 0, rehearsed.output
     sh(shared_lab, "test -e /tmp/ca/ca.key && pgrep -fx 'sleep 7777' && ! systemctl is-active cron")
-    also = [subject for rule, subject in UNDONE if rule != "secret.stray"]
-    also = [{"__ansible_unsafe": subject} for subject in also]
+    also = [{"__ansible_unsafe": subject} for _, subject in UNDONE]
     cleaned = play("run/cleanup.yml", "-i", "hosts.yml", cwd=home, also=also)
     assert cleaned.status == 0, cleaned.output
 

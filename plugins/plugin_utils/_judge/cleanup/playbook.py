@@ -11,6 +11,7 @@ import yaml
 from ..._model.finding import Finding
 from ..._model.run import RunFolder
 from ..._model.snapshot import read_header
+from ..._model.tree import within
 from ..node import NodeVerdict
 from .choice import Choice
 from .model import Rewrite, Step, in_order, title_of
@@ -78,7 +79,10 @@ class Cleanup:
             if not finding.waived and finding not in chosen:
                 by_subject[finding.subject].append(finding)
         unasked = steps.undoing(chosen)
-        every, subjects = list(unasked), defaultdict(list)
+        every = list(unasked)
+        subjects: dict[str, list[str]] = defaultdict(list)
+        for step in unasked:
+            subjects[step.name] += (it.subject for it in chosen if within(it.subject, step.subject))
         for subject, findings in by_subject.items():
             offered = steps.undoing(findings)
             every += offered
