@@ -110,8 +110,9 @@ def test_keys_and_structure_stay(text, shown):
         (CRONTAB, "@daily pg_dump -Fc shop | gzip > /srv/shop-$(date +\\%Y\\%m\\%d).gz"),
         (
             "/etc/systemd/system/a.service",
-            "[Service]\nUser=app\nExecStart=/opt/A/run --port 80\nWantedBy=multi-user.target",
+            "[Service]\nLimitNOFILE=9\nUser=app\nExecStart=/opt/A/run --port 80\nWantedBy=multi-user.target",
         ),
+        ("/etc/ssh/sshd_config.d/a.conf", "X11Forwarding no"),
         ("/etc/ufw/user.rules", "-A ufw-user-input -p tcp --dport 22 -m conntrack --ctstate NEW,RELATED -j ACCEPT"),
     ],
 )

@@ -42,6 +42,7 @@ def test_a_readable_file_loses_credentials_and_generated_words(line):
 
 def test_a_readable_file_keeps_the_rest():
     text = (
+        "ConditionPathIsReadWrite=!/\n"
         "ProxyPass /app http://127.0.0.1:8080/ retry=0\nuwsgi_pass django;\nssl_certificate_key /etc/x7Kq81vLk02m/a;\n"
         "disk 1b4e28ba-2fa1-11d2-883f-0016d3cca427\nlib x86_64-linux-gnu\nciphers ECDHE-RSA-AES128-GCM-SHA256\n"
     )

@@ -8,7 +8,8 @@ tables:
   - .*/(?:sshd?_config(?:\.d/.*)?|\.ssh/config|\.[rs]hosts)
   - .*/pg_(?:hba|ident)\.conf
   - /etc/(?:passwd|group|subuid|subgid)-?
-  - /etc/(?:hostname|hosts(?:\.\w+)?|resolv\.conf|nsswitch\.conf|fstab|exports.*|modules|shells|(?:cron|at)\.(?:allow|deny))
+  - /etc/(?:hostname|hosts(?:\.\w+)?|resolv\.conf|nsswitch\.conf|fstab|exports.*|modules|shells)
+  - /etc/(?:services|protocols|ethertypes|rpc|(?:cron|at)\.(?:allow|deny))
   - /etc/(?:pam\.d|security|selinux|apparmor\.d|audit/rules\.d|ufw|iptables|firewalld|nftables(?:\.d)?)/.*
   - /etc/(?:sysctl\.conf|ca-certificates\.conf|nftables\.\w+|pf\.conf|sysconfig/(?:ip6?tables|nftables\.conf))
   - .*/(?:sysctl|modprobe|modules-load|tmpfiles|sysusers)\.d/.*
