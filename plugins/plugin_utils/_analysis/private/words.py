@@ -44,8 +44,10 @@ _OUTSIDE_CREDENTIALS = re.compile(
 )
 _IS_PATH = re.compile(_PATH)
 _LOWER = r"[a-z]+\d{0,3}|(?=\w{3,12}\Z)[a-z]+\d{1,2}[a-z]+(?:\d{1,2}[a-z]?\d?)?"
-_CAPITALS = r"[A-Z]+\d{0,3}|(?:[a-z]+|[A-Z]{0,5}(?:[A-Z][a-z]+))"
+_CAPITALS = (
+    r"[A-Z]+\d{0,3}|(?:[a-z]+|[A-Z]{0,5}(?:[A-Z][a-z]+))"
     r"(?:[A-Z]{1,5}[a-z]{2,}|I[dfnsp]|O[fnr]|A[st]|Up|[TND]o|By|Db)*[A-Z]{0,5}\d?"
+)
 _SHOUTING = r"(?:[A-Z][a-z]{3,})+[A-Z]{6,10}|[A-Z]\d\d(?:[A-Z][a-z]{2,})+"  # LimitNOFILE, X11Forwarding
 _NAME_PART = re.compile(rf"{_LOWER}|{_CAPITALS}|{_SHOUTING}|{_NUMBER}|\d[a-z]{{1,4}}|")
 _UNSPEAKABLE = re.compile(r"[b-df-hj-np-tv-xz]{7}|[a-z]{26}")
