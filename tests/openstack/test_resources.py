@@ -139,7 +139,7 @@ def test_nova_takes_a_server_that_boots_from_a_volume(cloud, tmp_path):
     service = identity.create_service(type="volumev3", name="volumes")
     identity.create_endpoint(service_id=service.id, interface="public", url="http://127.0.0.1:8776", region_id="here")
     try:
-        failed = pytest.raises(HarnessError, match=r"The server of node1 failed: .*[Bb]lock [Dd]evice")
+        failed = pytest.raises(HarnessError, match=r"The server of node1 failed: .*127.0.0.1:8776")
         with failed, unbooted_lab(cloud.settings(tmp_path, flavors=["diskless"]), tmp_path):
             pass
     finally:

@@ -49,8 +49,8 @@ class OpenStack:
         return path
 
     def settings(self, folder, **changes):
-        """A value for `aftermath_openstack` with which ssh connects to nothing."""
-        return {
+        """A value for `aftermath_openstack` with which ssh connects to nothing. None takes a key out."""
+        settings = {
             "cloud": "test",
             "clouds_file": str(self.write_clouds(folder / "clouds.yaml")),
             "images": {"debian12": {"glance": "Debian 12", "user": "debian"}},
@@ -58,6 +58,7 @@ class OpenStack:
             "controller": "198.51.100.7",
             "ssh_args": ["-o", "ProxyCommand=false"],
         } | changes
+        return {key: value for key, value in settings.items() if value is not None}
 
     def drive(self, server, name):
         """A file of the config drive that Nova made for a server."""

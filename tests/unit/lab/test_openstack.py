@@ -68,7 +68,7 @@ def test_the_example_inventory_is_valid(folder):
 )
 def test_bad_settings_are_refused(folder, changes, complaint):
     with pytest.raises(InputError, match=complaint) as caught:
-        read(SETTINGS | changes, folder)
+        read({key: value for key, value in (SETTINGS | changes).items() if value is not None}, folder)
     assert PASSWORD not in str(caught.value)
 
 
