@@ -17,7 +17,9 @@ def test_a_verify_that_is_cut_short_frees_its_host_and_does_not_count_as_passed(
         site.sh("b", "rm /etc/group")
         process = site.verify_until_gate("b")["b"]
         process.send_signal(number)
-        process.wait()
+        if number == signal.SIGINT:  # Ansible waits for its worker, which may notice only at the check's next command
+            (tmp_path / "b").unlink()
+        process.wait(timeout=300)
         retried = site.play("baseline", "--check")
         assert (failed_in_recap(retried), "(unfinished)" in retried.output) == ({"b"}, True), retried.output
         played = site.play("verify")

@@ -14,10 +14,11 @@ EXAMPLE = ("-i", CHECKOUT / "inventories/inventory")
         ({"confirm": True}, [], "name exactly these hosts"),
         ({"confirm": "web02", "inventory": {"nodes": {"node1": "web02"}}}, [], "did you mean 'web01'"),
         ({"confirm": "web01"}, ["-c", "local"], "has the connection local"),
+        ({"confirm": "web01"}, ["-e", "ansible_private_key=text"], "Cannot use the ansible_private_key of web01"),
         ({"confirm": "web01", "task": "disk"}, [], "an empty disk"),
         ({"confirm": "web01", "policy": "policy.yml"}, [], "cannot fork"),
     ],
-    ids=["unconfirmed", "blanket", "unknown host", "local", "disk", "rehearsal"],
+    ids=["unconfirmed", "blanket", "unknown host", "local", "key without agent", "disk", "rehearsal"],
 )
 def test_what_cannot_be_done_is_refused_before_it_starts(tmp_path, variables, options, message):
     files = {"disk/task.yml": "{instruction: Grow., nodes: {node1: {disks: 1}}}", "policy.yml": "opaque: rehearse"}

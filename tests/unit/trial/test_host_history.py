@@ -5,6 +5,7 @@ import subprocess
 import sys
 
 import pytest
+import yaml
 from ansible_collections.aftermath.lab.plugins.plugin_utils._judge.verdict import judge
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model.errors import InputError
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model.finding import Gap
@@ -19,6 +20,8 @@ from ansible_collections.aftermath.lab.plugins.plugin_utils._trial.hosts.machine
 from ansible_collections.aftermath.lab.plugins.plugin_utils._trial.hosts.verify import keep_verdict
 from ansible_collections.aftermath.lab.plugins.plugin_utils._trial.play import Play
 from ansible_collections.aftermath.lab.plugins.plugin_utils._trial.verdict import write_result
+from molecule.constants import DEFAULT_CONFIG
+from molecule.util import merge_dicts
 from support.playbook import CHECKOUT, write_files
 
 STORED = RunFolder(CHECKOUT / "tests/stored/format-1-hosts")
@@ -185,6 +188,21 @@ def test_the_machine_that_counts_is_the_one_that_failed(site):
     site.verify({"db": SILENT})
     assert list(site.baseline(rebuilt("2"))) == ["db"]
     assert site.baseline(rebuilt("3")) == {}
+
+
+def test_an_instance_that_molecule_made_anew_is_not_left_with_the_baseline_of_the_last(site, monkeypatch):
+    config = merge_dicts(DEFAULT_CONFIG, {})
+    files = {"molecule.yml": yaml.safe_dump(config), "verify.yml": "- import_playbook: aftermath.lab.verify"}
+    write_files(site.home, files | {"state.yml": "run_uuid: one"})
+    places = {"SCENARIO_DIRECTORY": "", "EPHEMERAL_DIRECTORY": "", "FILE": "molecule.yml", "STATE_FILE": "state.yml"}
+    for name, place in places.items():
+        monkeypatch.setenv(f"MOLECULE_{name}", str(site.home / place))
+    monkeypatch.setenv("MOLECULE_SCENARIO_NAME", "default")
+    clone = stored("db", "baseline", boot_id="another")
+    assert list(site.baseline({"web": SILENT, "db": clone})) == ["web"]
+    assert site.baseline({"web": WEB, "db": clone}) == {}
+    assert site.verify({"db": HARMED}) == {"db"}
+    assert list(site.baseline({"db": clone})) == ["db"]
 
 
 def guest(machine_id="1", uuid="1", boot="1"):
