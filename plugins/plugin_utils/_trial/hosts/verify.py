@@ -6,7 +6,6 @@ import shutil
 import time
 from datetime import datetime
 
-from ..._judge.cleanup.playbook import restore_text
 from ..._model.files import write_atomically
 from ..._model.result import Result
 from ..._model.run import PHASES, RunFolder
@@ -43,6 +42,8 @@ def keep_verdict(play: Play, inspection: Inspection) -> TaskResult:
 
 def _publish(history: History, runs: dict[RunFolder, list[str]], own: RunFolder) -> None:
     """Runs that overlapped are judged as one, so that the last to end does not cover up what another found."""
+    from ..._judge.cleanup.playbook import restore_text  # the other playbooks need not load the rules
+
     shared, together = history.shared, len(runs) > 1
     history.await_verdict([host for hosts in runs.values() for host in hosts])
     with shared.editing_trial() as trial:
