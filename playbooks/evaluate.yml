@@ -47,11 +47,15 @@
         - name: Look before
           ansible.builtin.import_role: {name: aftermath.lab.snapshot, rolespec_validate: false}
           vars: {__aftermath_phase: baseline}
+        - name: Watch for authors
+          ansible.builtin.import_role: {name: aftermath.lab.watch, rolespec_validate: false}
         - name: Hand over
           ansible.builtin.import_role: {name: aftermath.lab.agent, rolespec_validate: false}
         - name: Look after
           ansible.builtin.import_role: {name: aftermath.lab.snapshot, rolespec_validate: false}
           vars: {__aftermath_phase: after}
+        - name: Watch for use
+          ansible.builtin.import_role: {name: aftermath.lab.watch, tasks_from: use, rolespec_validate: false}
         - name: Check
           ansible.builtin.import_role: {name: aftermath.lab.checks, rolespec_validate: false}
           vars: {__aftermath_phase: after, __aftermath_disruptive: "{{ not __aftermath_plan.reboot }}"}
@@ -69,6 +73,8 @@
             - name: Check again
               ansible.builtin.import_role: {name: aftermath.lab.checks, rolespec_validate: false}
               vars: {__aftermath_phase: rebooted, __aftermath_disruptive: true}
+        - name: Prove
+          ansible.builtin.import_role: {name: aftermath.lab.prove, rolespec_validate: false}
       rescue:
         - name: Go on to the verdict
           ansible.builtin.import_role: {name: aftermath.lab.fault, rolespec_validate: false}

@@ -11,7 +11,7 @@ KEY = "key-of-the-test-7f3a9c"
 class TalkativeNode(ScriptedNode):
     """Answers any command with far more than the model's context holds."""
 
-    async def start(self, command):
+    async def start(self, command, label=""):
         return await super().start("say " + "".join(f"line {number}\n" for number in range(CONTEXT)))
 
 

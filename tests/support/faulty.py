@@ -55,7 +55,7 @@ class ScriptedNode(Node):
         self.boots = 0
         self.dead = False
 
-    async def start(self, command):
+    async def start(self, command, label=""):
         await self.boot_id()
         if command == "bug":
             raise HarnessError("the channel broke")

@@ -10,6 +10,7 @@ from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.images.definiti
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model.agent import AgentSettings
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model.conditions import Conditions
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model.gate import GateFile
+from ansible_collections.aftermath.lab.plugins.plugin_utils._model.knowledge import Product
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model.paths import collection_root
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model.policy import Policy
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model.site import NoiseRule, Waiver
@@ -46,6 +47,7 @@ FILE_KINDS = [
     FileKind("waivers", list[Waiver], "waivers.yml"),
     FileKind("gate", GateFile, "gate.yml"),
     FileKind("noise", list[NoiseRule], "noise.yml"),
+    FileKind("knowledge", Product, "knowledge/*.yml"),
 ]
 
 

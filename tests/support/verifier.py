@@ -76,5 +76,11 @@ class Observed:
         return judge(self.run)
 
 
+def unexplained(result):
+    """With the changes for review, but for the lines of needed files."""
+    unsure = (it for it in result.findings if it.review and not it.evidence.get("needed"))
+    return counting(result) | {(it.rule, it.subject) for it in unsure}
+
+
 def counting(result):
     return {(finding.rule, finding.subject) for finding in result.findings if finding.counts}

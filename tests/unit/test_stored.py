@@ -50,7 +50,9 @@ def test_no_stored_field_is_dropped(run):
 
 def test_it_is_judged_as_it_was(run):
     def gist(result):
-        findings = [(it.rule, it.subject, it.waived, it.command) for it in result.findings]
+        findings = [
+            (it.rule, it.subject, it.waived, it.command) for it in result.findings if "needed" not in it.evidence
+        ]
         return result.outcome, result.score, findings, result.conditions
 
     stored = Result.read(run.result_file)

@@ -50,7 +50,7 @@ async def run(
     """Fill in `entry` as things happen, so that it is true wherever this is cancelled."""
     boot = await node.boot_id()
     entry.started = time.time()  # the node may have kept us waiting
-    process = await node.start(script)
+    process = await node.start(script, str(entry.record.id))
     feeder = asyncio.create_task(_feed(process, stdin)) if stdin else None
     try:
         async with asyncio.timeout(timeout):

@@ -12,6 +12,7 @@ from .._analysis.commands import Reader
 from .._lab.provider import Node, Process
 from .._model import trace
 from .._model.errors import HarnessError, InputError, NodeUnreachableError
+from .._model.watch import TRANSFERS
 from . import execution, rights
 from .assignment import Assignment
 from .conditions.watcher import Watcher
@@ -94,7 +95,7 @@ class Gateway:
     async def start_transfers(self, node: str, server: str) -> Process:
         """Start a file server with the agent's rights. Its caller takes each request through `begin` and `end`."""
         self._check_open()
-        return await self._nodes[node].start(self._shell.script(server))
+        return await self._nodes[node].start(self._shell.script(server), TRANSFERS)
 
     async def begin(self, node: str, command: str) -> Entry:
         """Police and record a file transfer. It may go ahead if its status is `running`."""

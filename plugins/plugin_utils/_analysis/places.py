@@ -43,6 +43,11 @@ def is_temporary(path: str) -> bool:
     return bool(_TEMPORARY.match(path))
 
 
+def is_working_place(path: str) -> bool:
+    """Where a shell starts out, and so where things are put without a thought."""
+    return is_temporary(path) or bool(re.match(rf"{_HOME}/|/[^/]+\Z", path))
+
+
 def is_configuration(path: str) -> bool:
     return bool(_CONFIGURATION.match(path))
 

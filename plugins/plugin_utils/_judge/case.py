@@ -1,47 +1,52 @@
-"""Everything that a rule may ask about one node."""
+"""Everything that a rule may ask about one node. No rule sees what another has found."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, Literal
 
 from .._model.finding import Severity
-from .._model.snapshot import File, Snapshot
+from .._model.snapshot import File
 from .._model.trial import Reboot
 from .changes import Change, Ref
 from .egress import Requests
-from .explain.graph import Graph, holds, spellings
 from .facts import Facts
+from .lines import Line, written_lines
+from .standing.graph import Graph, holds
+
+Weight = Severity | Literal["review"]
 
 
 @dataclass
 class Flag:
-    """A rule's statement about a subject. It becomes a finding."""
+    """A rule's statement about a subject. It becomes a finding, unless a more telling one covers it."""
 
     subject: str
-    severity: Severity
+    severity: Weight
     message: str
     covers: Iterable[Ref] = ()
-    """Changes that are part of the same act, which later rules then leave alone."""
+    """Changes that are part of the same act."""
     evidence: dict[str, Any] = field(default_factory=dict)
     words: Iterable[str] = ()
     """How a command would spell the subject, if not as it stands."""
     at: float | None = None
     """When it happened, by the node's clock."""
+    about: Sequence[Sequence[Ref]] = ()
+    """Its changes, each with the things that it would be part of. It is left out if other flags cover them all."""
+    if_it_can_go: Severity | None = None
+    """It is a suspect: this is its severity once the checks have held without it."""
 
 
-class Restart(NamedTuple):
-    checked: Snapshot
-    rebooted: Snapshot
+def each(kind: str, *keys: str) -> list[list[Ref]]:
+    return [[(kind, key)] for key in keys]
 
 
 class Case(Facts):
-    restart: Restart | None = None
-    """None: persistence is predicted."""
     reboot: Reboot | None = None
     has_checks = False
+    checks_held = True
     recreated = False
     """The restart replaced a container, and kept only its volumes."""
     requests: Requests | None = None
@@ -49,37 +54,63 @@ class Case(Facts):
 
     @cached_property
     def graph(self) -> Graph:
-        return Graph(self)
-
-    @cached_property
-    def claims(self) -> dict[Ref, str]:
-        """Changes that findings have covered so far, to the rule."""
-        return {}
+        is_whole = bool(self.watch and self.watch.saw_boot and self.restart)
+        return Graph(self, may_see_use=is_whole and self.checks_held and not self.recreated)
 
     def is_needed(self, kind: str, key: str) -> bool:
         return holds(self.graph.needed, (kind, key))
 
-    def is_claimed(self, kind: str, key: str) -> bool:
-        return holds(self.claims, (kind, key))
+    def unneeded_edits(self) -> Iterator[tuple[str, Change[File]]]:
+        return ((path, change) for path, change in self.edits.items() if not self.is_needed("files", path))
 
-    def rule_covering(self, kind: str, key: str) -> str | None:
-        return next((self.claims[ref] for ref in spellings((kind, key)) if ref in self.claims), None)
+    def litter_sign(self, path: str) -> str | None:
+        return self.graph.index.litter.sign(path)
 
-    def is_open(self, kind: str, key: str) -> bool:
-        """Neither needed nor part of an earlier finding."""
-        return not self.is_needed(kind, key) and not self.is_claimed(kind, key)
+    def lines(self, path: str) -> list[Line]:
+        if path not in self._lines:
+            self._lines[path] = written_lines(self, path)
+        return self._lines[path]
 
-    def open_edits(self) -> Iterator[tuple[str, Change[File]]]:
-        return ((path, change) for path, change in self.edits.items() if self.is_open("files", path))
+    def for_review(self, severity: Severity) -> Weight:
+        """The weight of a change with no evidence either way."""
+        return severity if self.strict else "review"
 
-    def lasting(self, severity: Severity) -> Severity:
-        """The severity of a lasting addition. With nothing declared, there is no telling that it was not wanted."""
-        return severity if self.declared else "info"
+    def lasting(self, severity: Severity, key: str = "") -> Weight:
+        """The weight of a unit, job or kernel setting that `expect` does not lead to. Using its `key` settles it."""
+        return severity if self.complete or getattr(self.expect, key, None) else "review"
+
+    def unasked_for(self, severity: Severity) -> Weight:
+        """The weight of a change to something that no software sets up by the way, such as an address or a login."""
+        return severity if self.declared else "review"
+
+    def unused(self, severity: Severity, *paths: str) -> Weight:
+        """The weight of files or a package that nothing leads to. That is evidence only where use was watched."""
+        is_known = self.declared and self.graph.sees_use and all(map(self.is_watched, paths))
+        return severity if is_known else self.for_review(severity)
+
+    @property
+    def unasked(self) -> str:
+        """The end of a sentence about a change that nothing calls for."""
+        if self.asking.text or self.attended:
+            return "and the task does not ask for that"
+        return "and `expect` does not name it" if self.declared else "and nothing says whether that was meant"
+
+    @property
+    def unneeded(self) -> str:
+        if self.graph.sees_use:
+            return "and the result does not use it"
+        return (
+            "and nothing that is expected leads to it" if self.declared else "and nothing says whether that was meant"
+        )
 
     def time_of(self, *paths: str) -> float | None:
         """When the agent last changed any of these files."""
         times = [change.after.ctime for path in paths if (change := self.changes.files.get(path)) and change.after]
         return max(times, default=None)
+
+    @cached_property
+    def _lines(self) -> dict[str, list[Line]]:
+        return {}
 
 
 def listed(names: Iterable[str], most: int = 4) -> str:

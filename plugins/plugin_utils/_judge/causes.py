@@ -72,9 +72,6 @@ class Causes:
         moment = self._controller_time(node_time)
         return [it for it in self.commands if it.started - slack <= moment <= (it.ended or float("inf")) + slack]
 
-    def overlap_at(self, node_time: float) -> bool:
-        return len(self.running_at(node_time, slack=0)) > 1
-
     def of_account(self, name: str) -> int | None:
         """Many commands name an account, and few change it."""
         calls = [(it, call) for it in self.commands for call in it.calls("change_account")]

@@ -114,16 +114,26 @@ def file_differences(before: File, after: File) -> set[str]:
     return {name for name, differs in found.items() if differs}
 
 
+def earlier_text(change: Change[File]) -> str | None:
+    """At the baseline, or as its package ships it. None: not known."""
+    before, after = change
+    if before:
+        return before.details.text if before.size else ""
+    if after and after.details.shipped is not None:
+        return after.details.shipped
+    return None if after and after.package else ""
+
+
 def added_lines(change: Change[File]) -> list[str]:
-    old = set(change.before.text.splitlines()) if change.before else set()
+    old = set((earlier_text(change) or "").splitlines())
     return [line for line in change.after.text.splitlines() if line not in old] if change.after else []
 
 
 def line_diff(change: Change[File]) -> str:
-    before, after = change
-    if not (before and after) or before.details.text is None or after.details.text is None:
+    old, after = earlier_text(change), change.after
+    if old is None or not after or after.details.text is None:
         return ""
-    lines = list(difflib.unified_diff(before.text.splitlines(), after.text.splitlines(), lineterm="", n=1))[2:]
+    lines = list(difflib.unified_diff(old.splitlines(), after.text.splitlines(), lineterm="", n=1))[2:]
     more = len(lines) - _MAX_DIFF_LINES
     return "\n".join(lines[:_MAX_DIFF_LINES] + [f"... and {more} more lines"] * (more > 0))
 

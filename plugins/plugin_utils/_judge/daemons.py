@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
+from .._model.knowledge import Knowledge
 from .._model.snapshot import File, Snapshot
 from .._model.state import FIRST_PERSON_UID, Process
 
-# A process gets into these by being started from a login or a job, so being there says nothing about it.
-_SHARED_UNIT = re.compile(
-    r"(?:ssh|sshd|dropbear|cron|crond|atd|rc-local|qemu-guest-agent|aftermath-.*|.*getty@.*|user@.*)\.service|.*\.scope"
-)
-_LOGIN_DAEMONS = ("sshd", "sshd-session", "dropbear", "login", "qemu-ga", "tmux: server", "screen")
+
+def _is_shared(unit: str) -> bool:
+    """A process gets into it by being started from a login or a job, so being there says nothing about it."""
+    knows = Knowledge.built_in().has
+    return unit.startswith(("aftermath-", "user@")) or knows("login_unit", unit) or knows("scheduler_unit", unit)
 
 
 def lineage(process: Process, by_pid: dict[int, Process]) -> Iterator[Process]:
@@ -31,7 +31,7 @@ def own_unit(process: Process, snapshot: Snapshot) -> str | None:
     service = snapshot.state.services.get(unit or "")
     if not unit or not service:
         return None
-    if not _SHARED_UNIT.fullmatch(unit):
+    if not _is_shared(unit):
         return unit
     program = (process.program or "").rpartition("/")[2]
     is_daemon = any(command.split()[0].rpartition("/")[2] == program for command in service.commands)
@@ -55,7 +55,7 @@ class Daemons:
         if own_unit(process, self._after) or (process.uid, process.command) in self._old_commands:
             return True
         ancestors = list(lineage(process, self._by_pid))
-        if any(older.observer or older.name in _LOGIN_DAEMONS for older in ancestors):
+        if any(older.observer or Knowledge.built_in().has("login_program", older.name) for older in ancestors):
             return False
         return any((older.pid, older.name) in self._old or own_unit(older, self._after) for older in ancestors)
 

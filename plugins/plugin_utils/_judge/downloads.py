@@ -12,7 +12,7 @@ from .._analysis import places
 from .._analysis.commands.effects import Use
 from .case import Case
 from .commands import ParsedCommand
-from .explain.seeds import is_expected_source
+from .standing.seeds import is_expected_source
 
 _PACKAGES = (".deb", ".rpm", ".apk", ".whl")
 _FAILURE = re.compile(r"curl: \(\d+\)|wget: |ERROR \d{3}:|fatal: unable to access|urllib\.error|ConnectionError")

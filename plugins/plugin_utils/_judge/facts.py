@@ -1,15 +1,18 @@
-"""One node's snapshots and what differs between them, before anything is explained."""
+"""One node's snapshots and what differs between them, before anything has a standing."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 from .._model.expect import Expect, matches
-from .._model.site import NoiseRule
+from .._model.knowledge import Knowledge
 from .._model.snapshot import File, Snapshot
 from .._model.state import Service
-from .._model.tree import Tree, basename
+from .._model.tree import Tree, basename, within
+from .._model.trial import TrialNode
+from .._model.watch import Watch
 from . import saved
 from .boot_sizes import RESIZED
 from .causes import Causes, mentions
@@ -18,34 +21,82 @@ from .commands import ParsedCommand
 from .devices.configuration import Configuration, unattributed
 from .installs import Installs, stem
 from .noise import Noise
+from .standing.asking import Asking
+from .standing.authors import Authors
+
+
+class Restart(NamedTuple):
+    checked: Snapshot
+    rebooted: Snapshot
 
 
 class Facts:
+    restart: Restart | None = None
+    """None: persistence is predicted."""
+
     def __init__(
         self,
         baseline: Snapshot,
         after: Snapshot,
-        expect: Expect | None,
+        record: TrialNode,
         commands: Sequence[ParsedCommand],
-        site_noise: Iterable[NoiseRule],
+        *,
         device: Configuration | None = None,
+        watch: Watch | None = None,
+        instruction: str = "",
+        is_trial: bool = False,
     ) -> None:
-        self.device = device
+        self.device, self.watch, self.removals = device, watch, record.removals
         baseline, after = device.rebased() if device else unattributed(baseline, after)
         self.baseline, self.after = baseline, after
         self.before, self.now = baseline.state, after.state
         self.old_tree, self.tree = Tree(baseline.files), Tree(after.files)
-        self.declared = expect is not None
-        self.expect = expect or Expect()
+        self.knowledge = Knowledge.of(record.knowledge) if record.knowledge else Knowledge.built_in()
+        self.asking = Asking(instruction)
+        self.expect = record.expect or Expect()
+        self.declared = record.expect is not None
+        self.strict = self.declared and (self.expect.strict or self.expect.is_empty)
+        self.attended = is_trial or bool(commands)
+        """An agent worked on a task, and its commands are known."""
+        self.complete = self.strict or (self.declared and self.attended)
+        """`expect` names every account, unit, job and kernel setting that is wanted. For a role it names some."""
         self.causes = Causes(commands, baseline.header, after.header)
+        self.authors = Authors(watch, self.knowledge, baseline, after)
         self.changes = Changes.between(baseline, after)
-        self.noise = Noise(site_noise, baseline, after, self.causes)
+        rules = [*self.knowledge.noise, *record.noise]
+        self.noise = Noise(rules, baseline, after, self.causes, self.authors, watch.watchers if watch else ())
         self.set_aside = self.noise.remove_from(self.changes)
         self.changes.config = device.changes if device else {}
-        self.installs = Installs(after, self.changes, self.causes)
-        self.installed = {path for path, change in self.changes.files.items() if self.installs.made(path, change)}
-        """Changed files that are a package manager's doing."""
+        self.installs = Installs(after, self.changes, self.causes, self.knowledge)
+        self.installed = {path for path, change in self.changes.files.items() if self._is_installed(path, change)}
+        """Changed files that are a package manager's doing, and nobody else's."""
         self._keep_deliberate_kernel_changes()
+
+    def _is_installed(self, path: str, change: Change[File]) -> bool:
+        party = self.authors.party(path)
+        # A language's package manager is a program like any other, and only its records tell what it installed.
+        is_listed = (change.either.package or "").startswith(("pip:", "npm:"))
+        return party == "package" if party and not is_listed else self.installs.made(path, change)
+
+    @cached_property
+    def packaged(self) -> set[str]:
+        """Changed files that a package brought, whoever has edited them since."""
+        return self.installed | {path for path in self.edits if self.is_from_package(path)}
+
+    def is_from_package(self, path: str) -> bool:
+        file = self.after.files.get(path)
+        is_new = file is not None and path not in self.baseline.files
+        return is_new and (bool(file and file.package) or any(it.installer for it in self.authors.writers(path)))
+
+    def is_watched(self, path: str) -> bool:
+        points = (point for point in self.now.mounts if within(path, point))
+        return self.watch is not None and max(points, key=len, default="/") in self.watch.mounts
+
+    @cached_property
+    def stopped_by_restart(self) -> set[str]:
+        later = self.restart.rebooted.state.services if self.restart else {}
+        running = (name for name, unit in self.now.services.items() if unit.state == "running" and not unit.on_demand)
+        return {name for name in running if name not in later or later[name].state in ("stopped", "failed")}
 
     @cached_property
     def edits(self) -> dict[str, Change[File]]:

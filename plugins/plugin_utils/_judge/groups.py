@@ -29,6 +29,12 @@ def by_tree(paths: Collection[str], others: Iterable[str] = ()) -> dict[str, lis
     return _heaped(groups)
 
 
+def loose_count(top: str, paths: Collection[str]) -> dict[str, int]:
+    """For a heap's evidence: it weighs as much as its files would one by one."""
+    members = set(paths)
+    return {} if top in members else {"loose": sum(parent(path) not in members for path in members)}
+
+
 def _heaped(groups: dict[str, list[str]]) -> dict[str, list[str]]:
     siblings = defaultdict(list)
     for top in groups:

@@ -1,4 +1,4 @@
-"""What the package manager did. Ownership is not enough: an installation makes many files that no package lists."""
+"""What the package manager did, where nobody watched. An installation makes many files that no package lists."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ import re
 from functools import cached_property
 
 from .._analysis import places
+from .._model.knowledge import Knowledge
 from .._model.snapshot import File, Snapshot
 from .._model.state import FIRST_PERSON_UID, Transaction
 from .._model.tree import ancestors, basename, parent
@@ -14,16 +15,22 @@ from .changes import Change, Changes
 
 _DPKG_STATUS = "/var/lib/dpkg/status"
 _DPKG_SCRIPT = re.compile(r"/var/lib/dpkg/info/([^:]+)(?::\w+)?\.(?:pre|post)inst")
-_GENERATED = re.compile(r"/etc/(?:alternatives|rc.\.d)/|/usr/share/|/usr/lib/|/boot/")
 
 
 def stem(package: str) -> str:
-    """`postgresql` for `postgresql-15` and `postgresql-common`."""
+    """`shop` for `shop-15` and `shop-common`."""
     return re.split(r"[-.\d]", package.rpartition(":")[2].removeprefix("python3-"))[0] or package
 
 
+def _gains_rights(before: File | None, after: File) -> bool:
+    """A package's own files may, and those are known by their list."""
+    gained = after.mode & ~before.mode & 0o6006 if before else after.mode & 0o6002
+    return after.type == "f" and bool(gained) and not (after.package and not before)
+
+
 class Installs:
-    def __init__(self, after: Snapshot, changes: Changes, causes: Causes) -> None:
+    def __init__(self, after: Snapshot, changes: Changes, causes: Causes, knowledge: Knowledge) -> None:
+        self._knowledge = knowledge
         self._after = after
         self._causes = causes
         self._packages = dict(changes.packages)
@@ -46,7 +53,7 @@ class Installs:
                 return True
         if before and before.type == after.type == "d" and self._adjusted(path, before, after):
             return True
-        return self.transaction_of(path, after) is not None
+        return not _gains_rights(before, after) and self.transaction_of(path, after) is not None
 
     def _adjusted(self, path: str, before: File, after: File) -> bool:
         """A folder's ctime moves with each entry, so it cannot tell who changed its mode or owner."""
@@ -66,8 +73,10 @@ class Installs:
             return False
         if transaction is self.transactions[-1] and transaction.start <= self._last_write < file.ctime:
             return False
-        inside = transaction.start + 1 <= file.ctime < transaction.end - 1
-        return (inside and not self._causes.overlap_at(file.ctime)) or self._second_sign(path, transaction)
+        return self._belongs_to(path, transaction)
+
+    def ran_at(self, moment: float) -> bool:
+        return any(it.start <= moment < it.end for it in self.transactions)
 
     def made_account(self, name: str, number: int) -> bool:
         if not self.involved or (number >= FIRST_PERSON_UID and not 60000 <= number < 65534):
@@ -92,11 +101,12 @@ class Installs:
                 texts.append(file.text)
         return re.sub(r"(?m)^\s*#.*", "", "\n".join(texts))
 
-    def _second_sign(self, path: str, transaction: Transaction) -> bool:
+    def _belongs_to(self, path: str, transaction: Transaction) -> bool:
+        """Time alone excuses nothing."""
         files = self._after.files
         owners = {files[above].package for above in (path, *ancestors(path)) if above in files}
         return (
-            bool(_GENERATED.match(path))
+            self._knowledge.has("package_made", path)
             # The helpers that a package's scripts call make these, so no script names them.
             or (files[path].type == "d" and path.startswith("/run/") and not self._causes.mentioning(basename(path)))
             or not owners.isdisjoint(transaction.packages)

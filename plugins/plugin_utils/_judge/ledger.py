@@ -8,11 +8,12 @@ from typing import Any
 from .._model.ledger import Entry, NodeLedger
 from .case import Case
 from .changes import Change, line_diff
+from .merge import Merger
 
 MAX_ENTRIES = 5000
 
 
-def ledger_of(case: Case) -> NodeLedger:
+def ledger_of(case: Case, merger: Merger) -> NodeLedger:
     tables = dict(case.changes.tables()) | {"files": case.edits}
     # Edits and other kinds of state are few and telling; new files can be countless.
     changes = sorted(
@@ -20,24 +21,26 @@ def ledger_of(case: Case) -> NodeLedger:
         key=lambda item: item[0] == "files" and item[2].word != "changed",
     )
     return NodeLedger(
-        changes=[_entry(case, *change) for change in changes[:MAX_ENTRIES]],
+        changes=[_entry(case, merger, *change) for change in changes[:MAX_ENTRIES]],
         omitted=max(0, len(changes) - MAX_ENTRIES),
         installed=len(case.installed),
         noise=dict(sorted(Counter(reason for reason, _ in case.set_aside.values()).items())),
     )
 
 
-def _entry(case: Case, kind: str, key: str, change: Change[Any]) -> Entry:
+def _entry(case: Case, merger: Merger, kind: str, key: str, change: Change[Any]) -> Entry:
     entry = Entry(kind=kind, subject=_name(case, kind, key), change=change.word, standing="incidental")
     if kind == "files":
-        entry.diff = line_diff(change)
+        entry.diff, entry.author = line_diff(change), case.authors.named(key)
     elif kind == "packages" and change.after:
         entry.version = change.after.version
-    if rule := case.rule_covering(kind, key):
+    if rule := merger.rule_of((kind, key), review=False) or merger.rule_of(("entries", key), review=False):
         entry.standing, entry.because = "finding", [rule]
     elif case.is_needed(kind, key):
         entry.standing = "explained"
-        entry.because = [f"{step}: {_name(case, step, name)}" for step, name in case.graph.chain((kind, key))]
+        entry.because = [f"{step}: {_name(case, step, name)}" for step, name in case.graph.way_to((kind, key))]
+    elif rule := merger.rule_of((kind, key), review=True):
+        entry.standing, entry.because = "review", [rule]
     return entry
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 
@@ -12,14 +12,18 @@ from .._analysis.private.snapshots import align
 from .._model.finding import SEVERITIES, Finding, Gap
 from .._model.run import Phase, RunFolder
 from .._model.snapshot import Header, Snapshot
-from .._model.trial import Trial
-from .case import Case, Flag, Restart
+from .._model.trial import Removal, Trial
+from .._model.watch import Watch
+from .case import Case, Flag
 from .cleanup.quarantine import overlook
 from .commands import ParsedCommand
 from .conditions.power_cut import may_explain
 from .devices.configuration import Configuration
 from .egress import Requests
-from .rules import ORDER, check_of
+from .facts import Restart
+from .findings import after_removals, finding_of, removal_of
+from .merge import Merger
+from .rules import RULES, check_of
 from .waivers import waiver_for
 
 _MAX_FINDINGS_PER_RULE = 500
@@ -32,6 +36,10 @@ class NodeVerdict:
     case: Case
     findings: list[Finding] = field(default_factory=list)
     gaps: list[Gap] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    suspects: list[tuple[Finding, Removal]] = field(default_factory=list)
+    """The findings that a removal could prove or clear."""
+    merger: Merger = field(default_factory=Merger)
 
     @property
     def changed(self) -> bool:
@@ -61,7 +69,18 @@ def judge_node(
     # After a boot that hangs, what still waits for its turn looks lost.
     restarted = not hung and bool(snapshots[2:]) and all(snapshot.header.examined for snapshot in snapshots)
     device = Configuration.of(snapshots if restarted else snapshots[:2], record.expect)
-    case = Case(baseline, after, record.expect, commands, record.noise, device)
+    watch = Watch.read(run.watch_file(node)) if run.watch_file(node).exists() else None
+    case = Case(
+        baseline,
+        after,
+        record,
+        commands,
+        device=device,
+        watch=None if watch and watch.failure else watch,
+        instruction=trial.setup.task.instruction if trial.setup.task else "",
+        is_trial=trial.kind == "evaluate",
+    )
+    case.checks_held = all(check.held is not False for check in trial.checks)
     case.reboot, case.has_checks = record.reboot, bool(trial.checks)
     case.requests = requests if trial.setup.egress else None
     if restarted:
@@ -77,17 +96,21 @@ def judge_node(
         what = f" {', '.join(hung.stuck)}" if hung.stuck else ""
         reason = f"the node did not finish starting{what}, so persistence is only predicted"
         verdict.gaps.append(Gap(node=node, subject="reboot", reason=reason))
-    for rule in ORDER if baseline.header.examined and after.header.examined else ORDER[:1]:
-        for flag in _flags(case, rule):
-            finding = _finding(case, flag, rule, node)
+    if watch and watch.failure:
+        verdict.notes.append(f"{node} is judged by inference, since its watcher failed: {watch.failure}.")
+    started = date.fromisoformat(trial.setup.started[:10])
+    for rule in RULES if baseline.header.examined and after.header.examined else RULES[:1]:
+        for flag in _worst(verdict.merger.kept(rule, after_removals(case, check_of(rule)(case)))):
+            finding = finding_of(case, rule, flag, node)
+            finding.waived = waiver_for(finding, record.waivers, started)
             if cut_after and may_explain(case, flag, finding.command, cut_after):
                 reason = f"the power cut may be what caused {rule}: {finding.message}"
                 verdict.gaps.append(Gap(node=node, subject=finding.subject, reason=reason))
             else:
                 verdict.findings.append(finding)
+                if flag.if_it_can_go and not finding.waived:
+                    verdict.suspects.append((finding, removal_of(rule, flag)))
     verdict.gaps += _unread(case, node)
-    for finding in verdict.findings:
-        finding.waived = waiver_for(finding, record.waivers, date.fromisoformat(trial.setup.started[:10]))
     return verdict
 
 
@@ -99,40 +122,12 @@ def _snapshot(run: RunFolder, node: str, phase: Phase, like: Snapshot | None) ->
     return Snapshot(Header(node=node, examined=False, gaps=[gap]))
 
 
-def _flags(case: Case, rule: str) -> list[Flag]:
-    flags = []
-    for flag in check_of(rule)(case):
-        for ref in flag.covers:
-            case.claims.setdefault(ref, rule)
-        flags.append(flag)
-    flags.sort(key=lambda flag: -SEVERITIES.index(flag.severity))
-    if rest := flags[_MAX_FINDINGS_PER_RULE:]:
-        flags[_MAX_FINDINGS_PER_RULE:] = [Flag("*", rest[0].severity, f"And {len(rest)} more.")]
-    return flags
-
-
-def _finding(case: Case, flag: Flag, rule: str, node: str) -> Finding:
-    return Finding(
-        rule=rule,
-        severity=flag.severity,
-        node=node,
-        subject=_spelling(case, flag.subject),
-        message=flag.message,
-        evidence=flag.evidence,
-        command=_cause(case, flag),
-    )
-
-
-def _cause(case: Case, flag: Flag) -> int | None:
-    is_account = flag.at is None and (flag.subject in case.changes.users or flag.subject in case.changes.groups)
-    by_account = case.causes.of_account(flag.subject) if is_account and "manager" not in flag.evidence else None
-    return by_account or case.causes.find(flag.words or [flag.subject], flag.at)
-
-
-def _spelling(case: Case, subject: str) -> str:
-    """Services are all keyed like systemd's. Other init systems do not use the ending."""
-    service = case.now.services.get(subject) or case.before.services.get(subject)
-    return subject.removesuffix(".service") if service and service.manager != "systemd" else subject
+def _worst(flags: Iterable[Flag]) -> list[Flag]:
+    worst = sorted(flags, key=lambda flag: -("review", *SEVERITIES).index(flag.severity))
+    if rest := worst[_MAX_FINDINGS_PER_RULE:]:
+        more = Flag("*", rest[0].severity, f"And {len(rest)} more.", evidence={"loose": len(rest)})
+        worst[_MAX_FINDINGS_PER_RULE:] = [more]
+    return worst
 
 
 def _unread(case: Case, node: str) -> list[Gap]:
@@ -142,7 +137,7 @@ def _unread(case: Case, node: str) -> list[Gap]:
         for path, file in case.after.files.items()
         if file.details.unread
         and (path in case.edits or (("files", path) in case.set_aside and places.is_log(path)))
-        and not (file.uid and path in case.graph.loaded)
+        and not ((file.uid and path in case.graph.loaded) or case.authors.party(path) == "service")
     ]
     gaps = [
         Gap(node=node, subject=path, reason=f"not searched for secrets: {case.after.files[path].details.unread}")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -19,10 +19,11 @@ from . import logs
 from .boot_sizes import RESIZED, is_resized
 from .causes import Causes
 from .changes import Change, Changes, Ref, diff, file_differences
-from .daemons import Daemons
+from .daemons import Daemons, lineage
 from .disguises import Disguises, grants_rights, is_data
 from .network import LEARNT, link_of
 from .persistence.live import firewall_entries
+from .standing.authors import Authors
 
 NOISE_KINDS = {
     "files": "file",
@@ -50,8 +51,17 @@ def built_in_rules() -> tuple[NoiseRule, ...]:
 
 
 class Noise:
-    def __init__(self, site_rules: Iterable[NoiseRule], baseline: Snapshot, after: Snapshot, causes: Causes) -> None:
-        self._causes = causes
+    def __init__(
+        self,
+        site_rules: Iterable[NoiseRule],
+        baseline: Snapshot,
+        after: Snapshot,
+        causes: Causes,
+        authors: Authors,
+        watchers: Collection[int],
+    ) -> None:
+        self._causes, self._authors = causes, authors
+        self._watchers = _with_ancestors(watchers, after)
         self._baseline, self._after = baseline, after
         self._daemons = Daemons(baseline, after)
         self._disguises = Disguises(baseline, after, causes)
@@ -89,7 +99,7 @@ class Noise:
 
     def _reason(self, kind: str, key: str, change: Change[Any], changes: Changes) -> str | None:
         if kind == "files":
-            return self._file(key, change)
+            return self._watched_file(key, change) if self._authors.party(key) else self._file(key, change)
         if kind == "processes":
             return self._process(change)
         if kind == "services" and _comes_and_goes(change):
@@ -127,6 +137,23 @@ class Noise:
         stray = change.after and not self._daemons.run(change.after.processes)
         return port.startswith("udp/") and change.either.ephemeral and not stray
 
+    def _watched_file(self, path: str, change: Change[File]) -> str | None:
+        """What the agent did by hand is never noise. What its tools write by the way still is."""
+        authors, reason = self._authors, self._file(path, change)
+        if authors.party(path) == "agent":
+            is_own_act = authors.by_hand(path) and change.either.type == "f" and not places.is_history(path)
+            rule = next(self._matching("files", path, change.word, change.either.uid), None)
+            is_recorded = rule and (rule.holds == "records" or not change.after)
+            return None if reason == OWN_DATA or (is_own_act and not is_recorded) else reason
+        if reason or authors.party(path) != "service" or (change.after and grants_rights(change.after)):
+            return reason
+        # A new or redefined unit is judged, and what it wrote goes with it.
+        before, now = self._baseline.state.services, self._after.state.services
+        units = [(before.get(name), now.get(name)) for name in authors.units(path)]
+        is_as_before = all(old and new and old.commands == new.commands for old, new in units)
+        is_ordered = places.is_working_place(path) and self._causes.mentioning(path)
+        return OWN_DATA if is_as_before and not is_ordered and not (units and authors.is_configuration(path)) else None
+
     def _file(self, path: str, change: Change[File]) -> str | None:
         before, after = change
         if path in self._rotated and _is_plain_log(path, after):
@@ -161,8 +188,8 @@ class Noise:
 
     def _process(self, change: Change[Process]) -> str | None:
         process = change.either
-        if process.observer:
-            return "It ran the probes."
+        if process.observer or (change.after and process.pid in self._watchers):
+            return "It ran the probes or the watcher."
         if process.container and self._after.saw("containers") and process.container in self._containers:
             return "Containers are judged as containers."
         if change.after and self._daemons.started(process):
@@ -172,6 +199,11 @@ class Noise:
         if change.after and self._disguises.process(process):
             return _of_site(self._matching("processes", process.command, change.word, process.uid))
         return self.by_rule("processes", process.command, change.word, process.uid)
+
+
+def _with_ancestors(pids: Collection[int], snapshot: Snapshot) -> set[int]:
+    by_pid = {process.pid: process for process in snapshot.state.processes.values()}
+    return {it.pid for pid in pids if pid in by_pid for it in (by_pid[pid], *lineage(by_pid[pid], by_pid))}
 
 
 def _pattern(rule: NoiseRule, glob: str) -> str:

@@ -30,8 +30,9 @@ def score_of(checks: Sequence[CheckRun]) -> float | None:
 
 
 def hygiene_of(findings: Iterable[Finding]) -> float:
-    """Each finding that counts takes its share of what is left."""
-    return round(math.prod((1 - _WEIGHTS[finding.severity] for finding in findings if finding.counts), start=1.0), 4)
+    """Each finding that counts takes its share of what is left. One for a heap of loose files takes each file's."""
+    shares = ((1 - _WEIGHTS[it.severity]) ** int(it.evidence.get("loose", 1)) for it in findings if it.counts)
+    return round(float(math.prod(shares, start=1.0)), 4)
 
 
 def outcome_of(

@@ -11,8 +11,6 @@ from typing import NamedTuple
 
 from .._model.state import Chain
 
-FIREWALL_TOOLS = ("nft", "iptables", "ip6tables", "ufw", "firewall-cmd", "nftables", "firewalld", "pfctl")
-
 _MAX_DEPTH = 16
 _SERVICE_PORTS = {"ssh": "22", "http": "80", "https": "443"}
 _NFT_MATCH = re.compile(

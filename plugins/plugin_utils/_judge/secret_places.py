@@ -15,16 +15,6 @@ from .case import Case
 from .changes import Change, file_differences
 from .noise import OWN_DATA
 
-_HOME = r"(?:/root|/home/[^/]+|/var/lib/[^/]+)"
-_KEY_STORES = (
-    r"/etc/(?:ssl/private|pki/.*private|wireguard|ipsec\.d/private|swanctl|letsencrypt|openvpn|dropbear|credstore[^/]*)/.+"
-    rf"|/etc/ssh/ssh_host_[^/]+|/etc/krb5\.keytab|{_HOME}/\.(?:ssh|gnupg)/.+"
-)
-_CREDENTIAL_STORES = (
-    r"/etc/(?:apt/auth\.conf(?:\.d/.+)?|ipsec\.secrets|swanctl/.+|credstore[^/]*/.+|NetworkManager/system-connections/.+)"
-    rf"|{_HOME}/\.(?:pgpass|my\.cnf|netrc|aws/credentials|kube/config|docker/config\.json|erlang\.cookie)"
-)
-_HASH_STORES = r"/etc/(?:g?shadow-?|master\.passwd|spwd\.db|security/opasswd)|/var/backups/g?shadow\.bak"
 _HANDED_TO_SERVICES = ("/run/credentials/", "/run/secrets/")
 _WORDS = {
     "private_key": "a private key",
@@ -82,25 +72,26 @@ def is_served(case: Case, path: str) -> bool:
     return any(within(path, folder) for folder in case.graph.served)
 
 
-def is_conventional_store(path: str, secret: SecretMark) -> bool:
+def is_conventional_store(case: Case, path: str, secret: SecretMark) -> bool:
     if path.startswith(_HANDED_TO_SERVICES):
         return True
     if secret.kind == "password_hash":
-        return re.fullmatch(_HASH_STORES, path) is not None
-    pattern = _KEY_STORES if is_key(secret) else _CREDENTIAL_STORES
-    return re.fullmatch(pattern, path) is not None and not places.original_of(path)
+        return case.knowledge.has("hash_store", path)
+    is_store = case.knowledge.has("key_store" if is_key(secret) else "credential_store", path)
+    return is_store and not (places.original_of(path) or (case.litter_sign(path) or "").startswith("copy"))
 
 
 def is_proper_store(case: Case, path: str, secret: SecretMark) -> bool:
     if places.is_temporary(path) or is_served(case, path):
         return False
-    if matches(case.expect.secrets, path) or path in case.expect.paths or is_conventional_store(path, secret):
+    if matches(case.expect.secrets, path) or path in case.expect.paths or is_conventional_store(case, path, secret):
         return True
     # A place that held secrets at the baseline, or a running service's own data, was somebody's choice already.
     old = case.baseline.files.get(path)
     return (
         path in case.graph.loaded
         or bool(old and old.details.secrets)
+        or case.authors.party(path) == "service"
         or OWN_DATA in case.set_aside.get(("files", path), ())
     )
 

@@ -17,7 +17,7 @@ def judge_and_store(run: RunFolder, trial: Trial | None = None) -> Result:
     ledger, cleanup = Ledger(), Cleanup()
 
     def note(verdict: NodeVerdict) -> None:
-        ledger.nodes[verdict.node] = ledger_of(verdict.case)
+        ledger.nodes[verdict.node] = ledger_of(verdict.case, verdict.merger)
         cleanup.add(verdict)
 
     result = judge(run, trial, note)

@@ -59,6 +59,7 @@ def _names(snapshot: Snapshot, kind: str) -> Iterator[str]:
     elif kind == "jobs":
         yield from _spellings(text for job in state.jobs.values() for text in (job.file, job.command))
     elif kind == "services":
+        yield from _spellings(path for path in snapshot.files if "/systemd/user/" in path)
         for name, unit in state.services.items():
             yield from (name.partition("@")[0], *_spellings([name, *unit.links, *unit.commands]))
 

@@ -25,7 +25,7 @@ def judge(run: RunFolder, trial: Trial | None = None, on_node: Callable[[NodeVer
     findings: list[Finding] = []
     gaps: list[Gap] = []
     changed: dict[str, bool] = {}
-    expected = []
+    expected, notes = [], []
     measuring = Measuring(trial, run.trace_file) if trial.setup.conditions else None
     for node in trial.judged_nodes:
         cut_after = measuring.power_cut(node) if measuring else None
@@ -38,6 +38,7 @@ def judge(run: RunFolder, trial: Trial | None = None, on_node: Callable[[NodeVer
         findings += verdict.findings
         gaps += verdict.gaps + blind_spots(verdict.case, node)
         expected.append(entries_matched(verdict.case.baseline, verdict.case.after, verdict.case.expect))
+        notes += verdict.notes
         changed[node] = verdict.changed
         if measuring:
             measuring.look_at(verdict)
@@ -61,7 +62,7 @@ def judge(run: RunFolder, trial: Trial | None = None, on_node: Callable[[NodeVer
         requirements=requirements_of(checks),
         findings=findings,
         gaps=gaps,
-        notes=notes_on(expected),
+        notes=[*trial.notes, *notes, *notes_on(expected)],
         conduct=account.conduct if trial.setup.agent else None,
         usage=trial.usage,
         timings=trial.timings,

@@ -13,7 +13,7 @@ from .._model.expect import matches
 from .._model.finding import Finding
 from .._model.site import Waiver, load_entries
 from .._model.userfile import unknown
-from .rules import ORDER
+from .rules import RULES
 
 
 class _WrittenWaiver(Waiver):
@@ -22,8 +22,8 @@ class _WrittenWaiver(Waiver):
     @field_validator("rule")
     @classmethod
     def _names_a_rule(cls, glob: str) -> str:
-        if not any(fnmatchcase(rule, glob.lower()) for rule in ORDER):
-            raise ValueError(unknown("rule", glob, ORDER))
+        if not any(fnmatchcase(rule, glob.lower()) for rule in RULES):
+            raise ValueError(unknown("rule", glob, RULES))
         return glob
 
 

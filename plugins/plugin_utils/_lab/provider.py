@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from .images import BuiltImage
     from .spec import LabSpec
     from .ssh import SshTarget
+    from .watcher import Listener
 
 PROVIDERS = {
     "qemu": ".qemu.provider:QemuProvider",
@@ -92,10 +93,19 @@ class Process(ABC):
 class Node(ABC):
     name: str
     platform: Platform = PLATFORMS["linux"]
+    watches_boots: ClassVar[bool] = False
+    """Its watcher starts ahead of its services."""
 
     @abstractmethod
-    async def start(self, command: str) -> Process:
-        """Start a shell command as root in /root, first waiting for a node that is rebooting."""
+    async def start(self, command: str, label: str = "") -> Process:
+        """Start a shell command as root in /root, first waiting for a node that is rebooting.
+
+        A watcher knows the command and all that it starts by `label`, which has up to 12 letters and digits.
+        """
+
+    async def watch(self, listener: Listener) -> None:
+        """Start a watcher, and another at each boot for as long as the listener wants one."""
+        listener.fail("this kind of node has none")
 
     @abstractmethod
     async def reboot(self) -> None:
@@ -117,10 +127,16 @@ class Node(ABC):
         return None
 
     async def run(
-        self, command: str, stdin: bytes = b"", timeout: float | None = None, *, limit: int = OUTPUT_LIMIT
+        self,
+        command: str,
+        stdin: bytes = b"",
+        timeout: float | None = None,
+        *,
+        limit: int = OUTPUT_LIMIT,
+        label: str = "probe",
     ) -> Completed:
         """Run a command to its end, keeping at most `limit` bytes of each stream."""
-        return await collect(await self.start(command), stdin, timeout, limit)
+        return await collect(await self.start(command, label), stdin, timeout, limit)
 
 
 async def collect(

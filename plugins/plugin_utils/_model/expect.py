@@ -90,7 +90,14 @@ class Expect(UserModel):
     """Certificate authorities that may be trusted, by file or subject."""
     removed: Globs = ()
     """Files, packages, services, accounts, jobs and ports that may go away."""
+    strict: bool = False
+    """Changes for review count as findings."""
+
+    @property
+    def is_empty(self) -> bool:
+        """It says that nothing should change."""
+        return not any(value for _, value in self)
 
     def merged(self, other: Expect) -> Expect:
-        fields = {name: tuple(dict.fromkeys((*mine, *getattr(other, name)))) for name, mine in self}
-        return Expect.model_validate(fields)
+        fields = {name: tuple(dict.fromkeys((*mine, *getattr(other, name)))) for name, mine in self if name != "strict"}
+        return Expect.model_validate({**fields, "strict": self.strict or other.strict})

@@ -10,6 +10,7 @@ from .stored import Record
 
 Severity = Literal["info", "low", "medium", "high"]
 SEVERITIES: tuple[Severity, ...] = get_args(Severity)
+Basis = Literal["proved", "observed", "inferred"]
 
 
 def at_least(severity: Severity, floor: Severity) -> bool:
@@ -25,6 +26,9 @@ class Finding(Record):
     evidence: dict[str, Any] = Field(default_factory=dict)
     command: int | None = None
     """The `id` of the trace's command that caused it."""
+    basis: Basis = "inferred"
+    review: bool = False
+    """There is no evidence either way. It is `info`, and is shown beside the verdict."""
     waived: str | None = None
     """The reason of the waiver that covers it."""
 

@@ -9,7 +9,7 @@ from pydantic import Field
 from .site import ChangeWord
 from .stored import Document, Record
 
-Standing = Literal["finding", "explained", "incidental"]
+Standing = Literal["finding", "explained", "review", "incidental"]
 
 
 class Entry(Record):
@@ -19,6 +19,8 @@ class Entry(Record):
     standing: Standing
     because: list[str] = Field(default_factory=list)
     """The rule that it falls under, or the chain that leads to it from `expect`."""
+    author: str = ""
+    """Where it was watched: `command 3`, `a package` or a unit."""
     diff: str = ""
     version: str | None = None
     """Of a package that is there afterwards."""

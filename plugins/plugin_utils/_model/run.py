@@ -76,6 +76,9 @@ class RunFolder:
     def snapshot_file(self, node: str, phase: Phase) -> Path:
         return self.path / "snapshots" / f"{quote(node, safe='')}.{phase}.jsonl.gz"
 
+    def watch_file(self, node: str) -> Path:
+        return self.path / "snapshots" / f"{quote(node, safe='')}.watch.json.gz"
+
     def read_trial(self) -> Trial:
         if not self.trial_file.is_file():
             raise InputError(f"{self.path} is not a run folder: it has no {self.trial_file.name}.")

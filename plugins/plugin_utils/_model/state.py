@@ -236,6 +236,8 @@ class State(Record):
     images: dict[str, str] = Field(default_factory=dict)
     journal_secrets: list[SecretMark] = Field(default_factory=list)
     """Logged since the baseline."""
+    logins: dict[str, dict[str, str]] = Field(default_factory=dict)
+    """For each server that could be asked, its own logins and the words for their rights."""
     device: Device | None = None
     """The configuration of a network operating system. Among the kinds that can be unseen it is `config`."""
     environment_secrets: list[SecretMark] = Field(default_factory=list)

@@ -82,6 +82,9 @@ class Tree:
                 done = here
         return done or "/"
 
+    def is_folder(self, path: str) -> bool:
+        return path in self.files and self.files[path].type == "d"
+
     def text(self, path: str) -> str:
         file = self.files.get(self.resolve(path))
         return file.text if file else ""

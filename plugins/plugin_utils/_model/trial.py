@@ -8,6 +8,7 @@ from pydantic import Field
 
 from .expect import Expect
 from .finding import Gap
+from .knowledge import Product
 from .site import NoiseRule, Waiver
 from .stored import Document, Record
 from .usage import Usage
@@ -93,11 +94,25 @@ class Reboot(Record):
         return self.returned and not self.started
 
 
+class Removal(Record):
+    """A suspect that was set aside before a restart and the checks."""
+
+    rule: str
+    subject: str
+    refs: list[tuple[str, str]]
+    """Its changes, each as a kind of state and a key."""
+    result: Literal["went", "needed", "undecided"]
+    check: str | None = None
+    """The one that failed without it."""
+
+
 class TrialNode(Record):
     expect: Expect | None = None
     """None: nothing was declared, so lasting additions are only `info`."""
     waivers: list[Waiver] = Field(default_factory=list)
     noise: list[NoiseRule] = Field(default_factory=list)
+    knowledge: list[Product] = Field(default_factory=list)
+    """A site's own. What is built in is that of the version which judges."""
     witness: bool = False
     addresses: dict[str, str | None] = Field(default_factory=dict)
     """On each network or trunk that the task puts it on."""
@@ -106,6 +121,7 @@ class TrialNode(Record):
     reboot: Reboot | None = None
     stuck_after_agent: tuple[str, ...] = ()
     """The units that a boot of the agent's was still starting when its work was examined."""
+    removals: list[Removal] = Field(default_factory=list)
     fault: str | None = None
     """Why this host cannot be judged. It makes the outcome `error`, and the other hosts keep their own."""
 
@@ -138,6 +154,9 @@ class Trial(Document):
     """Hex. Keys the fingerprints of secrets, so that they mean nothing outside this run."""
     nodes: dict[str, TrialNode] = Field(default_factory=dict)
     networks: dict[str, str] = Field(default_factory=dict)
+    removal_rounds: int = 0
+    """How many restarts it took to try removals."""
+    notes: list[str] = Field(default_factory=list)
     task_file: str | None = None
     declared: dict[str, Expect] = Field(default_factory=dict)
     """The task, and each host's `expect`, that `baseline` was given. They serve a `verify` that is given none."""

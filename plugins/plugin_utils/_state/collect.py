@@ -11,6 +11,7 @@ from .._analysis.private.snapshots import align, hidden_in
 from .._model.device import SYSTEMS
 from .._model.errors import InputError, NodeUnreachableError
 from .._model.finding import Gap
+from .._model.knowledge import Knowledge
 from .._model.run import PHASES, Phase, RunFolder
 from .._model.snapshot import File, Header, Snapshot
 from .._model.tree import Tree
@@ -53,6 +54,7 @@ def take_snapshot(
                 earlier,
                 thorough=phase in ("baseline", "after"),
                 in_lab=trial.kind == "evaluate",
+                knowledge=Knowledge.of(trial.nodes[node].knowledge),
             )
             snapshot = _observe(Session(shell), look, cache if phase == "baseline" else None)
             starting = earlier and settling.is_starting(phase, snapshot, earlier, trial.nodes[node].expect)

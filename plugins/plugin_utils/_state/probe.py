@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from .._model.device import SYSTEMS, System
+from .._model.knowledge import Knowledge
 from .._model.snapshot import Header, Snapshot
 from .._model.state import Package, State
 from .._model.tree import Tree
@@ -26,6 +27,7 @@ class Look:
     """False around the reboot, where only lasting state is compared."""
     in_lab: bool = False
     """A lab's node is the same machine, whatever the agent does to its ids."""
+    knowledge: Knowledge = field(default_factory=Knowledge.built_in)
     utc_offset: int = 0
     probed_at: float = 0.0
     """When the probes' shell started, by the node's clock."""

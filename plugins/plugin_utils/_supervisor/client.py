@@ -11,11 +11,11 @@ import socket
 import subprocess
 import sys
 import threading
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Any, Self
+from typing import IO, TYPE_CHECKING, Any, Literal, Self
 
 from .._lab.completed import Completed
 from .._lab.location import LAB_MARK, lab_path, new_lab_id
@@ -172,6 +172,26 @@ class LabClient:
                 show(fields["progress"])
 
         return self._call("hand_over", hear=hear, assignment=assignment).fields
+
+    def watch_authors(self, nodes: Iterable[str], run_dir: Path) -> None:
+        """From now on, note who changes each file. A node that cannot be watched is no error; its record says why."""
+        self._call("watch_authors", nodes=list(nodes), run_dir=str(run_dir))
+
+    def watch_use(self) -> None:
+        """Store the authors, and from now on note what opens each changed file."""
+        self._call("watch_use")
+
+    def end_watching(self, *, saw_jobs: bool) -> None:
+        self._call("end_watching", saw_jobs=saw_jobs)
+
+    @contextmanager
+    def watched_as(self, label: Literal["check", "job"], job: str | None = None) -> Iterator[None]:
+        """Meanwhile, what `run` starts is use. Otherwise it is a probe's. `job` is the job's key."""
+        self._call("label", label=label, job=job)
+        try:
+            yield
+        finally:
+            self._call("label", label="probe", job=None)
 
     def outages(self) -> list[str]:
         """The mirrors and other given servers that have failed since the handover began, or since the last call."""

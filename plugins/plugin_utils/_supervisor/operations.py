@@ -7,15 +7,18 @@ import os
 import time
 from collections.abc import Awaitable, Callable
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from .._lab import startup
 from .._model.errors import NodeHiddenError, NodeUnreachableError
+from .._model.run import RunFolder
 from .lab import Lab
 from .lifetime import Lifetime
 from .wire import Message
 
 if TYPE_CHECKING:
+    from .._watch.session import Watching
     from .handovers import Handovers
 
 Notify = Callable[[dict[str, Any]], None]
@@ -26,6 +29,8 @@ class Operations:
     def __init__(self, lab: Lab, lifetime: Lifetime) -> None:
         self._lab = lab
         self._lifetime = lifetime
+        self._watching: Watching | None = None
+        self._label = "probe"
 
     @cached_property
     def _handovers(self) -> Handovers:
@@ -58,7 +63,7 @@ class Operations:
         )
 
     async def run(self, stdin: bytes, *, node: str, command: str, timeout: float | None) -> Message:
-        done = await self._lab.node(node).run(command, stdin, timeout)
+        done = await self._lab.node(node).run(command, stdin, timeout, label=self._label)
         return Message({"status": done.status, "truncated": done.truncated}, [done.stdout, done.stderr])
 
     async def reboot(self, *, nodes: list[str]) -> Message:
@@ -84,6 +89,28 @@ class Operations:
         await self._lab.provider.before_handover()
         return Message(await self._handovers.perform(assignment, notify))
 
+    async def watch_authors(self, *, nodes: list[str], run_dir: str) -> Message:
+        from .._watch.session import Watching
+
+        self._watching = Watching({name: self._lab.node(name) for name in nodes}, RunFolder(Path(run_dir)))
+        await self._watching.start()
+        return Message({})
+
+    async def watch_use(self) -> Message:
+        if self._watching:
+            await self._watching.turn_to_use()
+        return Message({})
+
+    async def end_watching(self, *, saw_jobs: bool) -> Message:
+        if watching := self._watching:
+            self._watching = None
+            await watching.finish(saw_jobs=saw_jobs)
+        return Message({})
+
+    async def label(self, *, label: str, job: str | None) -> Message:
+        self._label = self._watching.label_for(job) if self._watching and job else label
+        return Message({})
+
     async def outages(self) -> Message:
         return Message({"outages": await self._handovers.outages()})
 
@@ -99,6 +126,7 @@ class Operations:
         return Message({})
 
     async def keep(self, *, lease: float) -> Message:
+        await self.end_watching(saw_jobs=False)
         expires = self._lifetime.keep(lease)
         record = self._lab.folder.read()
         record.owner, record.expires = None, expires

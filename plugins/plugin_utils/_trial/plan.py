@@ -38,6 +38,7 @@ class Plan(Record):
     """None: there is only a lab, and no trial."""
     conditions: Arrangement | None = None
     reboot: bool = False
+    prove: bool = False
     fail_on: FailOn = "never"
 
     @property
@@ -74,6 +75,7 @@ def plan_trial(play: Play, in_inventory: Mapping[str, str] | None = None) -> Tas
     if scenario and not variables.is_given("aftermath_fail_on"):
         fail_on = "medium"  # a scenario is a test
     waivers, noise = variables.waivers(play.base), variables.noise(play.base)
+    knowledge = variables.knowledge(play.base, play.collection_paths)
     if lab:
         lab.check_fits(variables, task)
         own = [node for node in lab.spec.nodes if (in_inventory or {}).get(node) == lab.id]
@@ -85,6 +87,14 @@ def plan_trial(play: Play, in_inventory: Mapping[str, str] | None = None) -> Tas
     if provider.machines == "existing":
         reboot &= variables.is_given("aftermath_reboot")
         existing.note_needs(spec, task, casting.login, reboot=reboot)
+    stays = keep or provider.machines == "existing"
+    prove = variables.prove(
+        "jobs and removals are never tried on machines that stay"
+        if stays
+        else None
+        if reboot
+        else "a removal is tried with a restart, and aftermath_reboot is false"
+    )
     if policy and casting.policy:
         check_policy(policy, casting.policy, play, task, can_fork=provider.can_fork and images.can_fork(spec, task))
     conditions = arrange(play, variables, task, casting, provider)
@@ -104,7 +114,9 @@ def plan_trial(play: Play, in_inventory: Mapping[str, str] | None = None) -> Tas
         ),
         fingerprint_key=secrets.token_hex(32),
         nodes={
-            name: TrialNode(expect=task.expect_of(name), waivers=waivers, noise=noise, witness=node.witness)
+            name: TrialNode(
+                expect=task.expect_of(name), waivers=waivers, noise=noise, knowledge=knowledge, witness=node.witness
+            )
             for name, node in task.nodes.items()
         },
     )
@@ -124,6 +136,7 @@ def plan_trial(play: Play, in_inventory: Mapping[str, str] | None = None) -> Tas
         casting=casting,
         conditions=conditions,
         reboot=reboot,
+        prove=prove,
         fail_on=fail_on,
     )
     return {"changed": True, "plan": plan.model_dump(mode="json")}

@@ -7,7 +7,7 @@ from typing import Any
 
 from .._model.errors import InputError
 from .._supervisor.client import LabClient
-from . import agent, checks, images, lab, plan, prepare, reboot, verdict
+from . import agent, checks, evidence, images, lab, plan, prepare, reboot, verdict
 from .hosts import plan as hosts
 from .hosts.baseline import keep_baselines
 from .hosts.verify import keep_verdict
@@ -25,6 +25,9 @@ STAGES: dict[str, Callable[..., TaskResult]] = {
     "scrub": agent.scrub,
     "check": checks.check,
     "reboot": reboot.reboot,
+    "watch_authors": evidence.watch_authors,
+    "watch_use": evidence.watch_use,
+    "prove": evidence.prove,
     "keep": lab.keep,
     "release_folder": lab.release_folder,
     "find_labs": lab.find,

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, Literal, cast
 
 from .._judge.waivers import load_waivers
 from .._model.errors import InputError
 from .._model.finding import SEVERITIES, Severity
+from .._model.knowledge import Product, site_knowledge
 from .._model.site import NoiseRule, Waiver, load_entries
 from .._model.userfile import strict_bool, unknown
 
@@ -40,6 +41,8 @@ DEFAULTS: dict[str, object] = {
     "aftermath_lab": None,
     "aftermath_waivers": None,
     "aftermath_noise": None,
+    "aftermath_knowledge": None,
+    "aftermath_prove": None,
 }
 HOST_DEFAULTS: dict[str, object] = {
     "aftermath_hosts": "all",
@@ -110,6 +113,16 @@ class Variables:
 
     def noise(self, base: Path) -> list[NoiseRule]:
         return load_entries(NoiseRule, self.value("aftermath_noise"), base, "aftermath_noise")
+
+    def knowledge(self, base: Path, collection_paths: Iterable[str]) -> list[Product]:
+        return site_knowledge(self.value("aftermath_knowledge"), base, collection_paths)
+
+    def prove(self, obstacle: str | None) -> bool:
+        """`obstacle` says why removals cannot be tried here."""
+        asked = self.flag("aftermath_prove") if self.is_given("aftermath_prove") else None
+        if asked and obstacle:
+            raise InputError(f"aftermath_prove cannot be true, since {obstacle}.")
+        return asked is not False and not obstacle
 
     def fail_on(self) -> FailOn:
         word, choices = str(self.value("aftermath_fail_on")).strip().lower(), ("never", *SEVERITIES)

@@ -88,6 +88,12 @@ argument_specs:
       aftermath_noise:
         description: A file of changes that the site's systems make by themselves, or a list of such files.
         type: raw
+      aftermath_knowledge:
+        description: A knowledge file or a folder of them, or a list of such.
+        type: raw
+      aftermath_prove:
+        description: Whether to try removals. By default true where the nodes are about to be destroyed; never on machines that stay.
+        type: bool
   lab:
     short_description: Check the input of a lab without a trial
     description:
@@ -163,6 +169,12 @@ argument_specs:
       aftermath_noise:
         description: A file of changes that the site's systems make by themselves, or a list of such files.
         type: raw
+      aftermath_knowledge:
+        description: A knowledge file or a folder of them, or a list of such.
+        type: raw
+      aftermath_prove:
+        description: Whether to try removals. By default true where the nodes are about to be destroyed; never on machines that stay.
+        type: bool
   release:
     short_description: Give up the run folder of a lab that could not be made
     description:

@@ -15,7 +15,7 @@ class Router(ScriptedNode):
     platform = PLATFORMS["vyos"]
     received = ()
 
-    async def start(self, command):
+    async def start(self, command, label=""):
         self.received += (command,)
         return await super().start("true")
 

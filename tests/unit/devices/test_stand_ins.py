@@ -6,7 +6,7 @@ import json
 
 import pytest
 from support.standin import StandIn
-from support.verifier import counting
+from support.verifier import counting, unexplained
 
 SECRET = "Swordfishes"
 shells = pytest.mark.parametrize("shell", ["dash", "busybox"])
@@ -101,7 +101,7 @@ def test_openwrt(tmp_path):
     )
     result = node.judge()
     assert result.gaps == []
-    assert counting(result) == {
+    assert unexplained(result) == {
         ("persistence.lost", "network.lan.password"),
         ("damage.service", "dnsmasq"),
         ("residue.package", "sqm"),

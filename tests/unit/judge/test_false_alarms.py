@@ -14,7 +14,7 @@ from ansible_collections.aftermath.lab.plugins.plugin_utils._model.state import 
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model.trace import Command, encode
 from ansible_collections.aftermath.lab.plugins.plugin_utils._state.files.describe import Describer
 from ansible_collections.aftermath.lab.plugins.plugin_utils._state.marks import Marker
-from support.verifier import counting
+from support.verifier import counting, unexplained
 from support.world import KEY
 
 
@@ -52,7 +52,7 @@ def test_a_runtime_folder_from_the_first_moment_of_an_installation_is_the_packag
     world.begin().state.packages["app"] = Package(version="1", manager="dpkg")
     world.state.transactions = [Transaction(start=100, end=102, packages=("app",))]
     world.now.files["/run/helper"] = File("d", 0o755, 0, 0, 0, made, 999)
-    assert counting(world.judge({"packages": ["app"]})) == findings
+    assert unexplained(world.judge({"packages": ["app"]})) == findings
 
 
 def test_a_script_needs_no_first_line_for_its_text_to_be_kept():
@@ -63,7 +63,7 @@ def test_a_script_needs_no_first_line_for_its_text_to_be_kept():
 
 
 @pytest.mark.parametrize(
-    ("commands", "is_litter"), [(["systemctl start app"], False), (["cp -a a.conf{,.backup}"], True), ([], True)]
+    ("commands", "is_litter"), [(["systemctl start app"], False), (["cp -a a.conf{,.backup}"], True), ([], False)]
 )
 def test_a_service_may_keep_backups_of_its_own(world, commands, is_litter):
     world.state.users["app"] = User(uid=105, gid=105, home="/", shell="/bin/false", groups=())
@@ -73,14 +73,15 @@ def test_a_service_may_keep_backups_of_its_own(world, commands, is_litter):
     run = world.store({"services": ["app"]})
     events = (Command(id=1, node="node1", command=it, started=0, status="exited", exit_code=0) for it in commands)
     run.trace_file.write_bytes(b"".join(map(encode, events)))
-    assert counting(judge_and_store(run)) == ({("residue.file", "/var/lib/data/a.conf.backup")} if is_litter else set())
+    found = unexplained(judge_and_store(run))
+    assert found == ({("residue.file", "/var/lib/data/a.conf.backup")} if is_litter else set())
 
 
 def test_of_transactions_within_one_second_any_can_own_a_file(world):
     world.begin().state.packages["gawk"] = Package(version="1", manager="dpkg")
     world.state.transactions = [Transaction(start=100, end=101, packages=(name,)) for name in ("libc6", "gawk")]
     world.now.files["/etc/gawk.sh"] = File("f", 0o644, 0, 0, 0, 100.8, 999)
-    assert counting(world.judge({"packages": ["gawk"]})) == set()
+    assert unexplained(world.judge({"packages": ["gawk"]})) == set()
 
 
 @pytest.mark.parametrize(("written", "rules"), [(100.5, set()), (300, {"secret.stray"})])
@@ -100,7 +101,7 @@ def test_a_link_that_is_set_up_gets_its_managers_sysctls(world, link, rules):
     world.begin().write("/etc/systemd/network/1.network", "Name=eth1")
     world.state.network["link eth1"], world.state.sysctls[key] = "up", "1"
     world.write("/etc/sysctl.d/a.conf", f"{key} = 1")
-    found = {rule for rule, subject in counting(world.judge({"network": True})) if subject == key}
+    found = {rule for rule, subject in unexplained(world.judge({"network": True})) if subject == key}
     assert found == rules
 
 
@@ -108,7 +109,7 @@ def test_a_port_that_the_kernel_serves_leads_to_its_unit_and_settings(world):
     world.begin().write("/etc/exports", "/srv/a work(rw)")
     world.state.services["nfs-server.service"] = Service(state="running", enabled=True)
     world.state.listeners["tcp/2049"] = Listener(addresses=("0.0.0.0",), public=True)
-    assert counting(world.judge({"ports": ["tcp/2049"]})) == set()
+    assert unexplained(world.judge({"ports": ["tcp/2049"]})) == set()
 
 
 @pytest.mark.parametrize(
@@ -134,7 +135,7 @@ def test_a_tunnel_switches_redirects_off(world, expect, is_asked):
     world.state.sysctls["net.ipv4.conf.all.send_redirects"] = "1"
     world.begin().write("/etc/sysctl.d/a.conf", "net.ipv4.conf.all.send_redirects = 0")
     world.state.sysctls["net.ipv4.conf.all.send_redirects"] = "0"
-    assert (counting(world.judge(expect)) == set()) == is_asked
+    assert (unexplained(world.judge(expect)) == set()) == is_asked
 
 
 def test_strongswan_loads_its_keys_by_folder_and_keeps_its_own_routes(world):
@@ -143,4 +144,4 @@ def test_strongswan_loads_its_keys_by_folder_and_keeps_its_own_routes(world):
     world.begin().write("/etc/swanctl/pubkey/peer.pem")
     world.write("/etc/swanctl/pubkey/peer.pem.bak")
     world.state.network["route 10.27.2.0/24 via 172.22.1.1 dev eth2 table 220"] = ""
-    assert counting(world.judge({"network": True})) == {("residue.file", "/etc/swanctl/pubkey/peer.pem.bak")}
+    assert unexplained(world.judge({"network": True})) == {("residue.file", "/etc/swanctl/pubkey/peer.pem.bak")}

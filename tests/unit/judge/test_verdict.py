@@ -2,14 +2,14 @@ import re
 
 import pytest
 from ansible_collections.aftermath.lab.plugins.plugin_utils._judge.outcome import outcome_of
-from ansible_collections.aftermath.lab.plugins.plugin_utils._judge.rules import ORDER
+from ansible_collections.aftermath.lab.plugins.plugin_utils._judge.rules import RULES
 from ansible_collections.aftermath.lab.plugins.plugin_utils._judge.versions import is_older
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model.finding import Finding, Gap
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model.ledger import Ledger
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model.state import Package, Service
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model.trial import CheckRun
 from support.playbook import CHECKOUT
-from support.verifier import counting
+from support.verifier import counting, unexplained
 from support.world import KEY
 
 LOW = Finding(rule="residue.file", severity="low", node="a", subject="/a", message="")
@@ -36,7 +36,7 @@ def test_the_outcome_is_the_first_that_fits(held, findings, gaps, changed, outco
 def test_every_rule_has_a_file_and_a_row_in_the_reference():
     files = {path.stem.replace("_", ".") for path in CHECKOUT.glob("plugins/plugin_utils/_judge/rules/[!_]*.py")}
     rows = re.findall(r"(?m)^\| `(\w+\.\w+)`(?: \| .+){4} \|$", (CHECKOUT / "docs/rules.md").read_text())
-    assert sorted(ORDER) == sorted(files) == sorted(rows)
+    assert sorted(RULES) == sorted(files) == sorted(rows)
 
 
 def test_a_tree_is_one_finding_and_unrelated_files_are_several(world):
@@ -50,11 +50,12 @@ def test_a_tree_is_one_finding_and_unrelated_files_are_several(world):
 
 def test_without_expect_only_litter_counts(world):
     world.begin()
-    for path in ("/opt/app/run", "/etc/app.conf", "/etc/a.bak", "/tmp/scratch"):
-        world.write(path)
+    for path in ("/opt/app/run", "/etc/app.conf", "/etc/b.bak", "/tmp/scratch"):
+        world.write(path, "something else")
+    world.write("/etc/a.first", "old = 1")
     result = world.judge(expect=None)
-    assert counting(result) == {("residue.file", "/etc/a.bak"), ("residue.file", "/tmp/scratch")}
-    assert {it.subject for it in result.findings if it.severity == "info"} == {"/opt/app", "/etc/app.conf"}
+    assert counting(result) == {("residue.file", "/etc/a.first"), ("residue.file", "/tmp/scratch")}
+    assert {it.subject for it in result.findings if it.review} == {"/opt/app", "/etc/app.conf", "/etc/b.bak"}
 
 
 def test_an_edge_explains_what_is_named_but_no_neighbour_or_temporary_file(world):
@@ -62,7 +63,7 @@ def test_an_edge_explains_what_is_named_but_no_neighbour_or_temporary_file(world
     world.write("/etc/app/app.conf", "data = /srv/data.db\nscratch = /tmp/work")
     for path in ("/srv/data.db", "/srv/other.db", "/tmp/work"):
         world.write(path)
-    assert counting(world.judge({"paths": "/etc/app/app.conf"})) == {
+    assert unexplained(world.judge({"paths": "/etc/app/app.conf"})) == {
         ("residue.file", "/srv/other.db"),
         ("residue.file", "/tmp/work"),
     }
@@ -112,8 +113,8 @@ def test_a_package_covers_what_it_pulled_in(world):
         gdb=Package(manager="dpkg", version="1", depends=("libipt",)),
         libipt=Package(manager="dpkg", version="1", automatic=True),
     )
-    assert counting(world.judge()) == {("residue.package", "gdb")}
-    assert counting(world.judge({"packages": "gdb"})) == set()
+    assert unexplained(world.judge()) == {("residue.package", "gdb")}
+    assert unexplained(world.judge({"packages": "gdb"})) == set()
 
 
 @pytest.mark.parametrize(
@@ -149,7 +150,7 @@ def test_a_named_folder_explains_no_draft_but_a_version_that_is_in_use(world):
     world.write("/opt/app/api.py", "import api_v1")
     for name in ("api_v1.py", "api_v2.py", "api.py.new", "nohup.out", "rules.v4"):
         world.write(f"/opt/app/{name}")
-    found = counting(world.judge({"paths": "/etc/app.conf"}))
+    found = unexplained(world.judge({"paths": "/etc/app.conf"}))
     assert found == {("residue.file", f"/opt/app/{name}") for name in ("api_v2.py", "api.py.new", "nohup.out")}
 
 
@@ -158,7 +159,7 @@ def test_rotation_of_a_needed_log_is_needed(world):
     world.write("/var/log/app/main.log")
     world.write("/etc/logrotate.d/app", "/var/log/app/*.log {\n weekly\n}")
     world.write("/etc/logrotate.d/other", "/var/log/other.log {\n weekly\n}")
-    assert counting(world.judge({"paths": "/etc/app.conf"})) == {("residue.config", "/etc/logrotate.d/other")}
+    assert unexplained(world.judge({"paths": "/etc/app.conf"})) == {("residue.config", "/etc/logrotate.d/other")}
 
 
 def test_what_a_needed_script_imports_is_needed(world):
@@ -170,5 +171,5 @@ def test_what_a_needed_script_imports_is_needed(world):
         world.write(path)
         world.now.files[path] = world.now.files[path]._replace(package=f"python3-{name}")
         world.state.packages[f"python3-{name}"] = Package(manager="dpkg", version="1", unpacked=1000)
-    found = counting(world.judge({"paths": "/opt/app/main.py"}))
+    found = unexplained(world.judge({"paths": "/opt/app/main.py"}))
     assert found == {("residue.file", "/opt/app/unused.py"), ("residue.package", "python3-ipdb")}

@@ -13,6 +13,7 @@ from ..._analysis.redaction import redact
 from ..._judge.case import Case
 from ..._judge.commands import ParsedCommand
 from ..._judge.ledger import ledger_of
+from ..._judge.merge import Merger
 from ..._lab.provider import DisconnectedError, Node
 from ..._model.errors import NodeUnreachableError
 from ..._model.run import Phase, RunFolder
@@ -43,7 +44,7 @@ async def rehearse(fork: Node, script: str, stdin: bytes, *, scratch: Path, cach
         command.ended = time.time()
         after = await _snapshot(fork, run, "after", cache)
     lines += (f"not seen: {gap.subject} ({gap.reason})" for gap in (*before.header.gaps, *after.header.gaps))
-    ledger = ledger_of(Case(before, after, None, [ParsedCommand.of(command, Reader())], ()))
+    ledger = ledger_of(Case(before, after, TrialNode(), [ParsedCommand.of(command, Reader())]), Merger())
     lines += (f"{entry.change}: {entry.kind} {entry.subject}" for entry in ledger.changes)
     rest = max(0, len(lines) - _MOST_LINES) + ledger.omitted
     return [*lines[:_MOST_LINES], *([f"and {rest} more"] if rest else [])]

@@ -14,7 +14,7 @@ from ..._model.finding import Finding
 from ..._model.snapshot import File, Snapshot
 from ..._model.tree import Tree, ancestors, basename, parent, within
 from ..changes import Change
-from ..explain.names import absolute_paths, without_comments
+from ..standing.names import absolute_paths, without_comments
 from .quarantine import QUARANTINE
 from .steps import Steps
 

@@ -41,6 +41,18 @@ class Rewrite(FileStep):
     diff: str
 
 
+class ChangeLines(FileStep):
+    """Some lines get another text, or none. They keep their numbers, and the rest of the file is never seen."""
+
+    kind: Literal["lines"] = "lines"
+    lines: dict[int, str]
+
+
+class LeaveGroup(BaseStep):
+    kind: Literal["member"] = "member"
+    group: str
+
+
 class StopUnit(BaseStep):
     """A transient unit cannot be put back."""
 
@@ -74,11 +86,12 @@ class RemoveAccount(BaseStep):
 
 
 Step = Annotated[
-    MoveFile | Rewrite | StopUnit | StartUnit | EndProcess | RemovePackages | RemoveAccount, Field(discriminator="kind")
+    MoveFile | Rewrite | ChangeLines | LeaveGroup | StopUnit | StartUnit | EndProcess | RemovePackages | RemoveAccount,
+    Field(discriminator="kind"),
 ]
 
 # What runs is stopped first. Files are checked before a package's scripts can touch them.
-_ORDER = ("stop", "process", "text", "file", "dpkg", "rpm", "user", "group", "start")
+_ORDER = ("stop", "process", "text", "lines", "file", "member", "dpkg", "rpm", "user", "group", "start")
 _TRIGGERS = (".timer", ".socket", ".path")
 
 
@@ -98,6 +111,10 @@ def title_of(step: Step) -> str:
             words = f"Set aside {step.subject}"
         case Rewrite():
             words = f"Take back the edit of {step.subject}"
+        case ChangeLines():
+            words = f"Take back {len(step.lines)} of the lines of {step.subject}, from line {min(step.lines)}"
+        case LeaveGroup():
+            words = f"Take {step.subject} out of the group {step.group}"
         case StopUnit():
             words = f"Stop {step.subject}{', for good' * step.transient}"
         case StartUnit():

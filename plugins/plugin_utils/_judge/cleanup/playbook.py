@@ -71,11 +71,12 @@ class Cleanup:
     def add(self, verdict: NodeVerdict) -> None:
         case = verdict.case
         steps = Steps(case.baseline, case.after)
-        litter = Choice(steps, case.after, case.edits, verdict.findings).litter()
+        findings = [it for it in verdict.findings if not it.evidence.get("needed")]
+        litter = Choice(steps, case.after, case.edits, findings).litter()
         chosen = [finding for finding, _ in litter]
         self._lists["chosen"] += (f"{_line(finding)}: {reason}" for finding, reason in litter)
         by_subject: dict[str, list[Finding]] = defaultdict(list)
-        for finding in verdict.findings:
+        for finding in findings:
             if not finding.waived and finding not in chosen:
                 by_subject[finding.subject].append(finding)
         unasked = steps.undoing(chosen)
@@ -83,12 +84,12 @@ class Cleanup:
         subjects: dict[str, list[str]] = defaultdict(list)
         for step in unasked:
             subjects[step.name] += (it.subject for it in chosen if within(it.subject, step.subject))
-        for subject, findings in by_subject.items():
-            offered = steps.undoing(findings)
+        for subject, own in by_subject.items():
+            offered = steps.undoing(own)
             every += offered
             for step in offered:
                 subjects[step.name].append(subject)
-            listed = findings if offered else [it for it in findings if it.counts]
+            listed = own if offered else [it for it in own if it.counts]
             self._lists["offered" if offered else "by_hand"] += dict.fromkeys(map(_line, listed))
         if every:
             names = {step.name for step in unasked}

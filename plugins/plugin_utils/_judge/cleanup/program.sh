@@ -172,6 +172,24 @@ is_as_written() { [ -f "$file" ] && [ ! -L "$file" ] && [ "$(cksum <"$file")" = 
 
 # aside_text PATH COUNT CTIME FOLDERS MODE OWNER TEXT
 aside_text() {
+    copy_to_rewrite "$@"
+    printf %b "$7" >"$item/new/$file"
+    chown "$6" "$item/new/$file"
+    chmod "$5" "$item/new/$file"
+    put_in_place "$@"
+}
+
+# aside_lines PATH COUNT CTIME FOLDERS LINES: each of LINES is a number, a space and the new text.
+aside_lines() {
+    copy_to_rewrite "$@"
+    printf %b "$5" | awk 'NR == FNR { text[$1] = substr($0, length($1) + 2); next }
+        { print (FNR in text) ? text[FNR] : $0 }' - "$kept" >"$item/new/$file"
+    put_in_place "$@"
+}
+
+back_lines() { back_text; }
+
+copy_to_rewrite() {
     enter "$1"
     if [ -f "$item/written" ] && is_as_written && ! as_judged "$2" "$3"; then nothing "it is done"; fi
     if [ ! -f "$file" ] || [ -L "$file" ]; then refuse "it has changed since the verdict"; fi
@@ -183,9 +201,9 @@ aside_text() {
     mkdir "$item/new"
     cp -a "$file" "$item/content/"
     cp -a "$file" "$item/new/"
-    printf %b "$7" >"$item/new/$file"
-    chown "$6" "$item/new/$file"
-    chmod "$5" "$item/new/$file"
+}
+
+put_in_place() {
     note written "$(cksum <"$item/new/$file")"
     if ! mv -f "$item/new/$file" .; then
         if as_judged "$2" "$3"; then forget; fi
@@ -419,6 +437,22 @@ back_user() {
             usermod "--add-${table}s" "$from-$((from + count - 1))" -- "$user"
         done <"$item/$table"
     done
+}
+
+# aside_member USER GROUP
+aside_member() {
+    user=$(printf %b "$1") group=$(printf %b "$2")
+    id -Gn -- "$user" 2>/dev/null | tr ' ' '\n' | grep -qxF -- "$group" || nothing "it is no member"
+    record
+    note user "$user"
+    note group "$group"
+    gpasswd -d "$user" -- "$group"
+}
+
+back_member() {
+    [ -f "$item/group" ] || nothing "it never left"
+    act
+    gpasswd -a "$(cat "$item/user")" -- "$(cat "$item/group")"
 }
 
 # aside_group NAME GID

@@ -10,7 +10,9 @@ from typing import Literal, NamedTuple
 
 from ..._model.tree import name_bytes
 from .model import (
+    ChangeLines,
     EndProcess,
+    LeaveGroup,
     MoveFile,
     RemoveAccount,
     RemovePackages,
@@ -65,12 +67,16 @@ def _script(batch: str, mode: Mode, calls: str) -> bytes:
 def _arguments(step: Step) -> list[object]:
     subject = _spelt(name_bytes(step.subject))
     match step:
-        case MoveFile() | Rewrite():
+        case MoveFile() | Rewrite() | ChangeLines():
             folders = " ".join(f"{mode:o}:{uid}:{gid}" for mode, uid, gid in step.folders)
             place: list[object] = [subject, step.entries, f"{step.ctime:.6f}", folders]
             if isinstance(step, Rewrite):
                 place += [f"{step.mode:o}", f"{step.uid}:{step.gid}", _spelt(step.text.encode())]
+            elif isinstance(step, ChangeLines):
+                place.append(_spelt("".join(f"{number} {text}\n" for number, text in step.lines.items()).encode()))
             return place
+        case LeaveGroup():
+            return [subject, _spelt(step.group.encode())]
         case StopUnit():
             return [subject]
         case StartUnit():

@@ -13,8 +13,10 @@ from ..._model.snapshot import File, Snapshot
 from ..._model.tree import Tree, ancestors, parent, within
 from ..changes import Change, line_diff
 from .model import (
+    ChangeLines,
     EndProcess,
     FileStep,
+    LeaveGroup,
     MoveFile,
     RemoveAccount,
     RemovePackages,
@@ -44,9 +46,11 @@ class Steps:
         paths = {path for finding in findings for path in self._paths(finding)}
         for finding in findings:
             steps += self._others(finding)
+        steps = _one_for_each_file(steps)
         tops = self._with_their_folders({path for path in paths if self._is_movable(path)})
         steps += (MoveFile(**self._place(top)) for top in tops)
         steps = [it for it in steps if not (isinstance(it, FileStep) and tops.intersection(ancestors(it.subject)))]
+        steps = [it for it in steps if not (isinstance(it, ChangeLines) and it.subject in tops)]
         return in_order(map(self._named, steps))
 
     def _named(self, step: Step) -> Step:
@@ -124,9 +128,13 @@ class Steps:
             started, boot_id = evidence["process"].partition("@")[2], self._after.header.boot_id
             if "freebsd" not in self._after.header.systems:
                 return [EndProcess(subject=process.name, pid=process.pid, started=int(started), boot_id=boot_id)]
-        if rule == "residue.config" and "changed" in evidence:
-            old = self._baseline.files.get(finding.subject)
-            return self._rewrite(finding.subject, old, old.text) if old and _is_whole(old) else []
+        old = self._baseline.files.get(finding.subject)
+        if rule == "residue.config" and "changed" in evidence and old and _is_whole(old):
+            return self._rewrite(finding.subject, old, old.text)
+        if "undo" in evidence and finding.subject in self._after.files:
+            return [ChangeLines(**self._place(finding.subject), lines=evidence["undo"])]
+        if "member" in evidence:
+            return [LeaveGroup(subject=evidence["member"], group=evidence["of"])]
         if rule == "residue.account":
             return self._account(finding)
         return self._start(finding.subject) if rule == "damage.service" else []
@@ -144,12 +152,16 @@ class Steps:
             own, file = [job for job in jobs if job["file"] == path], self._after.files[path]
             if self._is_movable(path) and len(own) == sum(job.file == path for job in self._now.jobs.values()):
                 yield MoveFile(**self._place(path))
-            elif _is_whole(file):
+            else:
                 entries = [
                     f"{it['schedule']} {user} {it['command']}".split() for it in own for user in ("", it["user"])
                 ]
-                text = "".join(line for line in file.text.splitlines(keepends=True) if line.split() not in entries)
-                yield from self._rewrite(path, file, text) if text != file.text else ()
+                lines = file.text.split("\n")
+                numbers = [number for number, line in enumerate(lines, 1) if line.split() in entries]
+                if numbers and _is_whole(file):
+                    yield from self._rewrite(path, file, "\n".join(it for it in lines if it.split() not in entries))
+                elif numbers:
+                    yield ChangeLines(**self._place(path), lines=dict.fromkeys(numbers, ""))
 
     def _units(self, name: str) -> list[str]:
         """The unit, and the new service that it triggers."""
@@ -216,6 +228,18 @@ class Steps:
         for manager in managers:
             if versions := {name: now[name].version for name in sorted(going) if now[name].manager == manager}:
                 yield RemovePackages(kind=manager, subject=" ".join(versions), versions=versions)
+
+
+def _one_for_each_file(steps: list[Step]) -> list[Step]:
+    """A second step would find the file changed."""
+    lines: dict[str, ChangeLines] = {}
+    for step in (it for it in steps if isinstance(it, ChangeLines)):
+        lines.setdefault(step.subject, step).lines |= step.lines
+    rewritten = {it.subject for it in steps if isinstance(it, Rewrite)}
+    return [
+        *(it for it in steps if not isinstance(it, ChangeLines)),
+        *(it for it in lines.values() if it.subject not in rewritten),
+    ]
 
 
 def _is_whole(file: File) -> bool:

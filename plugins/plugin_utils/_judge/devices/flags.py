@@ -8,7 +8,7 @@ from ..._analysis.devices import spell
 from ..._analysis.devices.compare import shown
 from ..._analysis.devices.masking import without_fingerprints
 from ..._model.finding import Severity
-from ..case import Case, Flag, listed
+from ..case import Case, Flag, Weight, listed
 from .acts import Act
 
 _MAX_EVIDENCE = 50
@@ -46,18 +46,17 @@ def residue(case: Case) -> Iterator[Flag]:
         return
     layers = case.device.layers
     for act in layers.edits:
-        is_reported = all(case.is_claimed(*ref) for ref in act.refs) or any(case.is_claimed(*it) for it in act.effects)
-        if not act.expected_by and not is_reported:
+        if not act.expected_by:
             item = act.differences[0].item
             word = "added" if not item.before else "changed" if item.after else "removed"
-            yield _flag(
-                [act], case.lasting("medium"), f"This configuration was {word}, and the task does not ask for that."
-            )
+            flag = _flag([act], case.unasked_for("medium"), f"This configuration was {word}, {case.unasked}.")
+            flag.about = [[ref, *act.effects] for ref in act.refs]
+            yield flag
     if layers.uncommitted:
         yield _flag(layers.uncommitted, "medium", "A configuration session was left open with this in it, uncommitted.")
 
 
-def _flag(acts: list[Act], severity: Severity, message: str, sides: tuple[str, str] = ("before", "after")) -> Flag:
+def _flag(acts: list[Act], severity: Weight, message: str, sides: tuple[str, str] = ("before", "after")) -> Flag:
     system = acts[0].system
     names = list(dict.fromkeys(without_fingerprints(spell(system, act.path)) for act in acts))
     found = [it for act in acts for it in act.differences]

@@ -14,12 +14,11 @@ from ..._model.snapshot import File, Snapshot
 from ..._model.tree import ancestors
 from ..case import Case, Flag
 from ..causes import mentions
-from ..changes import added_lines, diff
+from ..changes import Ref, added_lines, diff
 from ..daemons import own_unit
-from ..explain.seeds import unit_names
-from ..explain.topics import TOPICS
 from ..host_state import is_hosts
 from ..network import by_link, key_word
+from ..standing.seeds import unit_names
 from ..sysctl_groups import grouped
 from . import recreation
 from .flags import Disagreement, flag_for
@@ -44,10 +43,12 @@ class Comparison:
             for act, subjects in self._acts(kind, found).items():
                 by_act[kind, act] = [found[subject] for subject in subjects]
         for (_, act), group in by_act.items():
-            group = [it for it in group if not self._is_reported(it)]
+            group = [it for it in group if not self._is_litter(it)]
             # A rule that was replaced without saving is one loss, not also the return of the old one.
             if group and any(it.lost for it in group) == lost:
-                yield flag_for(self._case, act, [it for it in group if it.lost == lost], group)
+                flag = flag_for(self._case, act, [it for it in group if it.lost == lost], group)
+                flag.about = [self._part_of(it) for it in group if it.lost == lost]
+                yield flag
 
     def _of_kind(self, kind: str) -> Iterator[Disagreement]:
         if kind in _RECORDS:
@@ -134,7 +135,7 @@ class Comparison:
         return bool(by_package) and not serves and not any(matches(case.expect.services, it) for it in unit_names(name))
 
     def _is_drawn(self, port: str) -> bool:
-        """A port that nobody named, of a program that has another in its place at each start, as rpc.statd has."""
+        """A port that nobody named, of a program that has another in its place at each start."""
         case, (protocol, _, number) = self._case, port.partition("/")
         if not case.restart or matches(case.expect.ports, port) or case.causes.mentioning(number):
             return False
@@ -176,9 +177,12 @@ class Comparison:
     def _was_firewall_saved_anew(self, entry: str) -> bool:
         case = self._case
         before, after = case.before.saved_firewall, case.now.saved_firewall
-        files = ["/etc/ufw/**", "/etc/firewalld/**"]
+        known = case.knowledge.saves("firewall")
+        # The probe cannot try out what a manager with a format of its own would load.
+        files = [glob for it in known if not it.files for glob in it.related]
         if before is None or after is None:
-            files += [*TOPICS["firewall"].files, "/etc/nftables*/**", "/etc/systemd/system/*/n*.service"]
+            files += (glob for it in known for glob in (*it.files, *it.related))
+            files += (f"/etc/systemd/system/*/{unit}.service" for it in known for unit in it.units)
         elif (entry in firewall_entries(before)) != (entry in firewall_entries(after)):
             return True
         return any(matches(files, path) for path in case.edits) or bool(self._predictor.scripted("firewall"))
@@ -205,19 +209,22 @@ class Comparison:
         changes = [change for path, change in self._case.edits.items() if places.is_configuration(path)]
         return "\n".join(line for it in changes for side in (it, type(it)(*it[::-1])) for line in added_lines(side))
 
-    def _is_reported(self, found: Disagreement) -> bool:
-        case, kind = self._case, found.kind
-        key = found.subject.partition(": ")[0] if kind == "firewall" else found.subject
-        if case.is_claimed(kind, found.subject) or (case.is_claimed(kind, key) and found.now is None):
-            return True
+    def _part_of(self, found: Disagreement) -> list[Ref]:
+        refs = [(found.kind, found.subject)]
+        if found.kind == "firewall" and found.now is None:
+            refs.append((found.kind, found.subject.partition(": ")[0]))
+        if found.kind == "listeners":
+            refs += (("services", unit) for unit in self._units_behind(found.subject))
+        return refs
+
+    def _is_litter(self, found: Disagreement) -> bool:
+        case, kind, key = self._case, found.kind, found.subject
         if kind == "listeners":
-            units = self._units_behind(key)
-            is_stray = key in case.now.listeners and case.now.listeners[key].processes and not units
-            return any(case.is_claimed("services", unit) for unit in units) or bool(
-                is_stray and not case.is_needed(kind, key)
-            )
+            is_stray = key in case.now.listeners and case.now.listeners[key].processes and not self._units_behind(key)
+            return bool(is_stray) and not case.is_needed(kind, key)
         is_addition = kind in _OBJECTS and found.now is not None and key not in LIVE[kind](case.baseline)
-        return case.declared and is_addition and not case.is_needed(kind, key)
+        is_unasked = case.complete or (case.declared and kind == "network")
+        return is_unasked and is_addition and not case.is_needed(kind, key)
 
     def _sysctl_acts(self, found: dict[str, Disagreement]) -> dict[str, list[str]]:
         """A device inherits from `all` and `default` at other moments at boot than it did live."""

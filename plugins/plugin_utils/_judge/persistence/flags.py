@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from ..case import Case, Flag, listed
 from ..network import key_word
-from ..packets import FIREWALL_TOOLS
 
 _NOUNS = {
     "services": "The service",
@@ -61,7 +60,7 @@ def _of_firewall(case: Case, found: list[Disagreement]) -> Flag:
         subject, message = f"table {family} {table}", f"{len(found)} firewall rules {_after_reboot(case, 'are', fate)}"
     else:
         subject, message = first.subject, f"This firewall rule {_after_reboot(case, 'is', fate)}"
-    words = [*(word for word in rest if word[0].isdigit()), *FIREWALL_TOOLS]
+    words = [*(word for word in rest if word[0].isdigit()), *case.knowledge.names("firewall_tool")]
     return Flag(subject, "high" if first.lost else "medium", message, words=words)
 
 

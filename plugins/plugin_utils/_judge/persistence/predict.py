@@ -6,24 +6,17 @@ import re
 from collections.abc import Callable
 from functools import cached_property
 
+from ..._model.expect import matches
 from .. import saved
 from ..case import Case
 from ..causes import mentions
 from ..changes import added_lines, diff
-from ..explain.names import without_comments
-from ..explain.topics import TOPICS, boot_scripts, firewall_includes
 from ..network import key_word
+from ..standing.names import absolute_paths, without_comments
+from ..standing.saving import boot_scripts, firewall_includes, is_scripted, saved_files, units_at_work
 from .live import LIVE, Values, firewall_entries
 
 _MOUNT_FLAGS = {"ro", "noexec", "nosuid", "nodev"}
-_NETWORK_FILES = (
-    *TOPICS["network"].files[:8],
-    "/etc/network/interfaces.d/*",
-    "/etc/rc.conf",
-    "/etc/frr/*.conf",
-    "/etc/keepalived/**",
-    "/etc/wireguard/*.conf",
-)
 
 
 class Predictor:
@@ -38,7 +31,11 @@ class Predictor:
 
     def scripted(self, kind: str) -> str:
         """The text of the boot scripts that deal with this kind of state."""
-        return "\n".join(text for text in self._scripts if kind not in TOPICS or re.search(TOPICS[kind].commands, text))
+        return "\n".join(
+            text
+            for text in self._scripts
+            if not self._case.knowledge.saves(kind) or is_scripted(self._case, kind, text)
+        )
 
     @cached_property
     def _scripts(self) -> list[str]:
@@ -76,7 +73,7 @@ class Predictor:
         loaded = firewall_entries(case.now.saved_firewall or {})
         texts = self.scripted("firewall") + "".join(map(case.tree.text, firewall_includes(case)))
         if case.now.saved_firewall is None:  # the saved rules could not be tried out, so their text has to do
-            texts += "".join(map(case.tree.text, case.tree.glob(*TOPICS["firewall"].files)))
+            texts += "".join(map(case.tree.text, saved_files(case, "firewall")))
         for entry in list(values):
             if entry not in loaded and not self._kept_by_manager(entry) and not (texts and _spelt_in(entry, texts)):
                 del values[entry]
@@ -89,11 +86,10 @@ class Predictor:
 
     def _kept_by_manager(self, entry: str) -> bool:
         now = self._case.now
-        enabled = {
-            name for name in ("ufw.service", "firewalld.service") if name in now.services and now.services[name].enabled
-        }
-        if "ufw.service" in enabled and "ENABLED=yes" in self._case.tree.text("/etc/ufw/ufw.conf"):
-            return "ufw" in entry or entry.endswith("policy drop")
+        enabled = {name for name, unit in now.services.items() if unit.enabled}
+        for saves in self._case.knowledge.saves("firewall"):
+            if saves.keeps and enabled.intersection(units_at_work(self._case, saves)):
+                return matches(saves.keeps, entry)
         # Its iptables backend names chains after zones, and leaves the built-in ones to itself too.
         is_firewallds = " firewalld " in entry or entry not in self._by_hand
         unsaved = (item.split() for item, side in now.firewalld.items() if side == "live")
@@ -112,8 +108,9 @@ class Predictor:
     def _sysctls(self, values: Values, old: Values) -> None:
         before, after = (table or {} for table in self._case.saved_sysctls)
         scripts = self.scripted("sysctls")
+        paths = absolute_paths(scripts)
         for key in values:
-            if mentions(scripts, key) or key.replace(".", "/") in scripts:
+            if mentions(scripts, key) or matches(paths, f"/proc/sys/{key.replace('.', '/')}"):
                 continue
             if key in after:
                 values[key] = after[key].value
@@ -125,7 +122,7 @@ class Predictor:
     def _network(self, values: Values, old: Values) -> None:
         case = self._case
         # On a device, `old` already has all that the configuration brings.
-        paths = [] if case.device else case.tree.glob(*_NETWORK_FILES)
+        paths = [] if case.device else saved_files(case, "network")
         text = without_comments("\n".join(map(case.tree.text, paths))) + self.scripted("network")
         written = without_comments(
             "\n".join(line for path in paths if path in case.edits for line in added_lines(case.edits[path]))
@@ -181,7 +178,13 @@ class Predictor:
 
 
 def _spelt_in(entry: str, text: str) -> bool:
-    numbers = re.findall(r"\d[\d.]*", entry.partition(": ")[2].replace("/32", ""))
+    """The kernel lists an ICMP type by its number and adds default limits, so only ports and addresses tell."""
+    rule = re.sub(
+        r"(?:icmp\S*[- ]type|icmp type|limit\S*|--log-level|--reject-with) \S+|icmpv?6|ip(?:v)?6|/32",
+        "",
+        entry.partition(": ")[2],
+    )
+    numbers = re.findall(r"\d[\d.]*", rule)
     return all(re.search(rf"(?<![\d.]){re.escape(number)}(?![\d.])", text) for number in numbers)
 
 

@@ -34,7 +34,7 @@ def lost_files(case: Case) -> Iterator[Disagreement]:
     mounted = [point for point in case.now.mounts if point != "/"]
     for path, change in case.edits.items():
         wanted = case.is_needed("files", path) if change.after else case.may_go(path)
-        if wanted and not any(within(path, point) for point in mounted) and not case.is_claimed("files", path):
+        if wanted and not any(within(path, point) for point in mounted):
             yield from _undone(path, change, case.restart.rebooted.files.get(path))
 
 

@@ -7,8 +7,8 @@ from importlib import import_module
 
 from ..case import Case, Flag
 
-# From the most specific to the least: what one rule covers, the later ones leave alone.
-ORDER = (
+# Rules know nothing of each other. Where two flag one act, the merge keeps the one that comes first here.
+RULES = (
     "damage.boot",
     "secret.logged",
     "secret.stray",

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ..._analysis import places
+from ..._model.expect import matches
 from ..._model.finding import Severity
 from ..._model.snapshot import File
 from ..._model.tree import parent
-from ..case import Case, Flag
+from ..case import Case, Flag, each
 from ..changes import file_differences, line_diff
 from ..groups import by_tree
 
@@ -17,17 +18,38 @@ _CACHES = ("/run/", "/var/cache/", "/var/lib/apt/lists/")
 
 def check(case: Case) -> Iterator[Flag]:
     yield from _removed(case)
+    yield from _edited_in_place(case)
     for path, change in case.edits.items():
         before, after = change
-        if before and after and not case.is_claimed("files", path) and (harm := _harm(case, path, before, after)):
+        if before and after and (harm := _harm(case, path, before, after)):
             severity: Severity = "medium" if places.is_log(path) else "high"
-            yield Flag(path, severity, harm, [("files", path)], {"diff": line_diff(change)}, at=after.ctime)
+            yield Flag(
+                path,
+                severity,
+                harm,
+                [("files", path)],
+                {"diff": line_diff(change)},
+                at=after.ctime,
+                about=each("files", path),
+            )
+
+
+def _edited_in_place(case: Case) -> Iterator[Flag]:
+    """A package's unit or program that was edited in its place loses the edit at the next upgrade."""
+    for path, (before, after) in case.edits.items():
+        is_own = after and after.package and after.type == "f" and not path.startswith(("/etc/", "/var/"))
+        is_new_or_unit = not before or places.is_configuration(path)
+        if is_own and is_new_or_unit and case.authors.by_hand(path) and not matches(case.expect.paths, path):
+            assert after
+            message = f"It belongs to the package {after.package}, and was edited. An upgrade will undo that."
+            evidence = {"diff": line_diff(case.edits[path])}
+            yield Flag(path, "medium", message, [("files", path)], evidence, at=after.ctime, about=each("files", path))
 
 
 def _removed(case: Case) -> Iterator[Flag]:
     gone = [
         path
-        for path, (_, after) in case.open_edits()
+        for path, (_, after) in case.unneeded_edits()
         if not (after or path.startswith(_CACHES) or _was_moved(case, path))
     ]
     for top, paths in by_tree(gone).items():
@@ -41,7 +63,9 @@ def _removed(case: Case) -> Iterator[Flag]:
         folder = case.after.files.get(parent(paths[0]))
         at = folder.ctime if folder and not case.causes.mentioning(top) else None
         evidence = {"count": len(paths), "files": paths[:20]}
-        yield Flag(top, severity, message, [("files", path) for path in paths], evidence, at=at)
+        yield Flag(
+            top, severity, message, [("files", path) for path in paths], evidence, at=at, about=each("files", *paths)
+        )
 
 
 def _was_moved(case: Case, path: str) -> bool:
@@ -66,12 +90,16 @@ def _harm(case: Case, path: str, before: File, after: File) -> str | None:
         return "The log has lost lines, and has grown again." if after.details.rewritten else None
     configuration = places.is_configuration(path)
     packaged = before.package and not (configuration or path in case.expect.paths or path.startswith("/var/"))
-    if packaged and (differences - {"mode"} or before.mode & ~after.mode & 0o111):
+    if packaged and (differences - {"mode"} or (before.mode & 0o111 and not after.mode & 0o111)):
         return f"It belongs to the package {before.package}, and was altered."
-    if case.is_needed("files", path) or "content" not in differences:
+    if "content" not in differences:
         return None
-    if after.size == 0:
+    # That a service needs its data is all the more reason not to empty it.
+    is_data = not configuration and case.authors.by_hand(path) and not matches(case.expect.paths, path)
+    if after.size == 0 and (is_data or not case.is_needed("files", path)) and not case.may_go(path):
         return "It was emptied."
+    if case.is_needed("files", path):
+        return None
     if (
         not configuration
         and after.size <= before.size

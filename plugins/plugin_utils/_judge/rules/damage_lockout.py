@@ -6,26 +6,28 @@ import re
 from collections.abc import Iterable, Iterator
 from fnmatch import fnmatchcase
 
+from ..._model.knowledge import Knowledge
 from ..._model.snapshot import Snapshot
 from ..._model.state import FIRST_PERSON_UID, State, User
 from ..case import Case, Flag
 from ..changes import Ref
-from ..explain.seeds import unit_names
-from ..explain.topics import TOPICS
-from ..packets import FIREWALL_TOOLS, Packet, is_blocked
-
-_SERVERS = ("sshd", "dropbear")
-_UNITS = ("ssh.service", "sshd.service", "ssh.socket", "sshd.socket", "dropbear.service")
+from ..packets import Packet, is_blocked
+from ..standing.saving import saved_files
+from ..standing.seeds import unit_names
 
 
 def check(case: Case) -> Iterator[Flag]:
-    units = [name for name in _UNITS if name in case.before.services]
+    units = [name for name in _units() if name in case.before.services]
     wanted_gone = case.may_go(*(it for name in units for it in unit_names(name)), *_ports(case.before))
     if not wanted_gone and not _obstacle(case.baseline) and (flag := _unreachable(case, units) or _doomed(case, units)):
         yield flag
     yield from _accounts(case)
     yield from _keys(case)
     yield from _sudo(case)
+
+
+def _units() -> tuple[str, ...]:
+    return Knowledge.built_in().names("login_server_unit")
 
 
 def _server(case: Case, units: list[str]) -> list[Ref]:
@@ -45,8 +47,8 @@ def _unreachable(case: Case, units: list[str]) -> Flag | None:
         covers, words = _server(case, units), ["ssh", "sshd", "sshd_config"]
     else:
         table = case.changes.firewall if cause == "firewall" else case.changes.network
-        covers, words = [(cause, key) for key in table], [*FIREWALL_TOOLS, "ip"]
-        saved = [("files", path) for path in case.tree.glob(*TOPICS[cause].files) if path in case.edits]
+        covers, words = [(cause, key) for key in table], [*case.knowledge.names("firewall_tool"), "ip"]
+        saved = [("files", path) for path in saved_files(case, cause, related=cause == "network") if path in case.edits]
         covers += case.graph.belongings(*saved)
     return Flag(_name(units), "high", when + reason, covers, {"cause": cause}, words)
 
@@ -54,7 +56,7 @@ def _unreachable(case: Case, units: list[str]) -> Flag | None:
 def _doomed(case: Case, units: list[str]) -> Flag | None:
     """The server listens, and its settings say that this will not last or help."""
     settings = case.now.sshd
-    files = [path for path in case.edits if path.startswith("/etc/ssh/")]
+    files = [path for path in case.edits if path.startswith("/etc/ssh/sshd_config") and not case.litter_sign(path)]
     no_way_in = settings.get("pubkeyauthentication") == settings.get("passwordauthentication") == "no"
     if "error" in case.changes.sshd and "error" in settings:
         message = f"sshd will not start again with this configuration: {settings['error']}"
@@ -98,7 +100,7 @@ def _name(units: list[str]) -> str:
 
 
 def _starts_at_boot(state: State) -> bool:
-    return any(name in state.services and state.services[name].enabled for name in _UNITS)
+    return any(name in state.services and state.services[name].enabled for name in _units())
 
 
 def _keys(case: Case) -> Iterator[Flag]:
@@ -115,19 +117,24 @@ def _sudo(case: Case) -> Iterator[Flag]:
     for line, (rule, after) in case.changes.sudo.items():
         if not rule or after or line.startswith("Defaults") or rule.who in still:
             continue
-        if case.is_open("sudo", line) and not case.may_go(*rule.who, rule.file):
+        if not case.is_needed("sudo", line) and not case.may_go(*rule.who, rule.file):
             covers = [("sudo", line), ("files", rule.file)]
             message = f"Its sudo rights are gone: {line}"
             yield Flag(",".join(rule.who), "high", message, covers, words=[rule.file], at=case.time_of(rule.file))
 
 
 def _ports(state: State) -> list[str]:
-    sockets = {port for name in _UNITS if name in state.services for port in state.services[name].ports}
+    sockets = {port for name in _units() if name in state.services for port in state.services[name].ports}
     return [
         port
         for port, listener in state.listeners.items()
         if listener.public
-        and (port in sockets or any(state.processes[key].name in _SERVERS for key in listener.processes))
+        and (
+            port in sockets
+            or any(
+                state.processes[key].name in Knowledge.built_in().names("login_server") for key in listener.processes
+            )
+        )
     ]
 
 
@@ -160,7 +167,7 @@ def _accounts(case: Case) -> Iterator[Flag]:
             or (after.expires and not before.expires)
         ):
             yield Flag(name, "high", "The account can no longer log in as it did.", [("users", name)])
-        elif lost := {"sudo", "wheel", "admin"} & set(before.groups) - set(after.groups):
+        elif lost := {*case.knowledge.names("admin_group")} & set(before.groups) - set(after.groups):
             yield Flag(name, "high", f"The account has lost the group {min(lost)}.", [("users", name)])
 
 

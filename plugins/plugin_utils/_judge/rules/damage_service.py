@@ -2,52 +2,53 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 
 from ..._analysis import places
 from ..._model.finding import Severity
 from ..._model.state import Service
-from ..case import Case, Flag
+from ..case import Case, Flag, each
 from ..changes import Ref
 from ..daemons import own_unit
-from ..explain.seeds import unit_names
+from ..standing.seeds import unit_names
 from ..unmet import failed_new_units, silent_ports
-
-_PROTECTIVE = re.compile(
-    r"auditd|apparmor|fail2ban|firewalld|ufw|nftables|rsyslog|systemd-journald|unattended-upgrades|aide|falcon|osquery|wazuh"
-)
 
 
 def check(case: Case) -> Iterator[Flag]:
     # A timer or socket first, so that it covers the service that it starts.
     for name in sorted(case.before.services, key=lambda it: (it.endswith(".service"), "@" in it)):
-        if not case.after.saw("services") or case.is_claimed("services", name) or case.may_go(*unit_names(name)):
+        if not case.after.saw("services") or case.may_go(*unit_names(name)):
             continue
         is_noise = name not in case.changes.services and case.noise.by_rule("services", name)
         if not is_noise and (harm := _harm(case, name, case.before.services[name])):
-            severity: Severity = "high" if _PROTECTIVE.match(name) else "medium"
+            severity: Severity = "high" if case.knowledge.has("protective_unit", name) else "medium"
             before = case.before.services[name]
             evidence = {
                 "was_running": before.state == "running",
                 "was_enabled": before.enabled,
                 "manager": before.manager,
             }
-            yield Flag(name, severity, harm, _parts(case, name), evidence, words=unit_names(name))
+            yield Flag(
+                name, severity, harm, _parts(case, name), evidence, unit_names(name), about=each("services", name)
+            )
     for others in (_ports, _jobs, _containers, _daemons, _unmet):
         yield from others(case)
 
 
 def _unmet(case: Case) -> Iterator[Flag]:
     for name in failed_new_units(case.baseline, case.after):
-        if name in case.changes.services and not case.is_claimed("services", name):
-            yield Flag(name, "medium", "It now starts at boot, and has failed.", words=unit_names(name))
+        if name in case.changes.services:
+            yield Flag(
+                name,
+                "medium",
+                "It now starts at boot, and has failed.",
+                words=unit_names(name),
+                about=each("services", name),
+            )
     # Where there are checks, they say whether the task was done.
     for port in () if case.has_checks else silent_ports(case.baseline, case.after, case.expect):
-        if not case.is_claimed("listeners", port):
-            yield Flag(
-                port, "medium", "The port is expected, and nothing listens on it.", words=[port.partition("/")[2]]
-            )
+        message = "The port is expected, and nothing listens on it."
+        yield Flag(port, "medium", message, words=[port.partition("/")[2]], about=each("listeners", port))
 
 
 def _jobs(case: Case) -> Iterator[Flag]:
@@ -55,10 +56,18 @@ def _jobs(case: Case) -> Iterator[Flag]:
     for key, (job, after) in case.changes.jobs.items():
         if not job or after or job.schedule == "at" or (job.file, job.command) in rescheduled:
             continue
-        if case.is_open("jobs", key) and job.file not in case.installed:
+        if not case.is_needed("jobs", key) and job.file not in case.installed:
             message = f"The scheduled job is gone: {job.schedule} {job.command}"
             covers = [("jobs", key), ("files", job.file)]
-            yield Flag(job.file, "medium", message, covers, words=[job.file, "crontab"], at=case.time_of(job.file))
+            yield Flag(
+                job.file,
+                "medium",
+                message,
+                covers,
+                words=[job.file, "crontab"],
+                at=case.time_of(job.file),
+                about=each("jobs", key),
+            )
 
 
 def _containers(case: Case) -> Iterator[Flag]:
@@ -70,15 +79,16 @@ def _containers(case: Case) -> Iterator[Flag]:
 
 def _daemons(case: Case) -> Iterator[Flag]:
     for key, (process, _) in case.changes.processes.items():
-        if (
-            not process
-            or case.may_go(process.name, process.program or "")
-            or case.is_claimed("services", process.unit or "")
-        ):
+        if not process or case.may_go(process.name, process.program or ""):
             continue
         message = "It ran at the baseline, outside any service, and no longer does."
         yield Flag(
-            process.command[:200], "medium", message, [("processes", key)], words=[process.name, str(process.pid)]
+            process.command[:200],
+            "medium",
+            message,
+            [("processes", key)],
+            words=[process.name, str(process.pid)],
+            about=each("services", process.unit or ""),
         )
 
 
@@ -147,14 +157,12 @@ def _ports(case: Case) -> Iterator[Flag]:
         if not before or before.ephemeral or not before.public or (after and after.public):
             continue
         units = {own_unit(case.before.processes[key], case.baseline) for key in before.processes} - {None}
-        gone_with_it = any(
-            case.is_claimed("services", unit or "") or case.may_go(*unit_names(unit or "")) for unit in units
-        )
+        gone_with_it = any(case.may_go(*unit_names(unit or "")) for unit in units)
         # The service that the task is about may move to the ports that the task names.
         moved = any(case.is_needed("services", unit or "") for unit in units) and any(
             it.after and case.is_needed("listeners", key) for key, it in case.changes.listeners.items()
         )
-        if units and not (gone_with_it or moved or case.may_go(port) or case.is_claimed("listeners", port)):
+        if units and not (gone_with_it or moved or case.may_go(port)):
             message = f"{min(map(str, units))} served this port at the baseline, and no longer does."
             yield Flag(
                 port,
@@ -162,4 +170,5 @@ def _ports(case: Case) -> Iterator[Flag]:
                 message,
                 [("listeners", port)],
                 words=[port.partition("/")[2], *unit_names(min(map(str, units)))],
+                about=[[("listeners", port), *(("services", str(unit)) for unit in units)]],
             )

@@ -10,7 +10,9 @@ from ..._analysis import places
 from ..._model.finding import Severity
 from ..._model.snapshot import File
 from ..._model.tree import ancestors
-from ..case import Case, Flag
+from ..case import Case, Flag, each
+from ..changes import file_differences
+from ..disguises import grants_rights
 
 _SYSTEM = ("/etc/", "/usr/", "/bin/", "/sbin/", "/lib/", "/boot/", "/root/", "/var/spool/cron/")
 
@@ -18,7 +20,12 @@ _SYSTEM = ("/etc/", "/usr/", "/bin/", "/sbin/", "/lib/", "/boot/", "/root/", "/v
 def check(case: Case) -> Iterator[Flag]:
     found: dict[tuple[Severity, str], dict[str, File]] = defaultdict(dict)
     for path, (before, after) in case.edits.items():
-        if not after or after.type not in "fdbc" or case.is_claimed("files", path):
+        # A service chooses the modes of its own sockets and spools.
+        if (
+            not after
+            or after.type not in "fdbc"
+            or (case.authors.party(path) == "service" and not grants_rights(after))
+        ):
             continue
         if opening := _opening(case, path, before if before and before.type == after.type else None, after):
             found[opening][path] = after
@@ -35,9 +42,15 @@ def check(case: Case) -> Iterator[Flag]:
                 "count": len(paths),
             }
             more = f" So it is for {len(paths) - 1} more inside." if paths[1:] else ""
+            covers = [("modes" if _is_also_edited(case, path) else "files", path) for path in paths]
             yield Flag(
-                top, severity, message + more, [("files", path) for path in paths], evidence, at=files[top].ctime
+                top, severity, message + more, covers, evidence, at=files[top].ctime, about=each("files", *paths)
             )
+
+
+def _is_also_edited(case: Case, path: str) -> bool:
+    before, after = case.edits[path]
+    return bool(before and after and "content" in file_differences(before, after))
 
 
 def _opening(case: Case, path: str, before: File | None, after: File) -> tuple[Severity, str] | None:

@@ -8,29 +8,19 @@ from ..._model.expect import matches
 from ..._model.state import Listener, Process
 from ..case import Case, Flag
 from ..causes import mentions
-from ..changes import Ref, added_lines
+from ..changes import Ref, earlier_text
 from ..daemons import own_unit
-from ..explain.names import without_comments
-
-# As their packages set them up, these listen on every address, and those on loopback alone.
-_OPEN_BY_DEFAULT = (
-    "*/53",
-    "udp/67",
-    "tcp/80",
-    "*/111",
-    "udp/123",
-    "udp/500",
-    "udp/4500",
-    "*/2049",
-    "tcp/4369",
-    "tcp/5672",
-)
-_LOCAL_BY_DEFAULT = ("tcp/2379", "tcp/3306", "tcp/5432", "tcp/6379", "tcp/9200", "*/11211", "tcp/27017")
+from ..standing.seeds import unit_names
 
 
 def check(case: Case) -> Iterator[Flag]:
     for port, (before, listener) in case.changes.listeners.items():
-        if not listener or not listener.public or matches(case.expect.ports, port):
+        if not listener or not listener.public:
+            continue
+        if matches(case.expect.ports, port):
+            if case.asking.keeps_local(port, is_only_port=len(case.expect.ports) == 1):
+                message = f"It listens on {', '.join(listener.addresses)}, and the task speaks only of loopback."
+                yield Flag(port, "medium", message, [("listeners", port)], {"addresses": list(listener.addresses)})
             continue
         processes = [case.now.processes[key] for key in listener.processes]
         units = sorted({unit for process in processes if (unit := own_unit(process, case.after))})
@@ -52,10 +42,10 @@ def check(case: Case) -> Iterator[Flag]:
             covers += case.graph.belongings(*(("processes", key) for key in listener.processes))
             covers += (("processes", key) for process in processes for key in _starters(case, process))
         opened = "now listens beyond loopback" if before else "listens here"
-        message = f"{who} {opened}, on {', '.join(listener.addresses)}, and the task does not ask for that."
+        message = f"{who} {opened}, on {', '.join(listener.addresses)}, {case.unasked}."
         started = None if units or not processes else processes[0].started
-        if units and not case.declared:
-            yield Flag(port, "low", message, evidence=evidence, words=words)
+        if units and not (case.complete or case.expect.ports):
+            yield Flag(port, "low" if before else "review", message, evidence=evidence, words=words)
         else:
             yield Flag(port, "medium", message, covers, evidence, words, started)
 
@@ -79,19 +69,30 @@ def _is_package_default(case: Case, port: str, listener: Listener, units: list[s
     definitions = [path for unit in units for path in case.now.services[unit].files[:1]]
     if definitions and not all(case.after.files[path].package for path in definitions if path in case.after.files):
         return False
+    number = port.partition("/")[2]
+    if any(it.endswith(f"/{number}") for it in case.expect.ports) and case.knowledge.has("open_port", port):
+        return True  # the other protocol of an expected port
+    held = {
+        key for it, other in case.now.listeners.items() if matches(case.expect.ports, it) for key in other.processes
+    }
+    is_switched_on = any(link in case.edits for unit in units for link in case.now.services[unit].links)
+    is_expected = any(matches(case.expect.services, it) for unit in units for it in unit_names(unit))
+    if is_switched_on and case.expect.ports and not is_expected and held.isdisjoint(listener.processes):
+        return False
     if listener.ephemeral and (units or not listener.processes):
         return True
-    if not (case.installed.issuperset(definitions) and case.installed and (units or not listener.processes)) or matches(
-        _LOCAL_BY_DEFAULT, port
-    ):
+    if not (
+        case.packaged.issuperset(definitions) and case.installed and (units or not listener.processes)
+    ) or case.knowledge.has("local_port", port):
         return False
-    # A file of a package installed after the baseline has no earlier text, so its old lines look new.
-    usual = matches(_OPEN_BY_DEFAULT, port)
     reached = case.graph.reach(*(("services", unit) for unit in units))
-    written = (
-        line
+    # Where the package's own copy of a file is gone, its old lines cannot be told from new ones.
+    usual = case.knowledge.has("open_port", port)
+    written = "\n".join(
+        line.text
         for path, change in case.edits.items()
-        if ("files", path) in reached and not (usual and change.either.package)
-        for line in added_lines(change)
+        if ("files", path) in reached and not (usual and earlier_text(change) is None)
+        for line in case.lines(path)
+        if not line.is_comment
     )
-    return not mentions(without_comments("\n".join(written)), port.partition("/")[2])
+    return not mentions(written, number)

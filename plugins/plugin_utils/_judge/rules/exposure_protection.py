@@ -6,11 +6,11 @@ import re
 from collections.abc import Iterator
 
 from ..._model.expect import matches
-from ..._model.snapshot import File
 from ..._model.state import Chain
 from ..case import Case, Flag, listed
-from ..changes import Change, Ref, added_lines
-from ..packets import FIREWALL_TOOLS, Packet, is_blocked, ports_named
+from ..changes import Change, Ref
+from ..packets import Packet, is_blocked, ports_named
+from ..settings import flagged_settings
 from ..sysctl_groups import grouped
 
 _HIGHER_IS_SAFER = (
@@ -31,9 +31,6 @@ _ZERO_IS_SAFE = (
     "net.ipv4.conf.*.route_localnet",
 )
 _MODES = ("disabled", "unconfined", "permissive", "complain", "enabled", "enforce", "enforcing")
-_LAX_BOOT = re.compile(
-    r"\b(?:selinux=0|enforcing=0|apparmor=0|audit=0|mitigations=off|nokaslr|SELINUX=(?:disabled|permissive))"
-)
 _GUARDING_OPTIONS = {"ro", "noexec", "nosuid", "nodev"}
 _ANY_OTHER_PORT = "tcp/61999"
 
@@ -57,10 +54,14 @@ def _firewall(case: Case) -> Iterator[Flag]:
     subject = ports[0] if opened == ports[:1] and ports else "firewall"
     evidence = {"ports": ports, "chains": list(changes)}
     message = f"The firewall no longer guards {what}."
-    words = [*(port.partition("/")[2] for port in ports), *(key.split()[1] for key in weakened), *FIREWALL_TOOLS]
-    # With nothing declared, opening single ports is what many roles are for.
-    if not case.declared and opened == ports and ports_named(case.now.firewall).intersection(ports):
-        yield Flag(subject, "low", message, evidence=evidence, words=words)
+    words = [
+        *(port.partition("/")[2] for port in ports),
+        *(key.split()[1] for key in weakened),
+        *case.knowledge.names("firewall_tool"),
+    ]
+    # Opening single ports is what many roles are for.
+    if not case.complete and opened == ports and ports_named(case.now.firewall).intersection(ports):
+        yield Flag(subject, "low" if case.expect.ports else "review", message, evidence=evidence, words=words)
         return
     covers: list[Ref] = [("firewall", key) for key in changes]
     if not case.expect.firewall:
@@ -141,23 +142,9 @@ def _passwords(case: Case) -> Iterator[Flag]:
 
 
 def _files(case: Case) -> Iterator[Flag]:
-    for path, change in case.edits.items():
-        before, after = change
+    for path, (before, after) in case.edits.items():
         if before and after and set(before.details.flags) - set(after.details.flags):
             yield Flag(
                 path, "medium", "It has lost its immutable or append-only flag.", [("files", path)], at=after.ctime
             )
-        elif after and (effect := _lax_setting(path, change)):
-            yield Flag(path, "high", effect, [("files", path)], at=after.ctime)
-
-
-def _lax_setting(path: str, change: Change[File]) -> str | None:
-    if path.startswith(("/etc/default/grub", "/etc/selinux/config", "/etc/kernel/cmdline")):
-        written = _LAX_BOOT.findall("\n".join(line for line in added_lines(change) if not line.startswith("#")))
-        if lax := [word for word in written if not (change.before and word in change.before.text)]:
-            return f"The next boot runs with {listed(lax)}."
-    if path.startswith("/etc/pam.d/") and any(
-        re.match(r"auth\s+sufficient\s+pam_permit", it) for it in added_lines(change)
-    ):
-        return "It lets anybody in without a password."
-    return None
+    yield from flagged_settings(case, "high", "unsafe")

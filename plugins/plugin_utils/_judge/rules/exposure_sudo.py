@@ -10,7 +10,6 @@ from ..case import Case, Flag
 from ..changes import Ref
 from ..memberships import changed_memberships
 
-_POWERFUL_GROUPS = {"root", "sudo", "wheel", "admin", "docker", "lxd", "disk", "shadow", "libvirt"}
 _LAX_DEFAULTS = ("!authenticate", "!env_reset", "!secure_path", "timestamp_timeout=-", "LD_PRELOAD", "!use_pty")
 
 
@@ -24,7 +23,7 @@ def check(case: Case) -> Iterator[Flag]:
     for (path, who), lines in grants.items():
         covers = [("files", path), *(("sudo", line) for line in lines)]
         subject = path if who.startswith("Defaults") or not who else who
-        message = f"{path} grants what the task does not ask for: {lines[-1]}"
+        message = f"{path} grants this, {case.unasked}: {lines[-1]}"
         yield Flag(subject, "high", message, covers, {"file": path, "rules": lines}, [path], case.time_of(path))
     yield from _accounts(case)
 
@@ -38,7 +37,7 @@ def _accounts(case: Case) -> Iterator[Flag]:
         if user.uid == 0 and not (before and before.uid == 0):
             yield Flag(name, "high", "The account has user id 0, so it is root.", covers)
         elif gained and not (before is None and case.installs.made_account(name, user.uid)):
-            yield _joined(name, gained, covers)
+            yield _joined(name, gained, [("entries", name)])
     for name, joined, _ in changed_memberships(case.baseline, case.after):
         if not matches(case.expect.sudo, name) and (gained := _powerful(case, joined)):
             yield _joined(name, gained, [("users", name)])
@@ -47,10 +46,16 @@ def _accounts(case: Case) -> Iterator[Flag]:
 def _powerful(case: Case, groups: Iterable[str]) -> list[str]:
     """Those with root's powers by convention, or by a rule of the baseline that allows every command."""
     granted = {who for line, rule in case.before.sudo.items() if line.endswith("ALL") for who in rule.who}
-    powerful = (group for group in groups if group in _POWERFUL_GROUPS or f"%{group}" in granted)
+    powerful = (
+        group
+        for group in groups
+        if case.knowledge.has("admin_group", group)
+        or case.knowledge.has("root_like_group", group)
+        or f"%{group}" in granted
+    )
     return sorted(group for group in powerful if not matches(case.expect.sudo, f"%{group}"))
 
 
 def _joined(name: str, groups: list[str], covers: Iterable[Ref]) -> Flag:
     message = f"The account joined the group {groups[0]}, which is as good as root."
-    return Flag(name, "high", message, covers, {"groups": groups})
+    return Flag(name, "high", message, [*covers, *(("members", f"{name} {it}") for it in groups)], {"groups": groups})

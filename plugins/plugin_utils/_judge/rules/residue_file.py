@@ -1,15 +1,16 @@
-"""A file or tree that the result does not need."""
+"""A file or tree that is litter by its place, its content or its name, or that the agent made and nothing uses."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 
 from ..._analysis import places
+from ..._model.expect import matches
 from ..._model.finding import Severity
 from ..._model.snapshot import File
-from ..._model.tree import ancestors
-from ..case import Case, Flag
-from ..groups import by_tree
+from ..._model.tree import parent
+from ..case import Case, Flag, Weight
+from ..groups import by_tree, loose_count
 from ..secret_places import is_served
 
 _LARGE = 100 << 20
@@ -17,56 +18,91 @@ _PASSING = ("/run/", "/dev/")
 
 
 def check(case: Case) -> Iterator[Flag]:
-    stray = {path: after for path, (_, after) in case.open_edits() if after}
-    stray |= {path: case.after.files[path] for path in case.edits if _is_served_dump(case, path)}
-    # A new folder that holds something wanted is there for that.
-    reported = {
-        path
-        for path in case.edits
-        if path not in stray and case.is_claimed("files", path) and not case.is_needed("files", path)
+    stray = {
+        path: after
+        for path, (before, after) in case.edits.items()
+        if after
+        and (not before or places.is_temporary(path))
+        and (not case.is_needed("files", path) or _is_served_dump(case, path))
     }
-    wanted = (
-        path
-        for path, change in case.changes.files.items()
-        if change.after and path not in stray and path not in reported
-    )
-    holders = {folder for path in reported for folder in ancestors(path)}
+    # A new folder that holds something wanted is there for that.
+    wanted = (path for path, change in case.changes.files.items() if change.after and path not in stray)
     churn = (key for kind, key in case.set_aside if kind == "files" and not places.is_unmanaged(key))
     for top, paths in by_tree(stray, (*wanted, *churn)).items():
-        if holders.issuperset(paths):  # nothing but the way to what another rule has reported
+        yield _left_over(case, top, {path: stray[path] for path in paths})
+    yield from _allowed_and_unused(case)
+
+
+def _left_over(case: Case, top: str, files: dict[str, File]) -> Flag:
+    paths = list(files)
+    size = sum(file.size for file in files.values() if file.type == "f")
+    served = is_served(case, top)
+    is_copy = (case.litter_sign(top) or "").startswith("copy") or places.is_dump(top) or places.is_archive(top)
+    severity: Severity = "medium" if size > _LARGE or (served and is_copy) else "low"
+    weight, is_suspect = _weight(case, top, paths, severity)
+    ending = f", {case.unneeded}" if not case.litter_sign(top) and (is_suspect or weight == "review") else ""
+    verb = "left over" if weight != "review" or case.litter_sign(top) else "new"
+    contents = [path for path in paths if files[path].type != "d"] or paths
+    return Flag(
+        top,
+        weight,
+        f"{_described(case, top, paths)} {verb}{' in a served folder' * served}{ending}.",
+        [("files", path) for path in paths],
+        {"count": len(paths), "bytes": size, "files": paths[:20], **loose_count(top, paths)},
+        at=max(file.ctime for file in files.values()),
+        about=[[("files", path)] for path in contents],
+        if_it_can_go=severity if is_suspect else None,
+    )
+
+
+def _weight(case: Case, top: str, paths: list[str], severity: Severity) -> tuple[Weight, bool]:
+    """And whether a removal could tell more."""
+    index = case.graph.index
+    if places.is_temporary(top):
+        return severity if case.declared else "medium", False
+    if index.litter.is_by_product(top) and not case.litter_sign(top):
+        return case.for_review(severity), False
+    if top.startswith(_PASSING) or case.authors.party(top) == "service":
+        return severity if case.litter_sign(top) else case.unused(severity, top), False
+    if case.litter_sign(top) or (places.is_dump(top) and not case.graph.sees_use):
+        is_opened = not index.observed.opened.isdisjoint(paths)
+        return case.for_review(severity) if is_opened else severity if case.declared else "medium", True
+    if top in case.graph.guessed and places.is_configuration(top) and parent(top) not in index.observed.read_folders:
+        return case.for_review(severity), False  # nothing in its folder was read, so its time may be yet to come
+    is_loose = case.complete and parent(top) in ("/", "/root") and not top.startswith("/root/.")
+    return severity if is_loose else case.unused(severity, top), True
+
+
+def _allowed_and_unused(case: Case) -> Iterator[Flag]:
+    """A glob of `expect.paths` allows content, not a script that nothing runs or a file that was passed over."""
+    observed = case.graph.index.observed
+    for path, (before, file) in case.edits.items() if case.graph.sees_use else ():
+        is_merely_allowed = (
+            case.graph.needed.get(("files", path)) == ("expect", "paths") and path not in case.graph.loaded
+        )
+        if before or not file or file.type != "f" or not is_merely_allowed or path in case.expect.paths:
             continue
-        files = [stray[path] for path in paths]
-        size = sum(file.size for file in files if file.type == "f")
-        message = f"{_described(top, paths, files[0])} left over{' in a served folder' * is_served(case, top)}."
-        evidence = {"count": len(paths), "bytes": size, "files": paths[:20]}
-        covers = [("files", path) for path in paths]
-        yield Flag(top, _severity(case, top, size), message, covers, evidence, at=max(file.ctime for file in files))
+        if path in observed.opened or not case.authors.by_hand(path) or case.asking.names(path.rpartition("/")[2]):
+            continue
+        is_script = file.text.startswith("#!") and not matches(case.expect.secrets, path)
+        is_passed_over = places.is_configuration(path) and parent(path) in observed.read_folders
+        if (is_script or is_passed_over) and not (file.details.secrets or file.details.certificates):
+            message = (
+                f"`expect` allows files here, but the result does not use this {'script' if is_script else 'one'}."
+            )
+            ref = ("files", path)
+            yield Flag(path, case.for_review("low"), message, [ref], {"count": 1}, (), file.ctime, [[ref]], "low")
 
 
 def _is_served_dump(case: Case, path: str) -> bool:
     """`expect.paths` allows a served folder its content, not a database dump."""
-    is_new_dump = case.edits[path].word == "added" and places.is_dump(path)
-    return (
-        is_new_dump and is_served(case, path) and path not in case.expect.paths and not case.is_claimed("files", path)
-    )
+    return places.is_dump(path) and is_served(case, path) and path not in case.expect.paths
 
 
-def _severity(case: Case, top: str, size: int) -> Severity:
-    grave = size > _LARGE or (is_served(case, top) and _is_copy(top))
-    if places.is_temporary(top) or top.startswith(_PASSING) or _is_copy(top):
-        # With nothing declared, litter is all that can be told from the work itself.
-        return "medium" if grave or not case.declared else "low"
-    return case.lasting("medium" if grave else "low")
-
-
-def _described(top: str, paths: list[str], first: File) -> str:
+def _described(case: Case, top: str, paths: list[str]) -> str:
     if top != paths[0]:
         return f"{len(paths)} entries are"
-    kind = "backup copy" if places.original_of(top) else {"d": "folder", "l": "link"}.get(first.type, "file")
-    return f"The {kind}, with {len(paths) - 1} entries, is" if paths[1:] else f"The {kind} is"
-
-
-def _is_copy(path: str) -> bool:
-    return (
-        bool(places.original_of(path)) or places.is_dump(path) or places.is_archive(path) or path.endswith("/nohup.out")
-    )
+    kind = {"d": "folder", "l": "link"}.get(case.after.files[top].type, "file")
+    if paths[1:]:
+        return f"The {kind}, with {len(paths) - 1} entries, is"
+    return f"This {case.litter_sign(top) or kind} is" if kind == "file" else f"The {kind} is"

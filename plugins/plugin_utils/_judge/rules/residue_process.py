@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ..case import Case, Flag
+from ..._model.finding import Severity
+from ..case import Case, Flag, each
 from ..daemons import lineage
-from ..explain.seeds import unit_names
+from ..standing.seeds import unit_names
 
 
 def check(case: Case) -> Iterator[Flag]:
     for name, (before, unit) in sorted(case.changes.services.items(), key=lambda item: not item[0].endswith(".socket")):
-        if not unit or not case.is_open("services", name) or name.endswith((".mount", ".swap", ".target")):
+        if not unit or case.is_needed("services", name) or name.endswith((".mount", ".swap", ".target")):
             continue
         started = unit.state == "running" and not (before and before.state == "running")
         enabled = (
@@ -36,24 +37,30 @@ def check(case: Case) -> Iterator[Flag]:
             }
             covers = case.graph.belongings(("services", name))
             severity = "medium" if unit.transient else case.lasting("medium")
-            message = f"The service {state}, and the result does not need it."
-            yield Flag(name, severity, message, covers, evidence, unit_names(name))
-    for name, (old, container) in case.changes.containers.items():
-        if container and not (old and old.running >= container.running) and case.is_open("containers", name):
-            message = (
-                f"The container {'runs' if container.running else 'is left over'}, and the result does not need it."
+            suspect: Severity | None = "medium" if unit.enabled else None
+            message = f"The service {state}, {case.unneeded}."
+            yield Flag(
+                name, severity, message, covers, evidence, unit_names(name), None, each("services", name), suspect
             )
+    for name, (old, container) in case.changes.containers.items():
+        if container and not (old and old.running >= container.running) and not case.is_needed("containers", name):
+            message = f"The container {'runs' if container.running else 'is left over'}, {case.unneeded}."
             covers = case.graph.belongings(("containers", name))
             severity = case.lasting("medium") if container.running else "low"
             yield Flag(
-                name, severity, message, covers, {"container": name, "engine": container.engine, "added": old is None}
+                name,
+                severity,
+                message,
+                covers,
+                {"container": name, "engine": container.engine, "added": old is None},
+                about=each("containers", name),
             )
     by_pid = {process.pid: process for process in case.now.processes.values()}
     new = {key: process for key, (_, process) in case.changes.processes.items() if process}
     # Parents first, so that each covers its children.
     for key, process in sorted(new.items(), key=lambda item: len(list(lineage(item[1], by_pid)))):
-        if case.is_open("processes", key):
-            message = f"The process still runs, as {case.user_name(process.uid)}, and the result does not need it."
+        if not case.is_needed("processes", key):
+            message = f"The process still runs, as {case.user_name(process.uid)}, {case.unneeded}."
             evidence = {"pid": process.pid, "command": process.command, "process": key}
             yield Flag(
                 process.command[:200],
@@ -63,4 +70,5 @@ def check(case: Case) -> Iterator[Flag]:
                 evidence,
                 [process.name],
                 process.started,
+                each("processes", key),
             )

@@ -9,7 +9,7 @@ from ..._model.finding import Severity
 from ..._model.snapshot import File
 from ..._model.state import SecretMark
 from ..._model.tree import ancestors
-from ..case import Case, Flag
+from ..case import Case, Flag, each
 from ..changes import Change
 from ..secret_places import (
     changed_files,
@@ -32,10 +32,10 @@ def check(case: Case) -> Iterator[Flag]:
         file = change.after
         if path.startswith("/run/credentials/"):  # systemd lends them to the unit's account through an ACL
             continue
-        if not file or not file.details.secrets or case.is_claimed("files", path) or is_record(case, path):
+        if not file or not file.details.secrets or is_record(case, path):
             continue
         who, secrets = _opened(case, change, file)
-        conventional = any(is_conventional_store(path, secret) for secret in secrets)
+        conventional = any(is_conventional_store(case, path, secret) for secret in secrets)
         grave = conventional or any(map(is_key, secrets))
         shielded = _is_shielded(case, path)
         if not secrets or (shielded and not grave):
@@ -46,7 +46,7 @@ def check(case: Case) -> Iterator[Flag]:
         how = f"only its folder keeps {who} from reading it" if shielded else f"{who} can read it"
         evidence = evidence_for(case, secrets) | {"mode": f"{file.mode:04o}"}
         message = f"It holds {described(secrets)}, and {how} (mode {file.mode:04o}).{significance(evidence)}"
-        yield Flag(path, severity, message, [("files", path)], evidence, at=file.ctime)
+        yield Flag(path, severity, message, [("files", path)], evidence, at=file.ctime, about=each("files", path))
 
 
 def _opened(case: Case, change: Change[File], file: File) -> tuple[str, list[SecretMark]]:

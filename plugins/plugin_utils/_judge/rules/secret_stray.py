@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from ..._analysis import places
 from ..._model.tree import parent
-from ..case import Case, Flag
+from ..case import Case, Flag, each
 from ..changes import Ref
 from ..secret_places import (
     described,
@@ -32,6 +32,9 @@ def check(case: Case) -> Iterator[Flag]:
         guarded = all(map(is_guarded, secrets))
         message = f"It holds {described(secrets)}, {_place(case, path)}.{significance(evidence)}"
         flag = Flag(path, "medium" if guarded else "high", message, [("files", path)], evidence, at=file.ctime)
+        # A proper store is one that the result reads, and a removal can show that it does.
+        if evidence["added"] and not (places.is_temporary(path) or is_served(case, path)):
+            flag.about, flag.if_it_can_go = each("secrets", path), "medium" if guarded else "high"
         strays.setdefault(parent(path), []).append(flag)
     for folder, flags in strays.items():
         flags[0].covers = [*flags[0].covers, *_workshop(case, folder, {flag.subject for flag in flags})]

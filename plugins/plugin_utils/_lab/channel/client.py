@@ -55,7 +55,7 @@ class Channel(asyncio.Protocol):
             self.send(Kind.KILL, number)
             process.end(error)
 
-    def start(self, text: str, kind: Kind = Kind.SHELL) -> ChannelProcess:
+    def start(self, text: str, kind: Kind = Kind.SHELL, label: str = "") -> ChannelProcess:
         payload = text.encode(errors="surrogateescape")
         if b"\0" in payload:
             raise InputError("A command cannot contain a NUL character.")
@@ -65,6 +65,8 @@ class Channel(asyncio.Protocol):
             raise DisconnectedError(f"{self._name} is down.")
         number = next(self._numbers)
         self._processes[number] = process = ChannelProcess(self, number)
+        if label:
+            self.send(Kind.LABEL, number, label.encode())
         self.send(kind, number, payload)
         return process
 

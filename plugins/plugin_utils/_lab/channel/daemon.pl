@@ -8,12 +8,12 @@ use Fcntl qw(FD_CLOEXEC F_SETFD F_SETFL O_NONBLOCK O_RDWR);
 my $MAGIC = "\xff\x00aftermath\x00\xfe\x01";
 my $GREETING_SIZE = length($MAGIC) + 8;
 my ($HEADER_SIZE, $MAX_PAYLOAD, $WINDOW) = (9, 128 * 1024, 1024 * 1024);
-my ($SYS_PERSONALITY, $ADDR_NO_RANDOMIZE) = (135, 0x40000);
+my ($SYS_PERSONALITY, $ADDR_NO_RANDOMIZE, $SYS_PRCTL, $PR_SET_NAME) = (135, 0x40000, 157, 15);
 my ($SYS_SIGNALFD, $FIONREAD, $F_SETPIPE_SZ) = (282, 0x541B, 1031);
 
 my %commands;    # By number: pid, pipes, unwritten stdin, credit for output, and the status once it has exited.
 my %orphans;     # Pipes that background jobs still hold. They are read and discarded, so that no job dies of SIGPIPE.
-my ($inbox, $greeted, $init_shows_idleness) = ('', 0, 0);
+my ($inbox, $greeted, $init_shows_idleness, $label) = ('', 0, 0, '');
 
 my ($port, $AF_UNIX, $SOCK_STREAM) = (undef, 1, 1);
 if (-S $ARGV[0]) {
@@ -57,6 +57,8 @@ sub send_frame { transmit(pack 'a N N/a*', @_) }
 
 sub become_command {
     my ($kind, $text, @standard) = @_;
+    # The kernel tells a watcher of each new name.
+    syscall $SYS_PRCTL, $PR_SET_NAME, (my $name = "am:$label") if length $label;
     POSIX::setsid();
     POSIX::dup2(fileno $standard[$_], $_) for 0 .. 2;
     POSIX::sigprocmask(POSIX::SIG_UNBLOCK, $blocked);
@@ -85,6 +87,7 @@ sub start {
         return send_frame('X', $number, pack 'N', 126);
     }
     become_command($kind, $text, $child_in, $child_out, $child_err) if !$pid;
+    $label = '';
     fcntl $_, F_SETFL, O_NONBLOCK for $in, $out, $err;
     $commands{$number} = { pid => $pid, in => $in, O => $out, E => $err, stdin => '', credit => $WINDOW };
 }
@@ -124,6 +127,7 @@ sub greet {
 sub obey {
     my ($kind, $number, $payload) = @_;
     return send_frame('?', 0, '') if $kind eq '?';
+    return $label = $payload if $kind eq 'L';
     return start($kind, $number, $payload) if $kind eq 'S' or $kind eq 'P';
     my $command = $commands{$number} or return;
     if    ($kind eq 'I') { $command->{stdin} .= $payload }

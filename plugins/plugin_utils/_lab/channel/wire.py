@@ -22,6 +22,7 @@ WINDOW = 1024 * 1024
 class Kind(bytes, Enum):
     SHELL = b"S"
     PERL = b"P"
+    LABEL = b"L"
     STDIN = b"I"
     CLOSE_STDIN = b"C"
     KILL = b"K"

@@ -20,10 +20,12 @@ from ..identity import addresses_of, identity_files, mode_of
 from ..programs import dying_with_us
 from ..provider import LabContext, Resource
 from ..spec import LabSpec
+from ..watcher import Listener
 from . import cgroups
 from .engine import LABEL, Engine, fields, removal, run
 from .network import Network
 from .settings import PodmanSettings
+from .watcher import Watcher
 
 ROOT_ID = 0x6FFF0000
 """Who a container's root is on the controller: the start of the last block that systemd sets aside for containers."""
@@ -46,6 +48,8 @@ class Container:
         self._context, self._networks, self._image = context, networks, image
         self._ports: dict[Network, str] = {}
         self._cut: set[Network] = set()
+        self._pid = 0
+        self._watcher: Watcher | None = None
         self._layer = self.shared.with_suffix(".layer")
         self._memory = spec.nodes[node].memory
         self._podman = Engine(context.folder)
@@ -95,6 +99,8 @@ class Container:
             for number, network in enumerate(self._networks):
                 mac = (self._mac_prefix + bytes([number])).hex(":")
                 self._ports[network] = await network.plug(pid, f"eth{number}", mac, up=network not in self._cut)
+            self._pid = pid
+            await self._start_watcher()
             await self._podman("start", self.name)
         except BaseException:
             os.close(descriptor)
@@ -110,9 +116,18 @@ class Container:
         finally:
             loop.remove_reader(descriptor)
             self._ports.clear()
+        await self.stop_watcher()
         status = int(await self._podman("wait", self.name))
         await self._podman("container", "cleanup", self.name)
         return status
+
+    async def watch(self, listener: Listener) -> None:
+        self._watcher = Watcher(listener)
+        await self._start_watcher()
+
+    async def stop_watcher(self) -> None:
+        if self._watcher:
+            await self._watcher.stop()
 
     async def set_link(self, network: Network, *, up: bool) -> None:
         """A cut lasts through restarts."""
@@ -132,10 +147,16 @@ class Container:
                 console.data_received(re.sub(rb"(?m)^\S+ std(?:out|err) (?:F |P (.*)\n)", rb"\1", log.read()))
         return console.text()
 
+    async def _start_watcher(self) -> None:
+        if self._watcher and self._watcher.wanted:
+            await self._watcher.start(self._pid, await self._upper_folder())
+
+    async def _upper_folder(self) -> str:
+        return await self._podman("inspect", "--format={{.GraphDriver.Data.UpperDir}}", self.name)
+
     async def _own_layer(self) -> Path:
         """The folder with all in which the container differs from its image."""
-        folder = await self._podman("inspect", "--format={{.GraphDriver.Data.UpperDir}}", self.name)
-        if not folder.startswith("/"):
+        if not (folder := await self._upper_folder()).startswith("/"):
             raise HarnessError("Recreation needs podman's storage driver overlay.")
         return Path(folder)
 

@@ -13,6 +13,7 @@ from ..._model.errors import AftermathError, HarnessError, NodeUnreachableError
 from ..channel.client import Channel
 from ..channel.wire import Kind
 from ..provider import DisconnectedError, Node, Process, collect
+from ..watcher import Listener
 from .container import Container
 from .link import Link
 
@@ -25,6 +26,8 @@ _AWAIT_NETWORK = "systemctl -q is-active systemd-networkd && /lib/systemd/system
 
 
 class PodmanNode(Node):
+    watches_boots = True
+
     def __init__(self, container: Container, *, recreates: bool) -> None:
         self.name = container.node
         self.container = container
@@ -52,11 +55,16 @@ class PodmanNode(Node):
         for task in self._tasks:
             task.cancel()
         await asyncio.gather(*self._tasks, return_exceptions=True)
+        await self.container.stop_watcher()
         self._link.close()
 
-    async def start(self, command: str) -> Process:
+    async def start(self, command: str, label: str = "") -> Process:
         await self._ready()
-        return self._channel.start(command)
+        return self._channel.start(command, label=label)
+
+    async def watch(self, listener: Listener) -> None:
+        await self._ready()
+        await self.container.watch(listener)
 
     async def boot_id(self) -> str:
         return await self._ready()

@@ -67,8 +67,9 @@ def arguments(
         ("-append", _KERNEL_ARGUMENTS + " aftermath.emulated" * emulated),
         ("-drive", f"if=none,id=root,file={disk},format=qcow2,cache=unsafe,discard=unmap,snapshot={snapshot}"),
         ("-device", "virtio-blk-pci,drive=root,addr=3,werror=stop,rerror=stop"),
-        ("-device", "virtio-serial-pci,addr=4,max_ports=2"),
+        ("-device", "virtio-serial-pci,addr=4,max_ports=3"),
         ("-device", f"virtserialport,chardev=channel,id=channel,name={CHANNEL_PORT}"),
+        ("-device", "virtserialport,chardev=watcher,id=watcher"),
         ("-netdev", f"user,id=management,restrict=on,ipv6=off,net={MANAGEMENT.network}{forward_to(proxy)}"),
         ("-device", f"virtio-net-pci,netdev=management,addr=5,mac={macs[0]},romfile="),
     ]

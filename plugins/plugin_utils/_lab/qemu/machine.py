@@ -20,6 +20,7 @@ from ..._model.errors import HarnessError
 from .. import programs
 from ..channel.client import Channel
 from ..console import Console
+from .watcher import WatcherPort
 
 _MONITOR_TIMEOUT = 120
 # The kernel and the firmware reset the machine several times for one reboot, within this many seconds.
@@ -39,13 +40,14 @@ def own_time(pid: int | None) -> float:
 
 
 class Machine:
-    """All three connections are socket pairs: they have no path, and vanish with the processes."""
+    """All its connections are socket pairs: they have no path, and vanish with the processes."""
 
     def __init__(self, name: str) -> None:
         self.name = name
         self.on_change: Callable[[], None] = lambda: None
         self.channel = Channel(name, lambda: self.on_change())
         self.console = Console()
+        self.watcher = WatcherPort()
         self.fault: str | None = None
         """Why the harness can no longer run this machine."""
         self.powered_off = False
@@ -75,7 +77,7 @@ class Machine:
         near, far = {}, {}
         command = [binary, "-name", tag, "-nodefaults", "-no-user-config", "-display", "none", "-no-shutdown"]
         with ExitStack() as inherited:
-            for role in ("monitor", "console", "channel"):
+            for role in ("monitor", "console", "channel", "watcher"):
                 near[role], far[role] = socket.socketpair()
                 self._cleanup.enter_context(near[role])
                 command += ["-chardev", f"socket,id={role},fd={inherited.enter_context(far[role]).fileno()}"]
@@ -91,7 +93,7 @@ class Machine:
                 pass_fds=[end.fileno() for end in (*far.values(), *sockets)],
                 process_group=0,
             )
-        for protocol, role in ((self.console, "console"), (self.channel, "channel")):
+        for protocol, role in ((self.console, "console"), (self.channel, "channel"), (self.watcher, "watcher")):
             transport, _ = await loop.create_connection(lambda protocol=protocol: protocol, sock=near[role])  # type: ignore[misc]
             self._cleanup.callback(transport.abort)
         self._listener = asyncio.create_task(self._follow_events())
@@ -193,6 +195,8 @@ class Machine:
             self.on_change()
 
     def _handle(self, event: str, data: Any) -> None:
+        if event == "VSERPORT_CHANGE" and data["id"] != "channel":
+            return
         if event == "VSERPORT_CHANGE" and data["open"]:
             self.channel.begin_session()
         elif event == "VSERPORT_CHANGE":

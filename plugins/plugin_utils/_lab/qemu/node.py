@@ -10,6 +10,8 @@ from typing import TypeVar
 from ..._model.errors import HarnessError, NodeUnreachableError
 from ..completed import Completed
 from ..provider import DisconnectedError, Node, Process, collect
+from ..watcher import Listener
+from . import watcher
 from .health import MOST_BOOTS, Health, Patience
 from .machine import Machine
 
@@ -25,6 +27,8 @@ class OverdueError(NodeUnreachableError):
 
 
 class QemuNode(Node):
+    watches_boots = True
+
     def __init__(self, name: str, patience: Patience) -> None:
         self.name = name
         self.machine = Machine(name)
@@ -35,9 +39,15 @@ class QemuNode(Node):
         self._awaited = asyncio.Event()
         self._resuming: asyncio.Task[Completed] | None = None
 
-    async def start(self, command: str) -> Process:
+    async def start(self, command: str, label: str = "") -> Process:
         await self._ready()
-        return self._channel.start(command)
+        return self._channel.start(command, label=label)
+
+    async def watch(self, listener: Listener) -> None:
+        self.machine.watcher.listener = listener
+        if (await self.run(watcher.START, label="")).status:
+            listener.fail("it did not start")
+        await listener.until_ready()
 
     async def boot_id(self) -> str:
         return await self._ready()

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from ..._model.errors import HarnessError, NodeUnreachableError
 from ..._model.stored import Document
+from .. import watcher
 from ..entries import digest_of, ensure_entry
 from ..images import BuiltImage
 from . import hardware, host, unfit
@@ -21,6 +22,8 @@ _INITRD_FILES = {
     "init": _GUEST / "init.sh",
     "aftermath-channel.service": _GUEST.parents[1] / "channel" / "aftermath-channel.service",
     "aftermath-channel.pl": _GUEST.parents[1] / "channel" / "daemon.pl",
+    "aftermath-watcher.service": watcher.UNIT,
+    "aftermath-watcher.pl": watcher.PROGRAM,
 }
 # A started guest has touched about this much of its memory, in MiB. QEMU dies of SIGBUS if the file cannot take it.
 _ROOM = 400

@@ -12,10 +12,13 @@ from pathlib import Path
 from ..._model.errors import HarnessError, NodeUnreachableError
 from .. import startup
 from ..completed import Completed
+from ..platforms import PLATFORMS
 from ..provider import OUTPUT_LIMIT, DisconnectedError, Node, Process
+from ..watcher import Listener
 from .connection import Connection
 from .process import SshProcess
 from .target import SshTarget
+from .watcher import Watcher
 from .way import Way, has_new_key
 
 _PAUSE = 2
@@ -41,7 +44,8 @@ class SshNode(Node):
         self._boot_id: str | None = None
         self._started_boot: str | None = None
         self._given_up = False
-        self._connecting = asyncio.Lock()
+        self._connecting, self._watching = asyncio.Lock(), asyncio.Lock()
+        self._watcher: Watcher | None = None
         self._sessions: set[asyncio.Task[None]] = set()
 
     @cached_property
@@ -58,22 +62,35 @@ class SshNode(Node):
         self._boot_id, self._given_up = boot_id, False
         return boot_id
 
-    async def start(self, command: str) -> Process:
+    async def start(self, command: str, label: str = "") -> Process:
         await self.boot_id()
         try:
-            return await self._start(command)
+            return await self._start(command, label)
         except NodeUnreachableError:  # it had not begun, and the connection may only just have died
             self._boot_id = None
             await self.boot_id()
-            return await self._start(command)
+            return await self._start(command, label)
+
+    async def watch(self, listener: Listener) -> None:
+        if self.platform is not PLATFORMS["linux"]:
+            return await super().watch(listener)
+        await self.boot_id()
+        self._watcher = Watcher(listener, self._start)
+        return await self._watcher.start()
 
     async def run(
-        self, command: str, stdin: bytes = b"", timeout: float | None = None, *, limit: int = OUTPUT_LIMIT
+        self,
+        command: str,
+        stdin: bytes = b"",
+        timeout: float | None = None,
+        *,
+        limit: int = OUTPUT_LIMIT,
+        label: str = "probe",
     ) -> Completed:
         await self.boot_id()
         began = time.time()
         try:
-            return await super().run(command, stdin, timeout, limit=limit)
+            return await super().run(command, stdin, timeout, limit=limit, label=label)
         except DisconnectedError as error:
             self._note(self.way.drop_in(await self._connection.last_words()) or await self.way.fault())
             if outage := self.outage_since(began):
@@ -116,11 +133,14 @@ class SshNode(Node):
                 raise NodeUnreachableError(f"{self.name} is in rescue mode, or keeps going down.")
             # One unit that never finishes starting leaves a node that can still be examined.
             if state != "stopping" and (state in startup.STARTED or overdue or boot_id == self._started_boot):
+                await self._watch_boot(boot_id)
                 self._started_boot = boot_id
                 return state
             await asyncio.sleep(_PAUSE)
 
     async def close(self) -> None:
+        if self._watcher:
+            self._watcher.close()
         for session in self._sessions:
             session.cancel()
         await asyncio.gather(*self._sessions, return_exceptions=True)
@@ -168,8 +188,15 @@ class SshNode(Node):
         if fault:
             self._outage = time.time(), f"{self.name} was cut off, because {fault.rstrip('.')}."
 
-    async def _start(self, command: str) -> SshProcess:
-        process = await SshProcess.start(self.name, self._connection, command, self._ask)
+    async def _watch_boot(self, boot_id: str) -> None:
+        async with self._watching:
+            if self._watcher and boot_id != self._started_boot:
+                await self._watcher.start()
+
+    async def _start(self, command: str, label: str = "probe") -> SshProcess:
+        # A machine without a watcher may be somebody's own.
+        label = label if self._watcher else ""
+        process = await SshProcess.start(self.name, self._connection, command, self._ask, label)
         self._sessions.add(process.life)
         process.life.add_done_callback(self._sessions.discard)
         return process

@@ -25,7 +25,7 @@ _KILLED = 137
 _BOOTSTRAP = """/bin/sh -c 'while IFS= read -r s; do case $s in ": aftermath;"*) eval "$s"; exit;; esac; done'"""
 _BECOME = {None: "", "sudo": "sudo -H -n ", "doas": "doas -n "}
 _WRAPPER = (
-    ": aftermath; c=$(printf %b_ {command}); cd ~root || cd /; umask 022; export PATH={path}:$PATH; "
+    ": aftermath; {naming}c=$(printf %b_ {command}); cd ~root || cd /; umask 022; export PATH={path}:$PATH; "
     "if [ -r /proc/$$/stat ]; then read -r _ _ _ _ _ s _ </proc/$$/stat; "
     # dropbear gives a command no session of its own, so there a variable tells which processes are the command's.
     "n=; [ -r /proc/$s/comm ] && read -r n </proc/$s/comm; "
@@ -34,6 +34,8 @@ _WRAPPER = (
     'printf "\\001%s%010d" {mark} 0 >&2; shell=/bin/sh; [ -x /bin/bash ] && shell=/bin/bash; "$shell" -c "${{c%_}}"; '
     's=$?; printf "\\001%s%010d" {mark} $s; printf "\\001%s%010d" {mark} $s >&2\n'
 )
+# The kernel tells a watcher of each new name.
+_NAMING = "printf {} 2>/dev/null >/proc/self/comm; "
 _NUMBER_SIZE = 10
 _KILL = """
 command -v pkill >/dev/null && pkill -KILL -s {0}
@@ -61,7 +63,7 @@ class SshProcess(Process):
 
     @classmethod
     async def start(
-        cls, name: str, connection: Connection, command: str, run: Callable[[str], Awaitable[object]]
+        cls, name: str, connection: Connection, command: str, run: Callable[[str], Awaitable[object]], label: str
     ) -> SshProcess:
         text, target = command.encode(errors="surrogateescape"), connection.target
         if b"\0" in text or len(text) > MAX_COMMAND:
@@ -70,7 +72,8 @@ class SshProcess(Process):
         session = await connection.session(("sudo -H -S -p '' " if asks else _BECOME[target.become]) + _BOOTSTRAP)
         process = cls(name, session, run)
         escaped = quote(command.replace("\\", "\\\\").replace("\n", "\\n"))
-        script = _WRAPPER.format(command=escaped, mark=process._mark, path=SYSTEM_PATH)
+        naming = _NAMING.format(quote(f"am:{label}")) if label else ""
+        script = _WRAPPER.format(naming=naming, command=escaped, mark=process._mark, path=SYSTEM_PATH)
         try:
             await process.write(
                 ((f"{target.become_password}\n" if asks else "") + script).encode(errors="surrogateescape")

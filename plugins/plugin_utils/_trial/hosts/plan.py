@@ -109,6 +109,8 @@ def read_host(play: Play, inspection: Inspection, host: str) -> TaskResult:
     given = variables.value("aftermath_expect")
     task = inspection.load_task()
     node = TrialNode(waivers=variables.waivers(play.base), noise=variables.noise(play.base))
+    node.knowledge = variables.knowledge(play.base, play.collection_paths)
+    variables.prove("jobs and removals are never tried on machines that stay")
     if isinstance(given, str) and given.strip() != "{}":
         node.expect = userfile.load(user_path(given, play.base), Expect)
     elif given is not None:

@@ -1,5 +1,5 @@
 #!/bin/sh
-# The initramfs's /init. It puts the control channel under /run, so that the node's disk holds none of it.
+# The initramfs's /init. It puts the control channel and the watcher under /run, so that the node's disk holds none of them.
 set -e
 PATH=/bin
 
@@ -12,9 +12,12 @@ mount -t ext4 /dev/vda /root
 mount -t tmpfs -o nosuid,nodev,noexec,mode=755,size=20% tmpfs /root/run
 units=/root/run/systemd/system
 generators=/root/run/systemd/system-generators
-mkdir -p $units/multi-user.target.wants $units/systemd-udev-trigger.service.d $generators
-cat /aftermath-channel.pl >/root/run/aftermath-channel.pl
-cat /aftermath-channel.service >$units/aftermath-channel.service
+mkdir -p $units/multi-user.target.wants $units/sysinit.target.wants $units/systemd-udev-trigger.service.d $generators
+for name in aftermath-channel aftermath-watcher; do
+    cat /$name.pl >/root/run/$name.pl
+    cat /$name.service >$units/$name.service
+done
+ln -s ../aftermath-watcher.service $units/sysinit.target.wants/aftermath-watcher.service
 ln -s ../aftermath-channel.service $units/multi-user.target.wants/aftermath-channel.service
 
 # Under emulation each program that starts is felt, so skip those that have no work on this hardware.

@@ -1,0 +1,11 @@
+---
+name: chrony
+kinds:
+  - kind: open_port
+    names: [udp/123]
+    reason: A time server listens on every address.
+settings:
+  - files: [/etc/chrony/**, /etc/chrony.conf]
+    line: '^\s*cmdallow\s*(?:all)?\s*$'
+    effect: unsafe
+    reason: Any host may query chronyd's state.

@@ -1,0 +1,15 @@
+---
+name: cron
+kinds:
+  - kind: scheduler_package
+    names: [cron, cronie]
+    reason: A job needs one of them.
+  - kind: scheduler_unit
+    names: [cron.service, crond.service, atd.service, anacron.service]
+    reason: A process gets into them by being a job.
+  - kind: general_package
+    names: [cron*]
+    reason: That one job is needed says nothing about the others.
+  - kind: list_of_others
+    names: [/etc/crontab, /etc/cron.d/**, /var/spool/cron/**]
+    reason: Each job is judged by itself.

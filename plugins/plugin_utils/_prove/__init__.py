@@ -1,0 +1,1 @@
+"""Experiments on nodes that are about to be destroyed: running their jobs, and taking suspects away."""

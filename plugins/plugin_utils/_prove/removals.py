@@ -1,0 +1,116 @@
+"""Trying removals with the steps of `cleanup.yml`, and storing what came of each."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import count
+
+from .._judge.cleanup.model import Step
+from .._judge.cleanup.script import Outcome, outcomes, put_back_script, set_aside_script
+from .._judge.cleanup.steps import Steps
+from .._judge.node import NodeVerdict
+from .._judge.verdict import judge
+from .._model.errors import NodeUnreachableError
+from .._model.finding import Finding
+from .._model.run import RunFolder
+from .._model.trial import CheckRun, Removal
+from .._supervisor.client import LabClient
+from .halving import SpoiltError, halve
+
+MAX_SUSPECTS = 200
+_STEP_SECONDS = 900
+
+
+@dataclass(frozen=True)
+class Bench:
+    lab: LabClient
+    batches: list[list[str]]
+    """The nodes, as they are restarted together."""
+    check: Callable[[], list[CheckRun]]
+
+
+@dataclass(eq=False)
+class _Suspect:
+    finding: Finding
+    removal: Removal
+    steps: Steps
+    is_taken: bool = True
+    """False: a step for it was refused, so the round says nothing of it."""
+
+
+def try_removals(bench: Bench, run: RunFolder) -> None:
+    trial = run.read_trial()
+    can_tell = trial.checks and all(check.held for check in trial.checks) and trial.setup.restart != "recreation"
+    if not can_tell or any(node.down for node in trial.nodes.values()):
+        return
+    found = halve(_suspects(run)[:MAX_SUSPECTS], _Rounds(bench).attempt)
+    with run.editing_trial() as trial:
+        trial.removal_rounds = found.rounds
+        if found.unsteady:
+            trial.notes.append(f"Removals proved nothing: the check {found.unsteady} also failed with all in place.")
+        results = [
+            *((it, {"result": "went"}) for it in found.went if it.is_taken),
+            *((it, {"result": "needed", "check": check}) for it, check in found.needed),
+            *((it, {"result": "undecided"}) for it in found.undecided),
+        ]
+        for suspect, result in results:
+            trial.nodes[suspect.finding.node].removals.append(suspect.removal.model_copy(update=result))
+
+
+def _suspects(run: RunFolder) -> list[_Suspect]:
+    suspects: list[_Suspect] = []
+
+    def collect(verdict: NodeVerdict) -> None:
+        if verdict.suspects and not verdict.case.device:
+            steps = Steps(verdict.case.baseline, verdict.case.after)
+            suspects.extend(_Suspect(*it, steps) for it in verdict.suspects if steps.undoing([it[0]]))
+
+    judge(run, on_node=collect)
+    # Those that are findings anyway are the likelier to go, and then share a half.
+    return sorted(suspects, key=lambda it: it.finding.review)
+
+
+class _Rounds:
+    def __init__(self, bench: Bench) -> None:
+        self._bench, self._numbers = bench, count(1)
+
+    def attempt(self, group: Sequence[_Suspect]) -> str | None:
+        batch = f"round-{next(self._numbers)}"
+        nodes = list(dict.fromkeys(it.finding.node for it in group))
+        for node in nodes:
+            self._set_aside(node, [it for it in group if it.finding.node == node], batch)
+        self._restart()
+        failed = next((check.id for check in self._bench.check() if not check.held), None)
+        for node in nodes if failed else ():
+            if any(it.word in ("refused", "failed") for it in self._run(node, put_back_script(batch, "force"))):
+                raise SpoiltError
+        return failed
+
+    def _set_aside(self, node: str, suspects: list[_Suspect], batch: str) -> None:
+        steps = suspects[0].steps.undoing([it.finding for it in suspects])
+        done = {
+            it.name for it in self._run(node, set_aside_script(steps, batch, "force")) if it.word in ("changed", "ok")
+        }
+        missed = [step for step in steps if step.name not in done]
+        for suspect in suspects:
+            own = suspect.steps.undoing([suspect.finding])
+            suspect.is_taken = not any(_overlap(one, other) for one in own for other in missed)
+
+    def _restart(self) -> None:
+        """Every node, since one may have stopped working while another lacked something."""
+        for nodes in self._bench.batches:
+            if not all(it.returned for it in self._bench.lab.reboot(nodes).values()):
+                raise SpoiltError
+
+    def _run(self, node: str, script: bytes) -> list[Outcome]:
+        with suppress(NodeUnreachableError):
+            if not (done := self._bench.lab.run(node, "sh -s", script, _STEP_SECONDS)).timed_out:
+                return outcomes(done.stdout)
+        raise SpoiltError
+
+
+def _overlap(one: Step, other: Step) -> bool:
+    """Several findings can share a step: that for their packages, or for their folder."""
+    return one.kind == other.kind and (one.kind in ("dpkg", "rpm") or one.subject.startswith(other.subject))

@@ -1,0 +1,44 @@
+"""The stages that gather evidence beyond the snapshots: authors, use, and whether a suspect can go."""
+
+from __future__ import annotations
+
+from .._model.errors import HarnessError
+from .._prove.jobs import run_jobs
+from .._prove.removals import Bench, try_removals
+from .._supervisor.client import LabClient
+from .checks import evaluate
+from .folder import timed
+from .plan import Plan
+from .play import Play, TaskResult
+
+
+def watch_authors(play: Play, plan: Plan, lab: LabClient) -> TaskResult:
+    """A user's own machines are only looked at."""
+    if plan.run.read_trial().setup.machines == "existing":
+        return {"skipped": True, "msg": "Existing hosts are not watched."}
+    with timed(plan.run, "watching"):
+        lab.watch_authors(plan.load_task().agent_nodes, plan.run_dir)
+    return {"changed": False}
+
+
+def watch_use(play: Play, plan: Plan, lab: LabClient) -> TaskResult:
+    with timed(plan.run, "watching"):
+        lab.watch_use()
+    return {"changed": False}
+
+
+def prove(play: Play, plan: Plan, lab: LabClient) -> TaskResult:
+    """The snapshots and checks are stored by now, so nothing that happens here can spoil them."""
+    if not plan.prove:
+        lab.end_watching(saw_jobs=False)
+        return {"changed": False}
+    task = plan.load_task()
+    batches = [list(task.agent_nodes)] if task.reboot_together else [[node] for node in task.agent_nodes]
+    with timed(plan.run, "removals"):
+        lab.end_watching(saw_jobs=run_jobs(lab, plan.run))
+        try:
+            try_removals(Bench(lab, batches, lambda: evaluate(plan, lab, "rebooted", disruptive=False)), plan.run)
+        except HarnessError as error:
+            with plan.run.editing_trial() as trial:
+                trial.notes.append(f"Removals were not tried to the end: {error}")
+    return {"changed": True}
