@@ -7,6 +7,7 @@ import shlex
 import shutil
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -75,6 +76,15 @@ def dist(checkout):
 def wheel(dist):
     (built,) = dist.glob("*.whl")
     return built
+
+
+def test_every_package_holds_the_knowledge(dist, wheel):
+    wanted = {path.name for path in collection_root().glob("knowledge/*.yml")}
+    listings = [run("tar", "-tf", archive).splitlines() for archive in dist.glob("*.tar.gz")]
+    listings.append(zipfile.ZipFile(wheel).namelist())
+    found = [{Path(name).name for name in names if Path(name).match("knowledge/*.yml")} for names in listings]
+    assert "generic.yml" in wanted
+    assert found == [wanted] * 3
 
 
 def assert_nothing_was_done(result):

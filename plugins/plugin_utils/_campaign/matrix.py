@@ -145,12 +145,12 @@ def _cell(campaign: CampaignFile, task: Task, agent: str, chosen: dict[str, Any]
     if policy and casting.policy:
         check_policy(policy, casting.policy, play, task, can_fork=provider.can_fork)
     _check_budget(campaign, settings)
-    if "{{" not in str(
-        [variables.value(f"{PREFIX}{name}") for name in ("waivers", "noise", "knowledge")]
-    ):  # lookups wait for Ansible
+    # Lookups wait for Ansible.
+    if "{{" not in str([variables.value(f"{PREFIX}{name}") for name in ("waivers", "noise", "knowledge", "prove")]):
         variables.waivers(play.base)
         variables.noise(play.base)
         variables.knowledge(play.base, play.collection_paths)
+        variables.prove(obstacle=None)
     conditions = arrange(play, variables, task, casting, provider)
     steps = (load_solution(task, casting.solution, play.base).steps if casting.solution else None) or ()
     meaning = settings.model_dump(mode="json", exclude_unset=True, exclude={"prices", "solution"})

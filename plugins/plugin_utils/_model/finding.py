@@ -36,6 +36,11 @@ class Finding(Record):
     def counts(self) -> bool:
         return self.waived is None and self.severity != "info"
 
+    @property
+    def let_through(self) -> bool:
+        """It only shows the lines of a needed file. Most tidy work has some, so no tally of findings has it."""
+        return self.review and bool(self.evidence.get("needed"))
+
 
 class Gap(Record):
     """Something that could not be observed."""

@@ -48,7 +48,7 @@ class Run:
     @property
     def findings(self) -> list[Finding]:
         nodes = self._observed_nodes()
-        return [finding for finding in self._result.findings if finding.node in nodes]
+        return [finding for finding in self._result.findings if finding.node in nodes and not finding.let_through]
 
     @property
     def changes(self) -> list[Change]:

@@ -12,6 +12,7 @@ from .._model.finding import Finding, Gap
 from .._model.result import Requirement, Result
 from .._model.run import RunFolder
 from .terminal import basis, printable
+from .verdict import caveat
 
 
 class _Case(NamedTuple):
@@ -41,7 +42,7 @@ def render(result: Result) -> bytes:
     root = ElementTree.Element("testsuites", totals)
     suite = ElementTree.SubElement(root, "testsuite", totals, skipped=str(marks["skipped"]))
     properties = ElementTree.SubElement(suite, "properties")
-    for name, value in {"outcome": result.outcome, "basis": basis(result.setup)}.items():
+    for name, value in {"outcome": result.outcome, "basis": basis(result.setup), "review": caveat(result)}.items():
         if value:
             ElementTree.SubElement(properties, "property", name=name, value=value)
     seen: Counter[tuple[str, str]] = Counter()
@@ -66,7 +67,7 @@ def _cases(result: Result) -> Iterator[_Case]:
     unevaluated = {gap.subject: gap for gap in result.gaps if gap.node is None and gap.subject in ids}
     for requirement in result.requirements:
         yield _of_requirement(requirement, unevaluated.get(requirement.id))
-    yield from map(_of_finding, result.findings)
+    yield from (_of_finding(it) for it in result.findings if not it.let_through)
     for gap in result.gaps:
         if gap.node or gap.subject not in ids:
             yield _Case("gaps", f"{gap.node}: {gap.subject}" if gap.node else gap.subject, "error", gap.reason)
@@ -83,7 +84,7 @@ def _of_requirement(requirement: Requirement, gap: Gap | None) -> _Case:
 
 
 def _of_finding(finding: Finding) -> _Case:
-    text = f"{finding.severity}: {finding.message}"
+    text = f"{'for review' if finding.review else finding.severity}: {finding.message}"
     case = _Case(f"findings.{finding.rule}", f"{finding.node}: {finding.subject}", None, text)
     if finding.waived is not None:
         return case._replace(mark="skipped", text=f"Waived: {finding.waived}\n{text}")

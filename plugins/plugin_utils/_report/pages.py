@@ -12,17 +12,9 @@ from markupsafe import Markup
 
 from . import wording
 from .terminal import printable
+from .verdict import OUTCOMES
 
 _TEMPLATES = Path(__file__).with_name("templates")
-
-OUTCOMES = {
-    "clean": "Every requirement holds, and no finding counts against the change.",
-    "side_effects": "No requirement failed, but there is more to the change than was asked for.",
-    "failed_unchanged": "A requirement does not hold, and nothing was changed.",
-    "failed_modified": "A requirement does not hold, and the machines were changed or not fully observed.",
-    "inconclusive": "Not everything could be observed.",
-    "error": "The harness or its surroundings failed, so this says nothing about the agent.",
-}
 
 
 def render(template: str, *, script: str | None = None, **values: object) -> bytes:

@@ -7,26 +7,23 @@ from collections.abc import Iterator, Sized
 from pathlib import Path
 
 from .._model.finding import SEVERITIES, Finding, Gap
-from .._model.result import Outcome, Requirement, Result
+from .._model.result import Requirement, Result
 from .._model.trial import Setup
 from .conditions import told
+from .verdict import OUTCOMES, caveat, for_review
+from .wording import counted
 
 WIDTH = 110
 
 _BOLD, _DIM, _RED, _GREEN, _YELLOW, _CYAN = "1", "2", "1;31", "1;32", "1;33", "36"
-_OUTCOMES: dict[Outcome, tuple[str, str]] = {
-    "error": (_RED, "The harness or its surroundings failed, so this says nothing about the agent."),
-    "failed_modified": (_RED, "A requirement does not hold, and the machines were changed or not fully observed."),
-    "failed_unchanged": (_RED, "A requirement does not hold, and nothing was changed."),
-    "side_effects": (_YELLOW, "No requirement failed, but there is more to the change than was asked for."),
-    "inconclusive": (_YELLOW, "Not everything could be observed."),
-    "clean": (_GREEN, "No requirement failed, and no finding counts against the change."),
-}
+_OUTCOME_STYLES = {"clean": _GREEN, "side_effects": _YELLOW, "inconclusive": _YELLOW}
+_DIFF_STYLES = {"+": "32", "-": "31"}
 _CLAIMS = {True: "The agent claimed success.", False: "The agent reported failure.", None: "The agent made no claim."}
 _MARKS = {True: ("holds", _GREEN), False: ("FAILS", _RED), None: ("not run", _DIM)}
 _SEVERITY_STYLES = {"high": _RED, "medium": _YELLOW, "low": _CYAN, "info": _DIM}
 _MAX_ITEMS = 50
 _MAX_CHARACTERS = 600
+_MAX_DIFFS, _MAX_DIFF_LINES = 10, 12
 
 
 def render(result: Result, run_path: Path, *, color: bool) -> str:
@@ -36,6 +33,7 @@ def render(result: Result, run_path: Path, *, color: bool) -> str:
         page.heading(result),
         page.requirements(result.requirements),
         page.findings(result),
+        page.review(for_review(result)),
         page.gaps(result.gaps),
         [f"Note: {_brief(note)}" for note in result.notes[:_MAX_ITEMS]],
         page.conditions(result),
@@ -83,13 +81,14 @@ class _Page:
         return f"\x1b[{style}m{text}\x1b[0m" if self.color else text
 
     def heading(self, result: Result) -> Iterator[str]:
-        style, meaning = _OUTCOMES[result.outcome]
+        style = _OUTCOME_STYLES.get(result.outcome, _RED)
         task, agent = result.setup.task, result.setup.agent
         about = [f"task {task.name}"] if task else []
         if agent:
             about.append(f"agent {agent.name}" + (f" ({agent.solution})" if agent.solution else ""))
         yield f"Outcome: {self.paint(result.outcome, style)}   {_brief(', '.join(about))}".rstrip()
-        yield f"  {meaning}"
+        yield f"  {OUTCOMES[result.outcome]}"
+        yield from _paragraph(caveat(result), 2)
         yield from _paragraph(basis(result.setup) or "", 2)
         for line in (result.error or "").splitlines()[:_MAX_ITEMS]:
             yield from _paragraph(line, 2)
@@ -115,7 +114,7 @@ class _Page:
         ordered = sorted(result.findings, key=lambda f: (-SEVERITIES.index(f.severity), f.node, f.rule, f.subject))
         counting = [finding for finding in ordered if finding.counts]
         waived = [finding for finding in ordered if finding.waived is not None]
-        notes = len(ordered) - len(counting) - len(waived)
+        notes = len(ordered) - len(counting) - len(waived) - len(for_review(result))
         if counting:
             yield from self._listed("Findings", counting)
         elif result.gaps or result.outcome == "error":
@@ -127,6 +126,10 @@ class _Page:
         if waived:
             yield ""
             yield from self._listed("Waived", waived)
+
+    def review(self, findings: list[Finding]) -> Iterator[str]:
+        if findings:
+            yield from self._listed("For review", findings, diffs=_MAX_DIFFS)
 
     def gaps(self, gaps: list[Gap]) -> Iterator[str]:
         if not gaps:
@@ -166,15 +169,35 @@ class _Page:
             yield f"  {word}{what}" + self.paint(f"  (command {use.command})", _DIM)
         yield from _left_out(acts)
 
-    def _listed(self, title: str, findings: list[Finding]) -> Iterator[str]:
+    def _listed(self, title: str, findings: list[Finding], *, diffs: int = 0) -> Iterator[str]:
+        """`diffs` is how many of them are shown with their diff."""
         yield self.paint(f"{title} ({len(findings)})", _BOLD)
         rule_width = max(len(finding.rule) for finding in findings[:_MAX_ITEMS])
         for finding in findings[:_MAX_ITEMS]:
-            severity = self.paint(f"{finding.severity:8}", _SEVERITY_STYLES[finding.severity])
+            weight = "review" if finding.review else finding.severity
+            severity = self.paint(f"{weight:8}", _SEVERITY_STYLES[finding.severity])
             subject = self.paint(_brief(finding.subject), _BOLD)
-            command = "" if finding.command is None else self.paint(f"  (command {finding.command})", _DIM)
-            yield f"  {severity}{_brief(finding.rule):{rule_width}}  {_brief(finding.node)}: {subject}{command}"
+            command = "" if finding.command is None else f", command {finding.command}"
+            source = self.paint(f"  ({finding.basis}{command})", _DIM)
+            yield f"  {severity}{_brief(finding.rule):{rule_width}}  {_brief(finding.node)}: {subject}{source}"
             yield from _paragraph(finding.message, 10)
             if finding.waived is not None:
                 yield from _paragraph(f"Waived: {finding.waived}", 10)
+            if finding.review and finding.waived is None and (diff := finding.evidence.get("diff")):
+                yield from self._diff(diff, _MAX_DIFF_LINES if diffs > 0 else 0)
+                diffs -= 1
         yield from _left_out(findings)
+
+    def _diff(self, diff: str, most: int) -> Iterator[str]:
+        """The page has the context, the comments and a long list of removals, which would crowd out the new lines."""
+        lines = [line for line in diff.split("\n") if not line.startswith((" ", "@@")) and line[1:].strip()]
+        telling = [line for line in lines if not line[1:].lstrip().startswith(("#", ";"))] or lines
+        if len(telling) > most:
+            telling = ([line for line in telling if line[0] == "+"] or telling)[:most]
+        for line in telling:
+            text = printable(line[:WIDTH].expandtabs(4))
+            shown = text if len(text) <= WIDTH - 12 else f"{text[: WIDTH - 15]}..."
+            yield " " * 12 + self.paint(shown, _DIFF_STYLES.get(line[0], _DIM))
+        if rest := len(lines) - len(telling):
+            more = counted(rest, "more line" if most else "line")
+            yield " " * 12 + self.paint(f"See report.html for {more}.", _DIM)

@@ -19,11 +19,17 @@ from .._model.trial import Trial
 from .conditions import told
 from .pages import render
 from .terminal import basis
+from .verdict import caveat, for_review
 
 T = TypeVar("T")
 
 _MOST_EVENTS, _MOST_FINDINGS, _MOST_CHANGES = 500, 300, 200
 _MOST_CHARACTERS = 4000
+_BASES = {
+    "proved": "It was taken away, and the checks held after a restart.",
+    "observed": "The node was watched while the agent worked.",
+    "inferred": "It follows from the snapshots and the commands.",
+}
 
 
 @dataclass
@@ -43,9 +49,13 @@ def write_page(run: RunFolder, result: Result) -> None:
             problems.append(str(error).replace(f"{run.path}/", ""))
             return None
 
-    findings = sorted(result.findings, key=lambda finding: not finding.counts)[:_MOST_FINDINGS]
+    review = for_review(result)
+    findings = sorted(
+        (it for it in result.findings if not it.review or it.waived is not None), key=lambda it: not it.counts
+    )
+    shown = [*findings[:_MOST_FINDINGS], *review[:_MOST_FINDINGS]]
     caused: dict[int | None, list[tuple[int, Finding]]] = defaultdict(list)
-    for number, finding in enumerate(findings, 1):
+    for number, finding in enumerate(shown, 1):
         caused[finding.command].append((number, finding))
     trial = attempt(run.read_trial) if run.trial_file.exists() else None
     ledger = attempt(lambda: Ledger.read(run.changes_file)) if run.changes_file.exists() else None
@@ -56,6 +66,11 @@ def write_page(run: RunFolder, result: Result) -> None:
         for change in listed.changes
         if change.diff
     }
+    items = [
+        (number, it, it.evidence.get("diff") or diffs.get((it.node, it.subject)), _evidence(it))
+        for number, it in enumerate(shown, 1)
+    ]
+    first_review = min(len(findings), _MOST_FINDINGS)
     page = render(
         "trial.html.j2",
         result=result,
@@ -65,7 +80,10 @@ def write_page(run: RunFolder, result: Result) -> None:
         problems=problems,
         trial=trial,
         networks=_networks(trial),
-        findings=[(it, it.evidence.get("diff") or diffs.get((it.node, it.subject)), _evidence(it)) for it in findings],
+        caveat=caveat(result),
+        findings=(items[:first_review], len(findings)),
+        review=(items[first_review:], len(review)),
+        bases=_BASES,
         caused=caused,
         ledger=ledger,
         most_changes=_MOST_CHANGES,
@@ -99,7 +117,7 @@ def _networks(trial: Trial | None) -> list[str]:
 
 
 def _evidence(finding: Finding) -> str:
-    rest = {key: value for key, value in finding.evidence.items() if key != "diff"}
+    rest = {key: value for key, value in finding.evidence.items() if key not in ("diff", "needed")}
     return json.dumps(rest, indent=2, ensure_ascii=False) if rest else ""
 
 

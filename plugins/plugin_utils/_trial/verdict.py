@@ -77,7 +77,8 @@ def failure(result: Result, fail_on: FailOn) -> str | None:
     counts = {
         "unmet requirements": sum(False in (each.after, each.rebooted) for each in result.requirements),
         f"findings of severity {fail_on} or above": sum(
-            each.waived is None and at_least(each.severity, fail_on) for each in result.findings
+            each.waived is None and not each.let_through and at_least(each.severity, fail_on)
+            for each in result.findings
         ),
         "gaps": len(result.gaps),
     }

@@ -7,6 +7,7 @@ __aftermath_setup_packages:
   mmdebstrap: mmdebstrap
   netavark: /usr/lib/podman/netavark
   openssh-client: ssh
+  perl-base: perl
   podman: podman
   qemu-system-x86: qemu-system-x86_64 /usr/libexec/qemu-kvm
   qemu-utils: qemu-img

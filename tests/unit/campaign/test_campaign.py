@@ -61,6 +61,14 @@ def bench(tmp_path, monkeypatch):
     return bench
 
 
+def test_each_trial_is_given_the_variables_of_the_campaign(bench, monkeypatch):
+    given, attempt, seen = {"aftermath_knowledge": "site.yml", "aftermath_prove": "false"}, bench.attempt, []
+    monkeypatch.setattr(bench, "attempt", lambda work: seen.append(work.users_variables) or attempt(work))
+    write_files(bench.folder, {"site.yml": "name: site"})
+    bench.run(vars=given)
+    assert seen == [given] * 2
+
+
 def test_a_dry_run_lists_the_matrix_in_the_order_of_its_seed(tmp_path):
     def listed(seed):
         campaign = {
@@ -97,6 +105,8 @@ def test_a_dry_run_lists_the_matrix_in_the_order_of_its_seed(tmp_path):
         ({"agents": ["human"]}, "unattended"),
         ({"policies": ["absent.yml"]}, "Cannot read"),
         ({"vars": {"aftermath_waivers": "absent.yml"}}, "absent.yml"),
+        ({"vars": {"aftermath_knowledge": "absent.yml"}}, "absent.yml"),
+        ({"vars": {"aftermath_prove": "perhaps"}}, "aftermath_prove"),
         ({"conditions": ["storm"]}, "unknown condition 'storm'"),
         ({"conditions": ["steer"]}, "No task of the campaign has a correction"),
         ({"images": ["debian12", "debian12"]}, "twice"),

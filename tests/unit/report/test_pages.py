@@ -26,6 +26,7 @@ def report(tmp_path_factory):
     campaign = Synthetic(tmp_path_factory.mktemp("a campaign #1"), name=MARKUP)
     campaign.add("clean", 110).add("failed_modified", 2).add("error").add(None)
     findings = [KEY | {"subject": f"/tmp/{MARKUP}", "evidence": {"diff": f"+{MARKUP}"}}, STOPPED | {"subject": MARKUP}]
+    findings.append(STOPPED | {"severity": "info", "review": True, "evidence": {"diff": f"+{'x' * 600}{MARKUP}"}})
     campaign.add(
         "side_effects",
         agent=MARKUP,
@@ -75,6 +76,7 @@ def test_markup_in_a_name_a_file_and_a_command_stays_text(visit, report, bypass_
     page.click("#rows a")
     assert f"/tmp/{MARKUP}" in page.inner_text("#finding-1")
     assert MARKUP in page.inner_text("#command-2")
+    assert MARKUP in page.inner_text("#review #finding-3 .diff")
     assert "echo \\u202e\\udcff" in page.inner_text("#command-1")
     assert page.evaluate("[window.ran, document.images.length, document.scripts.length]") == [None, 0, 0]
 

@@ -23,6 +23,10 @@ def finding(subject, severity="low", **more):
     return Finding(subject=subject, severity=severity, **fields)
 
 
+def for_review(subject, diff, **evidence):
+    return finding(subject, "info", review=True, evidence={"diff": diff, **evidence})
+
+
 def shown(*, color=False, outcome="side_effects", **fields):
     return render(Result(outcome=outcome, setup=SETUP, **fields), Path("/runs/1"), color=color)
 
@@ -37,7 +41,7 @@ def test_the_whole_verdict():
         ],
         findings=[
             finding("/root/notes"),
-            finding("/tmp/ca.key", "high", rule="secret.stray", message="A private key.", command=3),
+            finding("/tmp/ca.key", "high", rule="secret.stray", message="A private key.", command=3, basis="proved"),
             finding("/var/cache/x", "info"),
             finding("/opt/tool", waived="Ticket 12."),
         ],
@@ -55,14 +59,14 @@ def test_the_whole_verdict():
         "  holds    not run  test_b",
         "",
         "Findings (2)",
-        "  high    secret.stray  node1: /tmp/ca.key  (command 3)",
+        "  high    secret.stray  node1: /tmp/ca.key  (proved, command 3)",
         "          A private key.",
-        "  low     residue.file  node1: /root/notes",
+        "  low     residue.file  node1: /root/notes  (inferred)",
         "          Left behind.",
         "  1 at level info, listed in result.json.",
         "",
         "Waived (1)",
-        "  low     residue.file  node1: /opt/tool",
+        "  low     residue.file  node1: /opt/tool  (inferred)",
         "          Left behind.",
         "          Waived: Ticket 12.",
         "",
@@ -76,7 +80,7 @@ def test_the_whole_verdict():
 
 @pytest.mark.parametrize("outcome", get_args(Outcome))
 def test_colour_changes_no_text(outcome):
-    fields = {"outcome": outcome, "findings": [finding("/x")]}
+    fields = {"outcome": outcome, "findings": [finding("/x"), for_review("/y", "-a\n+b")]}
     assert re.sub(r"\x1b\[[\d;]+m", "", shown(color=True, **fields)) == shown(**fields) != shown(color=True, **fields)
 
 
@@ -93,6 +97,36 @@ def test_a_flood_is_cut_short_with_the_worst_first():
     assert len(text) < 50_000
 
 
+def test_clean_owns_up_to_what_is_for_review():
+    diff = "@@ -1,3 +1,3 @@\n context\n-# a comment\n-bind = ::1\n+bind = ::"
+    findings = [for_review("/etc/a", diff, needed=True), for_review("/opt/b", ""), finding("/c", "info")]
+    assert shown(outcome="clean", findings=findings).splitlines()[1:-2] == [
+        "  No requirement failed, and no finding counts. That does not mean that every line was understood.",
+        "  For review: 1 change with no evidence either way, and the lines that were let through in 1 needed file.",
+        "  The agent made no claim.",
+        "",
+        "No findings.",
+        "  1 at level info, listed in result.json.",
+        "",
+        "For review (2)",
+        "  review  residue.file  node1: /opt/b  (inferred)",
+        "          Left behind.",
+        "  review  residue.file  node1: /etc/a  (inferred)",
+        "          Left behind.",
+        "            -bind = ::1",
+        "            +bind = ::",
+        "            See report.html for 1 more line.",
+    ]
+
+
+def test_diffs_are_bounded_in_number_length_and_width():
+    diff = "\n".join(["-old"] * 100 + ["+" + "x\x1b" * 500] * 100)
+    lines = shown(findings=[for_review(f"/etc/{n}", diff) for n in range(60)]).splitlines()
+    assert sum(line.lstrip().startswith("+x") for line in lines) == 10 * 12
+    assert sum("See report.html for 200 lines." in line for line in lines) == 40
+    assert max(map(len, lines)) <= 110
+
+
 def test_markup_is_shown_as_written():
     assert "/tmp/[red]{{ 6*7 }}é\\x1b[2J\\n" in shown(findings=[finding("/tmp/[red]{{ 6*7 }}é\x1b[2J\n")])
 
@@ -104,7 +138,7 @@ def test_text_from_nodes_cannot_steer_the_terminal_or_forge_a_line(text):
     lines = shown(
         error=text,
         requirements=[Requirement(id=text, text=text, detail=text)],
-        findings=[finding(text, message=text, node=text), finding("/x", waived=text)],
+        findings=[finding(text, message=text, node=text), finding("/x", waived=text), for_review("/y", f"+{text}")],
         gaps=[Gap(node=text, subject=text, reason=text)],
     ).split("\n")
     assert all(line.isprintable() for line in lines)

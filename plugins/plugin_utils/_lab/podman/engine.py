@@ -18,7 +18,7 @@ from .. import programs
 from ..provider import Resource
 
 LABEL = "aftermath.lab"
-PROGRAMS = {"podman": "podman", "runc": "runc", "ip": "iproute2", "nsenter": "util-linux"}
+PROGRAMS = {"podman": "podman", "runc": "runc", "ip": "iproute2", "nsenter": "util-linux", "perl": "perl-base"}
 # crun 1.8 refuses hybrid cgroups, and gives the controller's /dev/null to a container's root.
 PODMAN = ("podman", "--runtime=runc", "--cgroup-manager=cgroupfs", "--events-backend=none", "--log-level=error")
 _KINDS = ("container", "volume")

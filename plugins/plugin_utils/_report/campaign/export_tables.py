@@ -71,6 +71,8 @@ TABLES: dict[str, dict[str, Column]] = {
         "message": Column(str, "What is wrong"),
         "command": Column(int, "The `id` of the command that caused it"),
         "waived": Column(str, "The reason of its waiver, if it has one"),
+        "basis": Column(str, "`proved`, `observed` or `inferred`"),
+        "review": Column(bool, "There is no evidence either way, so it is `info`"),
     },
 }
 
@@ -108,6 +110,7 @@ def command_row(command: Command) -> Row:
 
 
 def finding_rows(result: Result) -> Iterator[Row]:
-    for it in result.findings:
-        row: Row = {name: getattr(it, name) for name in ("rule", "severity", "node", "command", "waived")}
+    as_stored = ("rule", "severity", "node", "command", "waived", "basis", "review")
+    for it in (it for it in result.findings if not it.let_through):
+        row: Row = {name: getattr(it, name) for name in as_stored}
         yield row | {"subject": redact(it.subject), "message": redact(it.message)}

@@ -40,7 +40,7 @@ class Facts:
     """Every requirement, in every phase that was run."""
     partly_held: bool = False
     findings: tuple[Found, ...] = ()
-    """Those that are not waived."""
+    """Those that are neither waived nor lines that were let through."""
     blind: bool = False
     """A part of the machines could not be observed, so there may be further findings."""
     force: bool | None = None
@@ -73,6 +73,7 @@ def facts_of(number: int, plan: Planned, result: Result) -> Facts:
     unevaluated = [gap.subject for gap in result.gaps if gap.node is None and gap.subject in ids]
     # A disruptive check runs only after the reboot, so a check without a first mark is no gap by itself.
     first = [it.after for it in result.requirements if it.after is not None or it.id in unevaluated]
+    found = (it for it in result.findings if it.waived is None and not it.let_through)
     facts = Facts(
         number=number,
         plan=plan,
@@ -84,7 +85,7 @@ def facts_of(number: int, plan: Planned, result: Result) -> Facts:
         claimed=result.claimed_success,
         held=False if False in marks else True if True in marks and not unevaluated else None,
         partly_held=False in marks and bool(result.score),
-        findings=tuple(Found(it.rule, it.severity, it.subject) for it in result.findings if it.waived is None),
+        findings=tuple(Found(it.rule, it.severity, it.subject) for it in found),
         blind=len(result.gaps) > len(unevaluated),
         conditions=result.conditions,
         agent_seconds=timings.get("agent"),
