@@ -1,8 +1,11 @@
 import json
+import re
 import subprocess
+from typing import get_args
 
 import pytest
 import yaml
+from ansible_collections.aftermath.lab.plugins.plugin_utils._model import knowledge
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model.result import Result
 from ansible_collections.aftermath.lab.plugins.plugin_utils._trial.variables import DEFAULTS, HOST_DEFAULTS
 from support.playbook import BIN, CHECKOUT
@@ -51,3 +54,23 @@ def test_the_argument_specs_give_the_defaults_that_the_code_uses():
 def test_the_manual_names_every_variable_and_result_key():
     manual = (CHECKOUT / "docs/trials.md").read_text()
     assert [name for name in [*DEFAULTS, *Result.model_fields] if f"`{name}`" not in manual] == []
+
+
+def test_the_manual_names_every_key_and_kind_of_a_knowledge_file():
+    manual = (CHECKOUT / "docs/knowledge.md").read_text()
+    models = [knowledge.Product, knowledge.Active, *knowledge.Entry.__subclasses__()]
+    names = [*get_args(knowledge.Kind), *(name for model in models for name in model.model_fields)]
+    assert [name for name in names if f"`{name}`" not in manual] == []
+
+
+def test_every_link_in_the_manual_leads_to_a_page_and_a_heading():
+    def leads_somewhere(page, file, anchor):
+        target = page.parent / file if file else page
+        headings = re.findall(r"(?m)^#+ (.+)", target.read_text()) if anchor and target.exists() else []
+        anchors = [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+        return anchor in anchors if anchor else target.exists()
+
+    pages = [CHECKOUT / "README.md", *CHECKOUT.glob("docs/*.md")]
+    links = [(page, *it) for page in pages for it in re.findall(r"\]\(([\w./-]*)#?([\w-]*)\)", page.read_text())]
+    assert len(links) > 100
+    assert [link for link in links if not leads_somewhere(*link)] == []
