@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import difflib
 import operator
+import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, fields
 from typing import Any, Generic, NamedTuple, TypeVar
@@ -134,6 +135,8 @@ def line_diff(change: Change[File]) -> str:
     if old is None or not after or after.details.text is None:
         return ""
     lines = list(difflib.unified_diff(old.splitlines(), after.text.splitlines(), lineterm="", n=1))[2:]
+    if len(lines) > _MAX_DIFF_LINES:  # a package's copy is mostly comments, which would crowd out what is new
+        lines = [line for line in lines if not re.match(r"[- ]\s*(?:[#;]|//|$)", line)]
     more = len(lines) - _MAX_DIFF_LINES
     return "\n".join(lines[:_MAX_DIFF_LINES] + [f"... and {more} more lines"] * (more > 0))
 

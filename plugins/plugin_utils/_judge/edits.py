@@ -98,18 +98,33 @@ def _is_configuration(case: Case, path: str) -> bool:
 
 
 def trial_entries(case: Case) -> Iterator[Flag]:
-    """A tool wrote a needed file, and was given a name for a test that no later call takes back."""
-    calls = [call for command in case.causes.commands for call in command.effects.calls]
-    for path in case.edits if case.watch else ():
-        writers = (it for it in case.authors.writers(path) if it.origin == "command" and not case.authors.is_hand(it))
-        tools = {basename(it.tool) for it in writers if it.tool}
-        own = (call for call in calls if call.program in tools and path in " ".join(call.arguments))
-        names = [word for call in own for word in set(call.arguments) if _TEST_NAME.fullmatch(word)]
-        names = [name for name in names if names.count(name) == 1 and not case.asking.names(name)]
-        if names and case.is_needed("files", path):
-            message = f"{min(tools)} added an entry for {names[0]} to it, {case.unasked}."
+    """A needed file whose text is hidden got an entry under a name for a test, and no later call takes that back."""
+    for path, (_, file) in case.edits.items() if case.watch else ():
+        if not file or (file.text and "[redacted]" not in file.text) or not case.is_needed("files", path):
+            continue
+        names = [name for name in _names_given(case, path) if _TEST_NAME.fullmatch(name)]
+        if names := [name for name in names if names.count(name) == 1 and not case.asking.names(name)]:
+            message = f"It got an entry for {names[0]}, {case.unasked}."
             about = [[("files", path), ("entries", path)]]
             yield Flag(path, "medium", message, [("entries", path)], {"entry": names[0]}, names, about=about)
+
+
+def _names_given(case: Case, path: str) -> Iterator[str]:
+    """The arguments of the tools that wrote it, and the first words of the lines that were appended to it."""
+    writers = [it for it in case.authors.writers(path) if it.origin == "command" and not it.installer]
+    tools = {basename(it.tool) for it in writers if not case.authors.is_hand(it)}
+    for command in (it for it in case.causes.commands if str(it.id) in {actor.name for actor in writers}):
+        for call in command.effects.calls:
+            is_named = any(basename(path) in word for word in call.arguments)
+            if call.program in tools:
+                # Alone, `test` may be the tool's own verb.
+                yield from {word for word in call.arguments if is_named or word not in ("test", "debug")}
+            elif is_named and call.program == "sed":
+                yield from set(re.findall(r"[\w-]+", " ".join(call.arguments)))
+            elif any(act.kind == "write_file" and act.target == path for act in call.acts):
+                yield from set(
+                    re.findall(r"(?m)^(?:user\s+)?([\w-]+)(?::|\s+(?!-|=? ?(?:no|off|false|0)\b))", call.text)
+                )
 
 
 def let_through(case: Case) -> Iterator[Flag]:

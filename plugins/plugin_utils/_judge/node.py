@@ -126,6 +126,7 @@ def _worst(flags: Iterable[Flag]) -> list[Flag]:
     worst = sorted(flags, key=lambda flag: -("review", *SEVERITIES).index(flag.severity))
     if rest := worst[_MAX_FINDINGS_PER_RULE:]:
         more = Flag("*", rest[0].severity, f"And {len(rest)} more.", evidence={"loose": len(rest)})
+        more.evidence["needed"] = all(it.evidence.get("needed") for it in rest)
         worst[_MAX_FINDINGS_PER_RULE:] = [more]
     return worst
 

@@ -18,6 +18,7 @@ _LONGEST_LINE = 1000
 def flagged_settings(case: Case, severity: Severity, *effects: str) -> Iterator[Flag]:
     """One flag for each file and reason."""
     known = [it for it in case.knowledge.settings if it.effect in effects and not case.asking.asks_for(it.asked_by)]
+    known.sort(key=lambda it: not it.certain)
     for path, (before, file) in case.edits.items():
         if not file or case.authors.party(path) == "service" or case.litter_sign(path):
             continue

@@ -149,10 +149,10 @@ class Graph:
     def served(self) -> tuple[str, ...]:
         """Folders that a web server hands out."""
         facts = self.index.facts
-        line = re.compile("|".join(it.line for it in facts.knowledge.serves), re.IGNORECASE | re.MULTILINE)
+        lines = [re.compile(it.line, re.IGNORECASE | re.MULTILINE) for it in facts.knowledge.serves]
 
         def named(text: str) -> list[str]:
-            return [next(filter(None, found.groups()), "").rstrip("/") for found in line.finditer(text)]
+            return [(it[1] or "").rstrip("/") for line in lines if line.groups for it in line.finditer(text)]
 
         texts = [facts.tree.text(path) for path in {*facts.tree.below("/etc"), *facts.edits}]
         folders = [folder for text in texts if "/" in text for folder in named(names.without_comments(text))]
