@@ -10,8 +10,9 @@ from urllib.parse import quote
 from ..._model.files import write_atomically
 from ..._model.result import Result
 from ..._model.run import RunFolder
-from ..pages import OUTCOMES, render, visible
+from ..pages import render, visible
 from ..trial_page import write_page
+from ..verdict import OUTCOMES
 from ..wording import counted, duration, some
 from . import questions, rates
 from .arms import Arm, arms_of, grouped, judged, task_of
