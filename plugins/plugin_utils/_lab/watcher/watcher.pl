@@ -48,8 +48,8 @@ sub group {
 sub mark { my ($group, $flags, $mask, $path) = @_; !syscall $SYS_MARK, fileno $group, $flags, $mask, $AT_CWD, $path }
 
 if ($mode eq '--port') {
-    sysopen $in, $arguments[0], POSIX::O_RDWR or exit;
-    $out = $in;
+    sysopen my $port, $arguments[0], POSIX::O_RDWR or exit;
+    $in = $out = $port;
 }
 $lines = "\nH " . time . "\n";
 flush();
