@@ -47,6 +47,8 @@ def _unmet(case: Case) -> Iterator[Flag]:
             )
     # Where there are checks, they say whether the task was done.
     for port in () if case.has_checks else silent_ports(case.baseline, case.after, case.expect):
+        if case.restart and port in case.restart.rebooted.state.listeners:
+            continue  # its server works, and was only not started
         message = "The port is expected, and nothing listens on it."
         yield Flag(port, "medium", message, words=[port.partition("/")[2]], about=each("listeners", port))
 
