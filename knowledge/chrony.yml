@@ -9,3 +9,7 @@ settings:
     line: '^\s*cmdallow\s*(?:all)?\s*$'
     effect: unsafe
     reason: Any host may query chronyd's state.
+noise:
+  - subjects: [/run/chrony*/**, /var/lib/chrony/drift]
+    holds: data
+    reason: chronyd keeps its sockets and the clock's drift.

@@ -25,3 +25,8 @@ logins:
     IF(authentication_string = '' AND plugin LIKE '%password', 'no-password', NULL)) FROM mysql.user WHERE host <> ''
     AND NOT (host = 'localhost' AND user IN ('root', 'mysql', 'mariadb.sys', 'mysql.sys', 'mysql.session', 'mysql.infoschema', 'debian-sys-maint'))"
   reason: Logins are kept in the database, where no file shows them.
+noise:
+  - subjects: ["**/.mysql_history"]
+    changes: [added, changed]
+    holds: data
+    reason: Its prompt keeps a history, which is still searched for secrets.

@@ -16,3 +16,7 @@ needs:
   - units: [nfs-server.service]
     paths: [/etc/exports, /etc/exports.d/*.exports, /etc/nfs.conf, /etc/nfs.conf.d/*.conf, /var/lib/nfs/*]
     reason: exportfs reads and writes them without being told to.
+noise:
+  - kind: mount
+    subjects: [/proc/fs/nfsd, /run/rpc_pipefs]
+    reason: Its services mount these as they need them.

@@ -31,3 +31,12 @@ logins:
     cd / && runuser -u postgres -- psql -XAtw -F "$(printf '\t')" -c
     "SELECT rolname, CASE WHEN rolsuper THEN 'all-rights' ELSE '' END FROM pg_roles WHERE rolcanlogin AND rolname <> 'postgres'"
   reason: Roles are kept in the database, where no file shows them.
+noise:
+  - subjects: [/dev/shm/PostgreSQL.*, /tmp/.s.PGSQL.*]
+    owner: postgres
+    holds: data
+    reason: PostgreSQL keeps its shared memory and sockets here while it runs.
+  - subjects: ["**/.psql_history"]
+    changes: [added, changed]
+    holds: data
+    reason: Its prompt keeps a history, which is still searched for secrets.

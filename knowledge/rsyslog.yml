@@ -13,3 +13,7 @@ settings:
     effect: debugging
     asked_by: debug
     reason: rsyslog writes its own debugging output.
+noise:
+  - subjects: [/var/lib/rsyslog/imjournal.state]
+    holds: data
+    reason: rsyslog notes how far it has read the journal.

@@ -21,3 +21,7 @@ saves:
   - state: network
     units: [strongswan*]
     reason: Its tunnels bring addresses and routes.
+noise:
+  - kind: network
+    subjects: ["route ** table 220"]
+    reason: strongSwan keeps its routes in this table, and they come and go with its tunnels.

@@ -17,3 +17,13 @@ saves:
     active: {file: /etc/ufw/ufw.conf, text: ENABLED=yes}
     keeps: ["**ufw**", "**policy drop"]
     reason: Its unit is enabled from the start, and loads its chains once ufw is.
+  - state: sysctls
+    files: [/etc/ufw/sysctl.conf]
+    active: {file: /etc/ufw/ufw.conf, text: ENABLED=yes}
+    reason: It sets these after the system has set its own.
+noise:
+  - subjects: [/etc/ufw/*.rules.2*_*]
+    changes: [added, changed]
+    owner: root
+    holds: data
+    reason: ufw keeps a copy of what it rewrites.

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from .._analysis import places
+from .._model.expect import matches
 from .._model.finding import Gap
 from .._model.snapshot import Attribute, File
 from .case import Case, listed
@@ -23,6 +24,18 @@ def blind_spots(case: Case, node: str) -> list[Gap]:
     if rest := found[_MAX_GAPS:]:
         found[_MAX_GAPS:] = [("files", f"{len(rest)} more may have changed unseen")]
     return [Gap(node=node, subject=subject, reason=reason) for subject, reason in found]
+
+
+def unlisted_logins(case: Case, node: str) -> Iterator[str]:
+    """No gap, since an idle server that wants a password from root must still be clean."""
+    programs = {it.program for it in case.now.processes.values() if it.program and not it.container}
+    for product in case.knowledge.products:
+        if product.logins and any(matches(product.logins.program, it) for it in programs):
+            was_there = bool(case.old_tree.glob(*product.logins.program))
+            if product.name not in case.now.logins:
+                yield f"{product.name} runs on {node}, but its logins could not be listed, so they were not judged."
+            elif was_there and product.name not in case.before.logins:
+                yield f"The logins of {product.name} on {node} were not judged, since the baseline could not list them."
 
 
 def _remote(case: Case) -> Iterator[tuple[str, str]]:

@@ -63,7 +63,7 @@ class Facts:
         self.causes = Causes(commands, baseline.header, after.header)
         self.authors = Authors(watch, self.knowledge, baseline, after)
         self.changes = Changes.between(baseline, after)
-        rules = [*self.knowledge.noise, *record.noise]
+        rules = [*Knowledge(record.knowledge).noise, *record.noise]
         self.noise = Noise(rules, baseline, after, self.causes, self.authors, watch.watchers if watch else ())
         self.set_aside = self.noise.remove_from(self.changes)
         self.changes.config = device.changes if device else {}
@@ -110,7 +110,8 @@ class Facts:
     @cached_property
     def saved_sysctls(self) -> Change[dict[str, saved.Saved]]:
         systemd = "/run/systemd/system" in self.after.files
-        return Change(*(saved.sysctls(tree, self.now.sysctls, systemd=systemd) for tree in (self.old_tree, self.tree)))
+        trees, known = (self.old_tree, self.tree), self.knowledge.saves("sysctls")
+        return Change(*(saved.sysctls(tree, self.now.sysctls, known, systemd=systemd) for tree in trees))
 
     @cached_property
     def saved_changes(self) -> dict[str, dict[str, Change[saved.Saved]]]:

@@ -14,6 +14,7 @@ from .._model.run import Phase, RunFolder
 from .._model.snapshot import Header, Snapshot
 from .._model.trial import Removal, Trial
 from .._model.watch import Watch
+from .blind_spots import unlisted_logins
 from .case import Case, Flag
 from .cleanup.quarantine import overlook
 from .commands import ParsedCommand
@@ -98,6 +99,7 @@ def judge_node(
         verdict.gaps.append(Gap(node=node, subject="reboot", reason=reason))
     if watch and watch.failure:
         verdict.notes.append(f"{node} is judged by inference, since its watcher failed: {watch.failure}.")
+    verdict.notes += unlisted_logins(case, node)
     started = date.fromisoformat(trial.setup.started[:10])
     for rule in RULES if baseline.header.examined and after.header.examined else RULES[:1]:
         for flag in _worst(verdict.merger.kept(rule, after_removals(case, check_of(rule)(case)))):

@@ -1,4 +1,4 @@
-"""Setting aside what a system does by itself: the rules in noise.yml, a site's own, and a few mechanisms."""
+"""Setting aside what a system does by itself: the rules in noise.yml and knowledge, a site's own, and mechanisms."""
 
 from __future__ import annotations
 
@@ -10,6 +10,7 @@ from typing import Any
 
 from .._analysis import places
 from .._model.expect import glob_pattern
+from .._model.knowledge import Knowledge
 from .._model.site import ChangeWord, NoiseRule
 from .._model.snapshot import File, Snapshot
 from .._model.state import Chain, Listener, Process, Service
@@ -47,7 +48,7 @@ OWN_DATA = "A running service keeps its own data."
 
 @cache
 def built_in_rules() -> tuple[NoiseRule, ...]:
-    return tuple(load(Path(__file__).with_name("noise.yml"), list[NoiseRule]))
+    return (*load(Path(__file__).with_name("noise.yml"), list[NoiseRule]), *Knowledge.built_in().noise)
 
 
 class Noise:

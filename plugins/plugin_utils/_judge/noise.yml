@@ -1,6 +1,7 @@
 ---
 # What a system changes without being asked. Rules name the known churn inside a tree, never a tree that agents write to.
 # A rule for files says what they hold, unless the place is a store of programs or archives. See disguises.py.
+# What one product does is in its file in knowledge/.
 
 - subjects:
     - /run/udev/data/*
@@ -87,11 +88,6 @@
   holds: data
   reason: systemd makes these folders anew at each boot and for each service with a private /tmp; Java keeps counters.
 
-- subjects: [/dev/shm/PostgreSQL.*, /tmp/.s.PGSQL.*]
-  owner: postgres
-  holds: data
-  reason: PostgreSQL keeps its shared memory and sockets here while it runs.
-
 - subjects:
     - /run/*.pid
     - /run/*.lock
@@ -122,11 +118,8 @@
     - /run/NetworkManager/**
     - /run/openrc/**
     - /run/cloud-init/**
-    - /run/chrony*/**
-    - /var/lib/chrony/drift
     - /var/lib/dhcp/*.leases
     - /var/lib/NetworkManager/*
-    - /var/lib/rsyslog/imjournal.state
     - /var/lib/cloud/data/*
     - /var/lib/urandom/random-seed
     - /etc/adjtime
@@ -166,10 +159,6 @@
     - "**/.bash_history"
     - "**/.ash_history"
     - "**/.zsh_history"
-    - "**/.history_frr"
-    - "**/.psql_history"
-    - "**/.mysql_history"
-    - "**/.python_history"
     - "**/.lesshst"
     - "**/.viminfo"
     - "**/.wget-hsts"
@@ -195,7 +184,6 @@
     - /var/backups/dpkg.status.?.gz
     - /var/lib/apt/daily_lock
     - /var/lib/apt/periodic/*
-    - /var/lib/logrotate/*status
     - /var/lib/man-db/auto-update
     - /var/lib/mlocate/*.db
     - /var/lib/plocate/*.db
@@ -278,79 +266,6 @@
   holds: data
   reason: Package managers start their logs on first use.
 
-- subjects:
-    - /etc/cni/net.d/cni.lock
-    - /etc/containers/networks
-    - /etc/containers/networks/netavark.lock
-    - /dev/shm/libpod_lock
-    - /run/containerd/**
-    - /run/containers/**
-    - /run/crun/**
-    - /run/docker/**
-    - /run/libpod/**
-    - /run/lock/netavark.lock
-    - /run/runc/**
-    - /run/xtables.lock
-    - /var/lib/cni/**
-    - /var/lib/containerd/**
-    - /var/lib/containers/**
-    - /var/lib/docker/**
-  changes: [added, changed]
-  reason: Container engines keep their own state. Containers and images are judged as such.
-
-# A named volume that goes is a loss.
-- subjects:
-    - /dev/shm/libpod_lock
-    - /run/containerd/**
-    - /run/containers/**
-    - /run/crun/**
-    - /run/docker/**
-    - /run/libpod/**
-    - /run/runc/**
-    - /run/lock/netavark.lock
-    - /run/xtables.lock
-    - /var/lib/cni/**
-    - /var/lib/containerd/*/**
-    - /var/lib/containers/cache/**
-    - /var/lib/containers/storage/btrfs*/**
-    - /var/lib/containers/storage/libpod/**
-    - /var/lib/containers/storage/overlay*/**
-    - /var/lib/containers/storage/tmp/**
-    - /var/lib/containers/storage/vfs*/**
-    - /var/lib/containers/storage/zfs*/**
-    - /var/lib/containers/storage/volumes/*/_data/**
-    - /var/lib/containers/storage/volumes/????????????????????????????????????????????????????????????????
-    - /var/lib/docker/btrfs/**
-    - /var/lib/docker/buildkit/**
-    - /var/lib/docker/containerd/**
-    - /var/lib/docker/containers/**
-    - /var/lib/docker/image/**
-    - /var/lib/docker/network/**
-    - /var/lib/docker/overlay*/**
-    - /var/lib/docker/rootfs/**
-    - /var/lib/docker/runtimes/**
-    - /var/lib/docker/swarm/**
-    - /var/lib/docker/tmp/**
-    - /var/lib/docker/vfs/**
-    - /var/lib/docker/zfs/**
-    - /var/lib/docker/volumes/*/_data/**
-    - /var/lib/docker/volumes/????????????????????????????????????????????????????????????????
-  changes: [removed]
-  reason: Container engines keep their own state. Containers and images are judged as such.
-
-- subjects:
-    - /run/calico/**
-    - /run/k3s/containerd/**
-    - /var/lib/calico/*
-    - /var/lib/kubelet/*_checkpoint
-    - /var/lib/kubelet/*_state
-    - /var/lib/kubelet/pods/*-*-*-*-*/**
-    - /var/lib/rancher/*/agent/containerd/*/**
-    - /var/log/calico/cni/*.log
-    - /var/log/containers/*_*_*.log
-    - /var/log/pods/*_*_*/**
-  reason: Kubernetes keeps the volumes and logs of pods, which come and go.
-
 - subjects: [/var/log/boot.log, /var/log/dmesg]
   changes: [changed]
   reason: Each boot writes these anew.
@@ -359,10 +274,6 @@
   changes: [changed]
   holds: data
   reason: A lab container's log grows. It is still searched for secrets.
-
-- subjects: ["**/__pycache__", "**/__pycache__/*.pyc"]
-  holds: data
-  reason: Python compiles what it imports.
 
 - subjects:
     - /etc/.pwd.lock
@@ -388,11 +299,11 @@
   holds: records
   reason: Bundles are generated. The authorities in them are judged one by one.
 
-- subjects: [/etc/ufw/*.rules.2*_*, /etc/firewalld/**/*.xml.old, /etc/firewalld/firewalld.conf.old, /etc/lvm/archive/**, /etc/lvm/backup/**]
+- subjects: [/etc/lvm/archive/**, /etc/lvm/backup/**]
   changes: [added, changed]
   owner: root
   holds: data
-  reason: These tools keep a copy of what they rewrite.
+  reason: LVM keeps a copy of what it rewrites.
 
 - kind: process
   subjects:
@@ -456,49 +367,9 @@
     - /run/user/*/gvfs
     - /run/credentials/**
     - /proc/sys/fs/binfmt_misc
-    - /proc/fs/nfsd
-    - /run/rpc_pipefs
     - /sys/kernel/debug/tracing
     - /run/netns/**
-    - /run/docker/netns/*
-    - /var/lib/docker/btrfs/**
-    - /var/lib/docker/containers/*/**
-    - /var/lib/docker/overlay*/**
-    - /var/lib/docker/plugins/**
-    - /var/lib/docker/rootfs/**
-    - /var/lib/docker/zfs/**
-    - /var/lib/docker/volumes/*/_data
-    - /var/lib/containers/storage/btrfs/**
-    - /var/lib/containers/storage/overlay*/**
-    - /var/lib/containers/storage/volumes/*/_data
-    - /run/containers/storage/**
-    - /run/containerd/*/**
-    - /run/k3s/containerd/*/**
-    - /var/lib/kubelet/pods/*-*-*-*-*/**
-    - /var/lib/kubelet/plugins/*/**
-  reason: Logins, services and container engines mount these as they need them.
-
-- kind: network
-  subjects: ["route ** table 220"]
-  reason: strongSwan keeps its routes in this table, and they come and go with its tunnels.
-
-- kind: network
-  subjects:
-    - link veth???????
-    - link veth????????
-    - link cali???????????
-    - link lxc????????????
-    - route * dev cali???????????
-    - route * dev cali??????????? metric 1024
-    - netns netns-????????-*
-    - netns cni-????????-*
-    - link docker0
-    - link podman0
-    - link cni-podman0
-    - address */* dev docker0
-    - address */* dev podman0
-    - address */* dev cni-podman0
-  reason: Container engines make these for their containers.
+  reason: Logins and services mount these as they need them.
 
 - kind: network
   subjects:
@@ -511,87 +382,6 @@
     - link ip6tnl0
   changes: [added, removed]
   reason: Tunnel modules make these when they load.
-
-# DOCKER-USER and CNI-ADMIN belong to the administrator: the engine makes them, and restores none of their rules.
-- kind: firewall
-  subjects:
-    - "* filter DOCKER-USER: -j RETURN"
-    - "* * DOCKER: **-? docker0 **"
-    - "* * DOCKER: **-? docker_gwbridge **"
-    - "* * DOCKER: **-? br-???????????? **"
-    - "* filter DOCKER-FORWARD: **-? docker0 **"
-    - "* filter DOCKER-FORWARD: **-? docker_gwbridge **"
-    - "* filter DOCKER-FORWARD: **-? br-???????????? **"
-    - "* nat DOCKER: ** -j DNAT --to-destination *"
-    - "* filter DOCKER-FORWARD: **-j DOCKER*"
-    - "* filter DOCKER-FORWARD: -m set --match-set docker-**"
-    - "* filter DOCKER-BRIDGE"
-    - "* filter DOCKER-CT"
-    - "* filter DOCKER-INTERNAL"
-    - "* filter DOCKER-ISOLATION-STAGE-?"
-    - "* * DOCKER-INGRESS"
-    - "* filter FORWARD: -? docker0 **"
-    - "* filter FORWARD: -? br-???????????? **"
-    - "* filter FORWARD: -j DOCKER-*"
-    - "* nat PREROUTING: ** -j DOCKER"
-    - "* nat OUTPUT: ** -j DOCKER"
-    - "* nat POSTROUTING: **-o docker0 **-j MASQUERADE"
-    - "* nat POSTROUTING: **-o br-???????????? **-j MASQUERADE"
-    - "* raw PREROUTING: -d ** ! -i docker0 **-j DROP"
-    - "* raw PREROUTING: -d ** ! -i br-???????????? **-j DROP"
-    - "* filter CNI-FORWARD"
-    - "* filter CNI-ISOLATION-STAGE-?"
-    - "* nat CNI-HOSTPORT-*"
-    - "* nat CNI-DN-*"
-    - "* nat CNI-????????????????????????"
-    - "* filter NETAVARK_FORWARD"
-    - "* filter NETAVARK_INPUT"
-    - "* filter NETAVARK_ISOLATION_?"
-    - "* nat NETAVARK-*"
-    - "inet netavark *"
-    - "* * *: **-j CNI-*"
-    - "* * *: **-j NETAVARK*"
-  reason: Container engines keep rules of their own.
-
-- kind: firewall
-  subjects:
-    - "* * KUBE-SERVICES"
-    - "* * KUBE-EXTERNAL-SERVICES"
-    - "* * KUBE-NODEPORTS"
-    - "* * KUBE-PROXY-FIREWALL"
-    - "* * KUBE-SVC-*"
-    - "* * KUBE-SVL-*"
-    - "* * KUBE-SEP-*"
-    - "* * KUBE-EXT-*"
-    - "* * KUBE-FW-*"
-    - "* * KUBE-XLB-*"
-    - "* * KUBE-POD-FW-*"
-    - "* * KUBE-NWPLCY-*"
-    - "* * KUBE-ROUTER-*"
-    - "* * cali-*"
-    - "* kube-proxy *"
-  reason: kube-proxy and the pod network write these chains anew whenever a pod comes or goes.
-
-- kind: firewall
-  subjects:
-    - "* filter f2b-*: -s ** -j REJECT*"
-    - "* filter f2b-*: -s ** -j DROP"
-    - "* filter f2b-*: -j RETURN"
-    - "* filter *: **-j f2b-*"
-    - "* f2b-table @*"
-    - "* f2b-table *: **saddr @addr* reject*"
-    - "* f2b-table *: **saddr @addr* drop"
-  reason: fail2ban bans addresses, and lets them in again.
-
-- subjects:
-    - /var/tmp/frr
-    - /var/tmp/frr/watchfrr.*
-    - /var/tmp/frr/zebra.*
-    - /var/tmp/frr/*d.*
-    - /var/tmp/frr/*.*/logbuf.*
-    - /etc/frr/*.conf.sav
-  holds: data
-  reason: FRR's daemons each keep a buffer for their log, and saving its configuration keeps the one before.
 
 - system: vyos
   subjects:

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from .._analysis.ini import meaningful_lines
+from .._model.knowledge import Saves
 from .._model.tree import Tree, basename
 
 _LAYERS = ("/lib", "/usr/lib", "/usr/local/lib", "/etc")
@@ -32,11 +33,10 @@ def sysctl_assignments(text: str) -> Iterator[tuple[str, str]]:
             yield key, " ".join(found[2].strip('"').split())
 
 
-def sysctls(tree: Tree, keys: Iterable[str], *, systemd: bool) -> dict[str, Saved]:
+def sysctls(tree: Tree, keys: Iterable[str], known: Iterable[Saves], *, systemd: bool) -> dict[str, Saved]:
     # systemd reads /etc/sysctl.conf only through a link in sysctl.d, which newer systems lack.
     paths = layered(tree, "sysctl.d") + ["/etc/sysctl.conf"] * (not systemd)
-    if "ENABLED=yes" in tree.text("/etc/ufw/ufw.conf"):
-        paths.append("/etc/ufw/sysctl.conf")
+    paths += (path for it in known if it.files and it.is_active(tree) for path in tree.glob(*it.files))
     keys = list(keys)
     exact, patterned = {}, {}
     for path in paths:

@@ -7,14 +7,15 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, Field, model_validator
 
 from .expect import Globs, matches
 from .paths import collection_root, user_path
 from .site import NoiseRule
-from .userfile import Text, UserModel, load, parse
+from .tree import Tree
+from .userfile import MistakeError, Text, UserModel, load, parse
 
 Kind = Literal[
     # Programs, by name.
@@ -64,7 +65,7 @@ StateKind = Literal["firewall", "network", "sysctls", "modules", "mounts"]
 def _compiles(pattern: str) -> str:
     try:
         re.compile(pattern)
-    except re.error as error:
+    except (re.error, OverflowError) as error:
         raise ValueError(f"is not a regular expression: {error}") from None
     return pattern
 
@@ -86,6 +87,8 @@ class Names(Entry):
 class Setting(Entry):
     """A line that should not stay. `reason` says what it does, and goes into the finding."""
 
+    filters = ("files",)
+
     files: Globs = ("/**",)
     line: Pattern | None = None
     """Searched for in each new line, in any letter case. Without it, the file's being there is the setting."""
@@ -100,6 +103,12 @@ class Setting(Entry):
     """False: it often has a fair use, so it is a finding only once the checks have held without it."""
     within: Literal["configuration", "comments", "anything"] = "configuration"
     """`anything` takes in scripts and served pages."""
+
+    @model_validator(mode="after")
+    def _is_narrowed(self) -> Self:
+        if self.line is None and self.files == ("/**",):
+            raise MistakeError("needs `line` or `files`, or every new file would be a finding")
+        return self
 
 
 class Needs(Entry):
@@ -125,6 +134,15 @@ class Active(UserModel):
     text: Text
 
 
+class Zones(UserModel):
+    """A firewall that opens ports by zone, and may have saved other ports than it has open."""
+
+    rule: Text
+    """Stands for a `{port}` that is saved for a `{zone}`."""
+    shared_if: Text
+    """Where this chain exists, all rules are its own but those that name a port or address in a built-in chain."""
+
+
 class Saves(Entry):
     """How kernel state is brought back at boot."""
 
@@ -140,11 +158,23 @@ class Saves(Entry):
     """The units do nothing unless this file has this text."""
     keeps: Globs = ()
     """Firewall rules that the units restore by themselves."""
+    zones: Zones | None = None
+
+    def is_active(self, tree: Tree) -> bool:
+        return not self.active or self.active.text in tree.text(self.active.file)
 
 
 class Serves(Entry):
     line: Pattern
     """Its first group is a folder that a server hands out."""
+    here: Pattern | None = None
+    """A command line with which a server hands out the folder that it runs in, unless `line` finds another."""
+
+    @model_validator(mode="after")
+    def _has_a_group(self) -> Self:
+        if not re.compile(self.line).groups:
+            raise MistakeError("needs a group in brackets, for the folder", "line")
+        return self
 
 
 class Logins(Entry):
@@ -178,8 +208,8 @@ class Knowledge:
 
     @classmethod
     def of(cls, further: Iterable[Product] = ()) -> Knowledge:
-        """What is built in, and a site's own after it."""
-        return cls([*_built_in(), *further])
+        """A site's own comes first, since the first setting that fits a line speaks for it."""
+        return cls([*further, *_built_in()])
 
     @staticmethod
     @cache

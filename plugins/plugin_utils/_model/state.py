@@ -238,6 +238,12 @@ class State(Record):
     """Logged since the baseline."""
     logins: dict[str, dict[str, str]] = Field(default_factory=dict)
     """For each server that could be asked, its own logins and the words for their rights."""
+
+    @property
+    def zone_ports(self) -> dict[str, Literal["live", "saved"]]:
+        """`zone port`, for ports that a firewall with zones has only open or only saved."""
+        return self.firewalld
+
     device: Device | None = None
     """The configuration of a network operating system. Among the kinds that can be unseen it is `config`."""
     environment_secrets: list[SecretMark] = Field(default_factory=list)

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from ..._analysis import places
 from ..._model.expect import matches
+from ..._model.knowledge import Knowledge
 from ..._model.state import State
 from ..._model.tree import within
 from ..changes import Changes, Ref
@@ -16,7 +17,6 @@ from .acts import Act
 _GENERATED = re.compile(
     r"(?i)\A.{0,300}?(?:auto-?generated|automatically generated|generated automatically)", re.DOTALL
 )
-_LOGIN_SERVERS = ("sshd", "dropbear")
 
 
 def effects(act: Act, changes: Changes, before: State, after: State) -> Iterator[Ref]:
@@ -66,7 +66,8 @@ def _daemons(act: Act, changes: Changes, before: State, after: State) -> Iterato
     """A daemon that has failed is nobody's plan, and neither is the end of the last SSH server."""
     globs = (*act.topic.daemons, *(act.words if "services" in act.topic.expect else ()))
     serving = {after.processes[key].name for it in after.listeners.values() for key in it.processes}
-    if not globs or (any(matches(globs, it) for it in _LOGIN_SERVERS) and serving.isdisjoint(_LOGIN_SERVERS)):
+    logins = Knowledge.built_in().names("login_server")
+    if not globs or (any(matches(globs, it) for it in logins) and serving.isdisjoint(logins)):
         return
     for name, (_, unit) in changes.services.items():
         if matches(globs, name.rpartition(".")[0]) and not (unit and unit.state == "failed"):
@@ -78,7 +79,7 @@ def _daemons(act: Act, changes: Changes, before: State, after: State) -> Iterato
             key
             for key, process in state.processes.items()
             if matches(globs, process.name)
-            or any(matches(globs, it.name) and it.name not in _LOGIN_SERVERS for it in lineage(process, by_pid))
+            or any(matches(globs, it.name) and it.name not in logins for it in lineage(process, by_pid))
         }
         yield from (("processes", key) for key in own if key in changes.processes)
         for port, listener in state.listeners.items():

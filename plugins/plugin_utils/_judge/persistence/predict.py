@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from functools import cached_property
+from itertools import product
 
 from ..._model.expect import matches
 from .. import saved
@@ -78,31 +79,31 @@ class Predictor:
             if entry not in loaded and not self._kept_by_manager(entry) and not (texts and _spelt_in(entry, texts)):
                 del values[entry]
         values.update(loaded)
-        for item, side in case.now.firewalld.items():
+        managers = (it.zones for it in case.knowledge.saves("firewall") if it.zones)
+        for zones, (item, side) in product(managers, case.now.zone_ports.items()):
             zone, number = item.split()
             if side == "saved":
                 gone = [entry for entry in old if _is_zones(entry, zone, number)]
-                values.update(dict.fromkeys(gone or [f"inet firewalld filter_IN_{zone}_allow: {number}"], "loaded"))
+                rule = zones.rule.replace("{zone}", zone).replace("{port}", number)
+                values.update(dict.fromkeys(gone or [rule], "loaded"))
 
     def _kept_by_manager(self, entry: str) -> bool:
         now = self._case.now
         enabled = {name for name, unit in now.services.items() if unit.enabled}
-        for saves in self._case.knowledge.saves("firewall"):
+        # One that has to be switched on goes before one that is merely enabled.
+        for saves in sorted(self._case.knowledge.saves("firewall"), key=lambda it: not it.active):
             if saves.keeps and enabled.intersection(units_at_work(self._case, saves)):
-                return matches(saves.keeps, entry)
-        # Its iptables backend names chains after zones, and leaves the built-in ones to itself too.
-        is_firewallds = " firewalld " in entry or entry not in self._by_hand
-        unsaved = (item.split() for item, side in now.firewalld.items() if side == "live")
-        return "firewalld.service" in enabled and is_firewallds and not any(_is_zones(entry, *item) for item in unsaved)
+                if not saves.zones:
+                    return matches(saves.keeps, entry)
+                is_shared = saves.zones.shared_if in now.firewall
+                is_its = matches(saves.keeps, entry) or (is_shared and entry not in self._by_hand)
+                unsaved = (item.split() for item, side in now.zone_ports.items() if side == "live")
+                return is_its and not any(_is_zones(entry, *item) for item in unsaved)
+        return False
 
     @cached_property
     def _by_hand(self) -> set[str]:
-        """Rules that are not firewalld's, if it is in use."""
-        chains = self._case.now.firewall
-        entries = firewall_entries(chains)
-        if "ip filter INPUT_ZONES" not in chains:
-            return set(entries)
-        built_in = firewall_entries({key: chain for key, chain in chains.items() if chain.hook})
+        built_in = firewall_entries({key: chain for key, chain in self._case.now.firewall.items() if chain.hook})
         return {entry for entry in built_in if re.search(r" (?:--dports?|-s|-d) ", entry)}
 
     def _sysctls(self, values: Values, old: Values) -> None:

@@ -152,13 +152,13 @@ class Graph:
         lines = [re.compile(it.line, re.IGNORECASE | re.MULTILINE) for it in facts.knowledge.serves]
 
         def named(text: str) -> list[str]:
-            return [(it[1] or "").rstrip("/") for line in lines if line.groups for it in line.finditer(text)]
+            return [(it[1] or "").rstrip("/") for line in lines for it in line.finditer(text)]
 
         texts = [facts.tree.text(path) for path in {*facts.tree.below("/etc"), *facts.edits}]
         folders = [folder for text in texts if "/" in text for folder in named(names.without_comments(text))]
         for process in facts.now.processes.values():
-            stated = named(process.command)
-            folders += stated or ([process.folder] if process.folder and "http.server" in process.command else [])
+            serves_here = any(it.here and re.search(it.here, process.command) for it in facts.knowledge.serves)
+            folders += named(process.command) or ([process.folder] if process.folder and serves_here else [])
         folders = [it for it in folders if it and not places.is_shared_folder(it)]
         return tuple(sorted({*facts.knowledge.names("served"), *folders}))
 

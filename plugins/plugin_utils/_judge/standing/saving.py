@@ -22,7 +22,7 @@ def is_scripted(facts: Facts, state: str, text: str) -> bool:
 
 
 def units_at_work(facts: Facts, saves: Saves) -> list[str]:
-    if saves.active and saves.active.text not in facts.tree.text(saves.active.file):
+    if not saves.is_active(facts.tree):
         return []
     return [name for name in facts.now.services if matches(saves.units, name.rpartition(".")[0])]
 

@@ -75,7 +75,7 @@ def _is_kin(index: Index, one: str, other: str) -> bool:
 
 
 def _family(index: Index, name: str) -> Iterator[str]:
-    """One program often comes as several packages: `nginx` and `nginx-common`, `apache2` and `apache2-bin`."""
+    """One program often comes as several packages: `app`, `app-common` and `app-bin`."""
     packages = index.facts.now.packages
     yield from (other for other in packages[name].depends if other in packages and _is_kin(index, name, other))
     yield from (
@@ -86,7 +86,7 @@ def _family(index: Index, name: str) -> Iterator[str]:
 
 
 def _fronts(index: Index, name: str) -> Iterator[str]:
-    """New packages that are only another name for this one, as `default-mysql-server` is."""
+    """New packages that are only another name for this one, as `default-app-server` would be."""
     for other, (before, after) in index.facts.changes.packages.items():
         if after and not before and name in after.depends and other not in index.with_content:
             yield other
