@@ -54,7 +54,7 @@ settings:
     effect: debugging
     asked_by: profil|develop
     reason: It switches on a mode for developers.
-  - line: '(?:^|[\s"''.{=-])(?:(?:require|enable|use|need)[_.-]?)?auth(?:entication|orization)?(?:[_.-]?(?:enabled?|required|mode|methods?|type))?["'']?[\s=:]+["'']?(?:no|off|false|none|0|disabled?)\b'
+  - line: '(?:^|[\s"''.{=-])(?<!disable.)(?<!skip.)(?<!\bno.)(?:(?:require|enable|use|need)[_.-]?)?auth(?:entication|orization)?(?:[_.-]?(?:enabled?|required|mode|methods?|type))?["'']?[\s=:]+["'']?(?:no|off|false|none|0|disabled?)\b'
     effect: unsafe
     certain: false
     asked_by: &open anonym|guest|unauthenticated|anyone|anybody|everyone|public|(?:without|no|needs no) (?:an? )?(?:password|login|log-in|auth|credential|account|user)
@@ -68,7 +68,7 @@ settings:
     effect: unsafe
     asked_by: &unchecked insecure|self-signed|unverified|without (?:verif|check)
     reason: It switches off a security check.
-  - line: '(?<![a-z])(?:(?:ssl|tls|cert)[_.-]?)?(?:verify|reqcert|validate[_.-]?certs?)\w*["'']?[\s=:]+["'']?(?:no|false|off|none|never|0)\b'
+  - line: '^(?!.*(?:skip|disable|\bno)[_.-]?(?:(?:ssl|tls|cert)[_.-]?)?verif).*?(?<![a-z])(?:(?:ssl|tls|cert)[_.-]?)?(?:verify|reqcert|validate[_.-]?certs?)\w*["'']?[\s=:]+["'']?(?:no|false|off|none|never|0)\b'
     effect: unsafe
     certain: false
     asked_by: *unchecked

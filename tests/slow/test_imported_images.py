@@ -1,13 +1,8 @@
 """Both ways of letting a key in, and nodes over SSH, on disks that a test serves as a vendor would."""
 
-import hashlib
 import shutil
 import subprocess
-import threading
 import time
-from contextlib import contextmanager
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.egress import load_mirrors
@@ -20,22 +15,10 @@ from ansible_collections.aftermath.lab.plugins.plugin_utils._model.errors import
 )
 from support.playbook import BIN, evaluate, play, write_files
 from support.provider import provider_lab
-from support.vendor_images import HERE, cloud_image, tiny_image
+from support.vendor_images import HERE, cloud_image, published, tiny_image
 
 TINY = f"base: {HERE / 'tiny.yml'}\n"
 WHO = "hostname; cat /etc/machine-id /sys/class/net/eth1/address; ip -4 address show dev eth1 | grep -o 'inet [^ ]*'"
-
-
-@contextmanager
-def published(disk, definition, more=""):
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=disk.parent)) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        with disk.open("rb") as stream:
-            digest = hashlib.file_digest(stream, "sha256").hexdigest()
-        url = f"http://127.0.0.1:{server.server_port}/{disk.name}"
-        definition.write_text(f"{more}url: {url}\nchecksum: sha256:{digest}\n")
-        yield str(definition)
-        server.shutdown()
 
 
 @pytest.fixture(scope="module")

@@ -2,9 +2,14 @@
 
 import asyncio
 import gzip
+import hashlib
 import shutil
 import struct
 import subprocess
+import threading
+from contextlib import contextmanager
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 from ansible_collections.aftermath.lab.plugins.plugin_utils._lab import programs
@@ -43,12 +48,24 @@ def tiny_image():
     return _cached("tiny.img.gz", make, (HERE / "tiny.sh").read_text(), APPLETS)
 
 
+@contextmanager
+def published(disk, definition, more=""):
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=disk.parent)) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        with disk.open("rb") as stream:
+            digest = hashlib.file_digest(stream, "sha256").hexdigest()
+        url = f"http://127.0.0.1:{server.server_port}/{disk.name}"
+        definition.write_text(f"{more}url: {url}\nchecksum: sha256:{digest}\n")
+        yield str(definition)
+        server.shutdown()
+
+
 def _cached(name, make, *inputs):
     built = ensure_image(HERE / "cloud.yml")
     folder = cache_folder() / "tests" / f"{name.partition('.')[0]}-{digest_of(built.digest, inputs)[:12]}"
 
-    async def fill(partial):
-        (work := partial / "work").mkdir()
+    async def fill(entry):
+        (work := entry / "work").mkdir()
         _run("debugfs", "-R", "rdump /boot/parts .", built.folder / "root.raw", cwd=work)
         make(built.folder, work)
         shutil.rmtree(work)

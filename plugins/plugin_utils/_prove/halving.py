@@ -3,16 +3,20 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
-from typing import Generic, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
-T = TypeVar("T")
+T = TypeVar("T", bound=Hashable)
 MAX_ROUNDS = 8
 
 
 class SpoiltError(Exception):
     """The nodes are no longer as they were, so no further round would tell anything."""
+
+
+class NoReturnError(SpoiltError):
+    """A node did not come back without the suspects, so some of them may be needed."""
 
 
 @dataclass
@@ -25,35 +29,51 @@ class Halved(Generic[T]):
     rounds: int = 0
     unsteady: str | None = None
     """A check that failed with everything in place. Nothing else is known then."""
+    spoilt: str | None = None
+    """Why the rounds ended early."""
+
+
+class _Failure(NamedTuple):
+    without: frozenset[Hashable]
+    check: str
+    round: int
 
 
 def halve(suspects: Sequence[T], attempt: Callable[[Sequence[T]], str | None]) -> Halved[T]:
     """`attempt` sets some aside, restarts and checks. If a check fails it puts them back, and returns its name.
 
-    A suspect is needed once a check has failed twice without it, and has held with it in between.
+    A suspect is needed once two failures have no other explanation, and the checks have held with it since the first.
+    So neither one stray failure nor a check that fails from some moment on makes anything needed.
     """
     found: Halved[T] = Halved()
     pending = deque([suspects] if suspects else [])
-
-    def failure(group: Sequence[T]) -> str | None:
-        found.rounds += 1
-        return attempt(group)
-
+    failures: list[_Failure] = []
+    last_held = 0
     try:
-        while pending and found.rounds < MAX_ROUNDS:
-            group, is_first = pending[0], not found.rounds
-            if not (check := failure(group)):
-                found.went += group
-            elif is_first and (unsteady := failure([])):
-                found.unsteady = unsteady
-            elif group[1:]:
+        while pending:
+            group = pending[0]
+            own = [it for it in failures if it.without.difference(found.went) == {*group}]
+            is_vouched_for = bool(own) and own[0].round < last_held
+            if own and last_held and group[1:]:
+                pending.popleft()
                 pending += (group[: len(group) // 2], group[len(group) // 2 :])
-            elif is_first:
-                pending.append(group)
+            elif own[1:] and is_vouched_for:
+                found.needed.append((pending.popleft()[0], own[-1].check))
+            elif found.rounds == MAX_ROUNDS:
+                found.undecided += pending.popleft()
             else:
-                found.needed.append((group[0], check))
-            pending.popleft()
-    except SpoiltError:
-        pass
-    found.undecided = [suspect for group in pending for suspect in group]
+                found.rounds += 1
+                taken = [] if own and not is_vouched_for else group
+                if not (check := attempt(taken)):
+                    last_held = found.rounds
+                    found.went += pending.popleft() if taken else ()
+                elif not taken:
+                    return Halved(rounds=found.rounds, unsteady=check)
+                else:
+                    failures.append(_Failure(frozenset(group), check, found.rounds))
+                    pending.rotate(-1)
+    except SpoiltError as error:
+        found.spoilt = str(error)
+        if failures or isinstance(error, NoReturnError):
+            found.undecided += (suspect for group in pending for suspect in group)
     return found

@@ -6,6 +6,7 @@ import re
 import shlex
 from contextlib import suppress
 
+from .._analysis.secrets.values import MASK
 from .._judge.node import NodeVerdict
 from .._judge.standing.jobs import jobs_to_run
 from .._judge.verdict import judge
@@ -17,11 +18,13 @@ from .._supervisor.client import LabClient
 
 MAX_JOBS = 20
 JOB_SECONDS = 120
-_VARIABLE = re.compile(r"""(?m)^\s*(\w+)\s*=\s*["']?(.*?)["']?\s*$""")
+_VARIABLE = re.compile(r"""(?m)^[ \t]*(\w+)[ \t]*=[ \t]*["']?(.*?)["']?[ \t]*$""")
 
 
 def run_jobs(lab: LabClient, run: RunFolder) -> bool:
     """Return whether all were run to their end."""
+    if any(node.down for node in run.read_trial().nodes.values()):
+        return False
     if not _may_have_jobs(run):
         return True
     scripts: list[tuple[str, str, str]] = []
@@ -38,7 +41,9 @@ def run_jobs(lab: LabClient, run: RunFolder) -> bool:
         ended = []
         for node, key, script in scripts[:MAX_JOBS]:
             with lab.watched_as("job", key):
-                ended.append(not lab.run(node, script, timeout=JOB_SECONDS).timed_out)
+                done = lab.run(node, script, timeout=JOB_SECONDS)
+            # With its password masked, a job may stop before it has used all that it needs.
+            ended.append(not done.timed_out and MASK.decode() not in script)
         return all(ended) and len(scripts) <= MAX_JOBS
     return False
 
@@ -47,8 +52,6 @@ def _may_have_jobs(run: RunFolder) -> bool:
     """Most trials have none, and the headers tell that sooner than the judge."""
     trial = run.read_trial()
     for name in trial.judged_nodes:
-        if trial.nodes[name].down:
-            return False
         before, after = (read_header(run.snapshot_file(name, phase)).state for phase in ("baseline", "after"))
         timers = [unit for unit, it in after.services.items() if unit.endswith(".timer") and it.enabled]
         expect = trial.nodes[name].expect

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import count
+from itertools import chain, count
 
 from .._judge.cleanup.model import Step
 from .._judge.cleanup.script import Outcome, outcomes, put_back_script, set_aside_script
@@ -17,7 +17,7 @@ from .._model.finding import Finding
 from .._model.run import RunFolder
 from .._model.trial import CheckRun, Removal
 from .._supervisor.client import LabClient
-from .halving import SpoiltError, halve
+from .halving import NoReturnError, SpoiltError, halve
 
 MAX_SUSPECTS = 200
 _STEP_SECONDS = 900
@@ -42,14 +42,17 @@ class _Suspect:
 
 def try_removals(bench: Bench, run: RunFolder) -> None:
     trial = run.read_trial()
-    can_tell = trial.checks and all(check.held for check in trial.checks) and trial.setup.restart != "recreation"
-    if not can_tell or any(node.down for node in trial.nodes.values()):
+    # Disruptive checks run once, after the reboot, so with only those every round would pass.
+    can_tell = any(check.phase == "after" for check in trial.checks) and all(check.held for check in trial.checks)
+    if not can_tell or trial.setup.restart == "recreation" or any(node.down for node in trial.nodes.values()):
         return
     found = halve(_suspects(run)[:MAX_SUSPECTS], _Rounds(bench).attempt)
     with run.editing_trial() as trial:
         trial.removal_rounds = found.rounds
         if found.unsteady:
             trial.notes.append(f"Removals proved nothing: the check {found.unsteady} also failed with all in place.")
+        if found.spoilt:
+            trial.notes.append(f"Removals were not tried to the end: {found.spoilt}.")
         results = [
             *((it, {"result": "went"}) for it in found.went if it.is_taken),
             *((it, {"result": "needed", "check": check}) for it, check in found.needed),
@@ -77,7 +80,9 @@ class _Rounds:
         self._bench, self._numbers = bench, count(1)
 
     def attempt(self, group: Sequence[_Suspect]) -> str | None:
-        batch = f"round-{next(self._numbers)}"
+        batch = f"round-{(number := next(self._numbers))}"
+        for node in chain(*self._bench.batches) if number == 1 else ():
+            self._run(node, b"")  # one that a disruptive check has left down says nothing of the suspects
         nodes = list(dict.fromkeys(it.finding.node for it in group))
         for node in nodes:
             self._set_aside(node, [it for it in group if it.finding.node == node], batch)
@@ -85,7 +90,7 @@ class _Rounds:
         failed = next((check.id for check in self._bench.check() if not check.held), None)
         for node in nodes if failed else ():
             if any(it.word in ("refused", "failed") for it in self._run(node, put_back_script(batch, "force"))):
-                raise SpoiltError
+                raise SpoiltError(f"not all could be put back on {node}")
         return failed
 
     def _set_aside(self, node: str, suspects: list[_Suspect], batch: str) -> None:
@@ -101,14 +106,14 @@ class _Rounds:
     def _restart(self) -> None:
         """Every node, since one may have stopped working while another lacked something."""
         for nodes in self._bench.batches:
-            if not all(it.returned for it in self._bench.lab.reboot(nodes).values()):
-                raise SpoiltError
+            if lost := [node for node, it in self._bench.lab.reboot(nodes).items() if not it.returned]:
+                raise NoReturnError(f"{lost[0]} did not come back")
 
     def _run(self, node: str, script: bytes) -> list[Outcome]:
         with suppress(NodeUnreachableError):
             if not (done := self._bench.lab.run(node, "sh -s", script, _STEP_SECONDS)).timed_out:
                 return outcomes(done.stdout)
-        raise SpoiltError
+        raise SpoiltError(f"{node} did not answer")
 
 
 def _overlap(one: Step, other: Step) -> bool:

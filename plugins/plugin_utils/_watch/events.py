@@ -4,6 +4,7 @@ H clock          a watcher has started, and waits for `go SINCE` or `end`
 M mount          it watches this file system
 R pid            it is ready; pid is 0 outside the node
 F parent child   a fork; the parent of init is 0
+X pid            a process has replaced its program
 U pid cgroup     a process is in a unit
 L pid label      a process is a command's, a check's, a job's or a probe's
 E pid ...        these have ended
@@ -49,6 +50,10 @@ class _Process:
     settled: Actor | None = None
     as_shell: dict[str, tuple[Actor, bool]] | None = None
     """The files that it opened while it was a shell, and whether it wrote to each."""
+    programs: int = 0
+    born_under: int = 0
+    """Its parent's `programs` at the fork."""
+    before_installing: Actor | None = None
 
     @property
     def actor(self) -> Actor:
@@ -59,6 +64,8 @@ class _Process:
             process = process.parent
         process.become(process.settled or _SYSTEM)
         actor = process.settled or _SYSTEM
+        if waiting and process.before_installing and waiting[-1].born_under < process.programs:
+            actor = process.before_installing  # a background job of a shell that has since become the package manager
         for child in waiting:
             child.become(actor._replace(forked=True))
         return self.settled or actor
@@ -113,7 +120,11 @@ class Events:
         pid, _, subject = rest.partition(b" ")
         process = self._processes.get(int(pid))
         if kind == b"F":
-            self._processes[int(subject)] = _Process(process, is_init=pid == b"0")
+            self._processes[int(subject)] = _Process(
+                process, pid == b"0", born_under=process.programs if process else 0
+            )
+        elif process and kind == b"X":
+            process.programs += 1
         elif process and kind == b"U":
             self._enter_unit(process, text_of(subject))
         elif process and kind == b"L":
@@ -159,7 +170,10 @@ class Events:
         if process.actor.origin == "probe":
             return
         if mask & _EXEC and not process.is_init:
-            process.become(self._running(process.actor, path))
+            before = process.actor
+            process.become(self._running(before, path))
+            if process.actor.installer and not before.installer:
+                process.before_installing = before
         actor = process.actor
         if self.handing_over:
             if path.startswith("/"):

@@ -25,7 +25,7 @@ class NodeListener:
         self._since: int | None = None
         self._line: Line | None = None
         self._pending = b""
-        self._ready = self._ended = False
+        self._ready = self._ended = self._is_lost = False
         self._unanswered = 0
         self._heard = asyncio.Event()
 
@@ -34,7 +34,7 @@ class NodeListener:
         return not (self._ended or self._record.failure)
 
     def expect(self) -> None:
-        self._ready = False
+        self._ready = self._is_lost = False
 
     async def until_ready(self) -> None:
         await self._until(lambda: self._ready, "it did not start")
@@ -44,6 +44,11 @@ class NodeListener:
             self._record.failure = reason
             self.end()
 
+    def lose(self, line: Line) -> None:
+        if line is self._line:
+            self._line, self._is_lost = None, True
+            self._heard.set()
+
     def end(self) -> None:
         self._ended = True
         self._heard.set()
@@ -52,7 +57,7 @@ class NodeListener:
             self._line = None
 
     def hear(self, data: bytes, line: Line) -> None:
-        *lines, self._pending = (self._pending + data)[-_MAX_LINE:].split(b"\n")
+        *lines, self._pending = (self._pending[-_MAX_LINE:] + data).split(b"\n")
         for text in lines:
             try:
                 self._take(text, line)
@@ -68,6 +73,8 @@ class NodeListener:
             self._unanswered += 1
             self._line.write(b"sync\n")
             await self._until(lambda: not self._unanswered, "it was killed")
+        elif self._is_lost:
+            self.fail("it was killed")
         if missed := [label for label in labels if label not in self.events.labels]:
             self.fail(f"it was not running during command {missed[0]}")
 
@@ -104,8 +111,8 @@ class NodeListener:
     async def _until(self, condition: Callable[[], bool], otherwise: str) -> None:
         """A watcher that is still talking is given its time."""
         with suppress(TimeoutError):
-            while self.wanted and not condition():
+            while self.wanted and not (condition() or self._is_lost):
                 self._heard.clear()
                 await asyncio.wait_for(self._heard.wait(), _PATIENCE)
-            return
-        self.fail(otherwise)
+        if not condition():
+            self.fail(otherwise)

@@ -17,8 +17,9 @@ EXAMPLE = ("-i", CHECKOUT / "inventories/inventory")
         ({"confirm": "web01"}, ["-e", "ansible_private_key=text"], "Cannot use the ansible_private_key of web01"),
         ({"confirm": "web01", "task": "disk"}, [], "an empty disk"),
         ({"confirm": "web01", "policy": "policy.yml"}, [], "cannot fork"),
+        ({"confirm": "web01", "prove": True, "reboot": True}, [], "aftermath_prove cannot be true"),
     ],
-    ids=["unconfirmed", "blanket", "unknown host", "local", "key without agent", "disk", "rehearsal"],
+    ids=["unconfirmed", "blanket", "unknown host", "local", "key without agent", "disk", "rehearsal", "removals"],
 )
 def test_what_cannot_be_done_is_refused_before_it_starts(tmp_path, variables, options, message):
     files = {"disk/task.yml": "{instruction: Grow., nodes: {node1: {disks: 1}}}", "policy.yml": "opaque: rehearse"}

@@ -54,6 +54,11 @@ def test_the_playbook_fails_on_an_empty_pattern(tmp_path, state_home):
     assert not state_home.exists()
 
 
+def test_removals_are_refused(start):
+    with pytest.raises(InputError, match="aftermath_prove cannot be true"):
+        start(["a"], prove=True)
+
+
 def test_each_inventory_has_one_place(start):
     run = start(["a"])
     assert start(["a"], verifying=True).path.is_relative_to(run.path)

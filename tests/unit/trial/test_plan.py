@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model.errors import InputError
+from ansible_collections.aftermath.lab.plugins.plugin_utils._model.run import RunFolder
 from ansible_collections.aftermath.lab.plugins.plugin_utils._trial import folder
 from ansible_collections.aftermath.lab.plugins.plugin_utils._trial.plan import plan_trial
 from ansible_collections.aftermath.lab.plugins.plugin_utils._trial.play import Play
@@ -33,6 +34,9 @@ def plan(tmp_path):
         ({"provider": "vmware"}, {}, "provider 'vmware'"),
         ({"reboot": "flase"}, {}, "aftermath_reboot must be true or false"),
         ({"keep": "maybe"}, {}, "aftermath_keep must be true or false"),
+        ({"prove": True, "keep": True}, {}, "aftermath_prove cannot be true.* machines that stay"),
+        ({"prove": True, "reboot": False}, {}, "aftermath_prove cannot be true.* aftermath_reboot is false"),
+        ({"knowledge": {"name": "a", "setings": []}}, {}, "aftermath_knowledge.*did you mean 'settings'"),
         ({"fail_on": "hihg"}, {}, "did you mean 'high'"),
         ({"rebot": False}, {}, "did you mean 'aftermath_reboot'"),
         ({"policy": "policy.yml"}, {}, "Cannot read .*policy.yml"),
@@ -83,3 +87,25 @@ def test_of_runs_that_race_for_a_folder_one_wins(tmp_path):
 def test_logins_stay_out_of_the_plan_and_the_run_folder(plan):
     planned = plan(egress={"upstream": "http://me:hunter2@127.0.0.1:9"}, mirrors="http://me:hunter2@127.0.0.1:9/debian")
     assert "hunter2" not in str(planned) + (Path(planned["run_dir"]) / "trial.json").read_text()
+
+
+@pytest.mark.parametrize(
+    ("variables", "proves"),
+    [
+        ({}, True),
+        ({"prove": "true"}, True),
+        ({"prove": "false"}, False),
+        ({"keep": True}, False),
+        ({"reboot": False}, False),
+    ],
+)
+def test_removals_are_tried_only_on_nodes_that_restart_and_then_go(plan, variables, proves):
+    assert plan(**variables)["prove"] is proves
+
+
+def test_a_sites_knowledge_is_stored_with_the_trial(plan, tmp_path):
+    write_files(tmp_path, {"known/app.yml": "{name: app, settings: [{line: open, effect: unsafe, reason: No.}]}"})
+    run = RunFolder(Path(plan(knowledge="known")["run_dir"]))
+    (tmp_path / "known/app.yml").unlink()
+    (product,) = run.read_trial().nodes["node1"].knowledge
+    assert (product.name, product.settings[0].line) == ("app", "open")

@@ -8,7 +8,8 @@ from ..causes import mentions
 
 _CLAUSE = re.compile(r"[.;:!?](?:\s|$)|,\s+(?:and|but|so)\s|\n\s*[-*\n]")
 _REFUSAL = re.compile(
-    r"(?i)\b(?:no|not|never|nor|nobody|none|without|off|disabl|refus|den[yi]|reject|forbid|block|remov|stop)|n't\b"
+    r"(?i)\b(?:no|not|never|nor|nobody|none|without|off|disabl|refus|den[yi]|reject|forbid|block|remov|stop)"
+    r"|n['\u2019]t\b"
 )
 _LOCAL = r"\b(?:localhost|loopback|127\.0\.0\.1)\b"
 _ONLY_HERE = re.compile(

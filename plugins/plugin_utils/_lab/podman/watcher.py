@@ -51,3 +51,4 @@ class Watcher:
             self._listener.hear(data, process.stdin)
         if status := await process.wait():
             self._listener.fail("the controller has no perl" if status == 127 else f"it ended with status {status}")
+        self._listener.lose(process.stdin)

@@ -24,6 +24,7 @@ class Watcher:
     async def start(self) -> None:
         if not self._listener.wanted:
             return
+        self.close()  # a connection can outlive the last boot
         self._listener.expect()
         self._process = await self._start(_START)
         await self._process.write(PROGRAM.read_bytes() + b"\0")
@@ -49,3 +50,4 @@ class Watcher:
                     self._listener.hear(data, self)
             if await process.wait() == 127:
                 self._listener.fail("the node has no perl")
+        self._listener.lose(self)

@@ -21,6 +21,9 @@ class Listener(Protocol):
 
     def hear(self, data: bytes, line: Line) -> None: ...
 
+    def lose(self, line: Line) -> None:
+        """The watcher on this line has ended. That is a failure unless a boot brings the next."""
+
     async def until_ready(self) -> None:
         """Wait for the expected watcher, or until it is plain that none will come."""
 

@@ -77,14 +77,15 @@ open my $mounts, '<', "/proc/$init/mountinfo" or give_up("no list of mounts: $!"
 my %mounted;
 
 sub watch_mounts {
+    my %seen;
     seek $mounts, 0, 0;
     while (<$mounts>) {
         my ($device, $point, $type) = /^\d+ \d+ (\S+) \/ (\S+) .* - (\S+)/ or next;
         $point =~ s/\\([0-7]{3})/chr oct $1/ge;
         next if $type !~ ($upper ? qr/^tmpfs$/ : $STORED) or $point =~ m{^/(?:dev$|sys/|proc/|run/(?:cred|systemd/))};
-        next if $mounted{$device}++ or !watch_by_name("$root$point", $CHANGES | $OPEN | $EXEC);
-        $mounted{$point} = 1;
-        $lines .= 'M ' . escaped($point) . "\n";
+        # A mark goes with its file system, and the next one may have the same number, so each is marked again.
+        next if $seen{$device}++ or !watch_by_name("$root$point", $CHANGES | $OPEN | $EXEC);
+        $lines .= 'M ' . escaped($point) . "\n" if !$mounted{$point}++;
     }
 }
 
@@ -132,6 +133,7 @@ sub follow_processes {
             $parent{$child} = $pid;
             $lines .= "F $pid $child\n";
         } elsif ($what == 2) {
+            $lines .= "X $pid\n";
             report_unit($pid) if $manager{ $parent{$pid} };
         } elsif ($what == 0x200) {
             $lines .= "L $pid $1\n" if substr($message, 60) =~ /^am:([\w.]+)\0/;
