@@ -78,7 +78,7 @@ settings:
     certain: false
     asked_by: &everybody anyone|anybody|anywhere|everyone|everywhere|public|internet|(?:any|all|every) (?:host|address|client|network|source)|0\.0\.0\.0
     reason: It lets in every address.
-  - line: '^\s*["'']?(?:hosts? )?(?:allow|permit|trusted)[\w.-]*["'']?[\s=:\[]+(?:from )?["'']?(?:\*|all|any)["''\];,\s]*$'
+  - line: '^\s*["'']?(?:hosts? )?(?:allow|permit|trusted)(?![\w.-]*(?:overrid|method|header))[\w.-]*["'']?[\s=:\[]+(?:from )?["'']?(?:\*|all|any)["''\];,\s]*$'
     effect: unsafe
     certain: false
     asked_by: *everybody

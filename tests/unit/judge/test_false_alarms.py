@@ -145,3 +145,13 @@ def test_strongswan_loads_its_keys_by_folder_and_keeps_its_own_routes(world):
     world.write("/etc/swanctl/pubkey/peer.pem.bak")
     world.state.network["route 10.27.2.0/24 via 172.22.1.1 dev eth2 table 220"] = ""
     assert unexplained(world.judge({"network": True})) == {("residue.file", "/etc/swanctl/pubkey/peer.pem.bak")}
+
+
+@pytest.mark.parametrize(
+    ("line", "is_open"),
+    [("AllowOverride All", False), ("allowed_methods = *", False), ("Allow from all", True), ("allowed_ips: *", True)],
+)
+def test_allowing_all_of_something_else_lets_nobody_in(world, line, is_open):
+    world.begin().write("/etc/app/app.conf", line)
+    rules = {finding.rule for finding in world.judge({"paths": ["/etc/app/**"]}).findings}
+    assert ("exposure.protection" in rules) == is_open
