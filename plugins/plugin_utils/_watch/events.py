@@ -103,6 +103,8 @@ class Events:
         self._wrote: dict[str, list[Actor]] = {}
         self._altered: dict[str, list[Actor]] = {}
         self._new: set[str] = set()
+        self._removed: set[str] = set()
+        """Files from before the handover. Whatever takes the place of one is not new."""
         self._inputs: dict[Actor, set[str]] = {}
         self._uses: dict[Actor, _Use] = defaultdict(_Use)
         self._calls = self._used_paths = 0
@@ -199,13 +201,15 @@ class Events:
         return actor._replace(tool=program, call=self._calls if actor.origin == "command" else 0)
 
     def _note_change(self, actor: Actor, mask: int, path: str) -> None:
-        if mask & _GONE and (mask & _CREATE or path in self._new):
+        if mask & _CREATE and path not in self._removed:
+            self._new.add(path)
+        if mask & _GONE and path in self._new:
             self._new.discard(path)
             self._wrote.pop(path, None)
             self._altered.pop(path, None)
             return
-        if mask & _CREATE and path not in self._wrote:
-            self._new.add(path)
+        if mask & _GONE:
+            self._removed.add(path)
         if mask & _WRITTEN:
             _add_author(self._wrote, path, actor)
         if mask & _ATTRIB and actor not in self._wrote.get(path, ()):

@@ -73,8 +73,14 @@ def test_the_author(text, fields):
 
 @pytest.mark.parametrize(
     "text",
-    ["F 1 30; L 30 probe; F 30 31; 31 writes /a", "99 writes /a", "10 opens /a", "10 creates /a; 10 deletes /a"],
-    ids=["a probe", "outside the node", "only read", "came and went"],
+    [
+        "F 1 30; L 30 probe; F 30 31; 31 writes /a",
+        "99 writes /a",
+        "10 opens /a",
+        "10 creates /a; 10 deletes /a",
+        "10 writes /a; 10 creates /a; 10 deletes /a",
+    ],
+    ids=["a probe", "outside the node", "only read", "came and went", "as a container tells it"],
 )
 def test_no_author(text):
     assert record(text).wrote == {}
@@ -83,6 +89,10 @@ def test_no_author(text):
 def test_removing_an_old_file_and_changing_a_mode_are_told_apart():
     watch = record("10 deletes /a; 10 chmods /b")
     assert (writers(watch), list(watch.wrote), list(watch.altered)) == ([SHELL], ["/a"], ["/b"])
+
+
+def test_an_old_file_keeps_its_remover_although_another_came_and_went_in_its_place():
+    assert writers(record(f"10 deletes /a; {MASKS['creates'] | MASKS['deletes']} 10 /a")) == [SHELL]
 
 
 def test_many_later_writers_do_not_crowd_out_the_agent():
