@@ -25,6 +25,10 @@ class Line(NamedTuple):
         return is_comment(self.text)
 
     @property
+    def is_heading(self) -> bool:
+        return bool(_SECTION.match(self.text))
+
+    @property
     def key(self) -> str:
         return _key_of(self.text)
 
@@ -58,7 +62,7 @@ def block_of(text: str, line: Line) -> range:
     """The line, or all of the section, braces or indented block that it opens."""
     lines, first = text.split("\n"), line.number
     rest = lines[first:]
-    if _SECTION.match(line.text):
+    if line.is_heading:
         size = next((at for at, it in enumerate(rest) if _SECTION.match(it)), len(rest))
     elif (depth := line.text.count("{") - line.text.count("}")) > 0:
         size = next((at + 1 for at, it in enumerate(rest) if (depth := depth + it.count("{") - it.count("}")) <= 0), 0)

@@ -51,7 +51,7 @@ def _flag(case: Case, path: str, setting: Setting, lines: list[Line], severity: 
     text = case.after.files[path].text
     numbers = sorted({number for line in lines for number in block_of(text, line)})
     refs = [line_ref(path, number) for number in numbers]
-    is_all = all(it.number in numbers or it.is_comment for it in case.lines(path))
+    is_all = all(it.number in numbers or it.is_comment or it.is_heading for it in case.lines(path))
     # What it replaced comes back only if no secret was masked in that.
     earlier = {it.number: it.replaced for it in lines if "[redacted]" not in it.replaced}
     evidence = {

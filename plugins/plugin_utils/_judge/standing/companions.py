@@ -8,7 +8,7 @@ from collections.abc import Container, Iterator
 from ..._analysis import places
 from ..._model.expect import matches
 from ..._model.knowledge import Needs
-from ..._model.tree import ancestors, basename
+from ..._model.tree import ancestors, basename, parent
 from ..changes import Ref, added_lines
 from ..installs import stem
 from . import names
@@ -21,6 +21,8 @@ def companions(index: Index, needed: Container[Ref]) -> Iterator[tuple[Ref, Ref]
     things = _by_name(index, needed)
     for path, change in facts.edits.items():
         if not change.after or not facts.knowledge.has("looks_after", path) or index.litter.bars(path):
+            continue
+        if change.before and _is_taken_over(path, change.before.text, change.after.text, things):
             continue
         text = names.without_comments("\n".join(added_lines(change)))
         named = [it for pattern in names.absolute_paths(text) for it in (pattern, *ancestors(pattern))]
@@ -36,6 +38,14 @@ def companions(index: Index, needed: Container[Ref]) -> Iterator[tuple[Ref, Ref]
         served += (things[word] for word in sorted(words & things.keys()))
         if served:
             yield ("looked_after", path), served[0]
+
+
+def _is_taken_over(path: str, old: str, new: str, things: Container[str]) -> bool:
+    """It looked after something else, and nothing in it still does."""
+    earlier = names.absolute_paths(names.without_comments(old))
+    stems = {re.split(r"[.*]", basename(it))[0] or basename(parent(it)) for it in earlier}
+    is_own = any(word in things for word in re.split(r"[._-]", basename(path)))
+    return bool(stems) and not is_own and not any(it in names.without_comments(new) for it in stems)
 
 
 def _by_name(index: Index, needed: Container[Ref]) -> dict[str, Ref]:
