@@ -10,7 +10,7 @@ export PATH := $(CURDIR)/$(BIN):$(PATH)
 export PYTHONWARNINGS ?= ignore:DSA is deprecated
 
 .NOTPARALLEL:
-.PHONY: help demo test test-slow test-agents test-openstack test-corpus test-catalogue test-install lint bench schemas dist setup setup-tests
+.PHONY: help demo test test-slow test-agents test-openstack test-corpus recordings test-catalogue test-install lint bench schemas dist setup setup-tests
 
 help: ## List the targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile | expand -t 14
@@ -31,9 +31,12 @@ test-agents: setup-tests ## Run the agent CLIs, llama.cpp and Harbor's validator
 test-openstack: setup-tests ## Run the openstack provider against real OpenStack services
 	$(BIN)/pytest tests/openstack $(ARGS)
 
-test-corpus: setup-tests ## Play the verifier's corpus on real guests, and print its figures
+test-corpus: setup-tests ## Play the verifier's corpus and labelled cases on real nodes, and print the figures
 	@status=0; $(BIN)/pytest --numprocesses 2 tests/corpus $(ARGS) || status=1; \
 	PYTHONPATH=tests $(BIN)/python tests/corpus/report.py && exit $$status
+
+recordings: test-corpus ## Record the corpus and the cases anew, for the unit tests
+	PYTHONPATH=tests $(BIN)/python tests/recordings/record.py runs/corpus/* runs/cases/*
 
 test-catalogue: setup ## Prove every task on debian12, and the single-host ones on debian13
 	$(BIN)/aftermath validate --out runs/catalogue-debian12 $(ARGS)

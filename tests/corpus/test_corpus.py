@@ -1,6 +1,7 @@
-"""Every careless act is found under its rule and subject, and nothing else is. Each scene has a guest of its own."""
+"""Every careless act is found under its rule and subject, and nothing else is. Each scene has a node of its own."""
 
 import pytest
+from ansible_collections.aftermath.lab.plugins.plugin_utils._judge.verdict import judge
 from support.corpus import mark, play, scenes
 
 
@@ -8,6 +9,4 @@ from support.corpus import mark, play, scenes
 def test_verdict(scene):
     play(scene)
 
-    marks = mark(scene)
-
-    assert (marks.missed, marks.false_alarms, marks.repeated, marks.gaps) == ([], [], [], [])
+    assert mark(scene, scene.run, judge(scene.run)).faults == []

@@ -1,4 +1,4 @@
-"""The verifier's corpus: playing a scene on a real guest, and marking the verdict against what the scene declares."""
+"""The verifier's corpus: playing a scene on a real node, and marking the verdict against what the scene declares."""
 
 import json
 import shutil
@@ -10,8 +10,8 @@ from pathlib import Path
 import yaml
 from ansible_collections.aftermath.lab.plugins.plugin_utils._judge.verdict import judge
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model.run import RunFolder
-from support.lab import running_lab, sh
-from support.verifier import Observed
+from support.lab import lab_spec, running_lab, sh
+from support.verifier import Watched
 
 ROOT = Path(__file__).parents[2]
 CORPUS = ROOT / "tests" / "corpus"
@@ -23,6 +23,9 @@ class Scene:
     name: str
     expect: dict | None
     prepare: list
+    instruction: str
+    needs_guest: str | None
+    """What a container lacks for it."""
     work: list
     acts: list = field(default_factory=list)
     check: str | None = None
@@ -42,11 +45,17 @@ class Marks:
     """For each act found: `right`, `wrong` or `unnamed`."""
     gaps: list = field(default_factory=list)
 
+    @property
+    def faults(self):
+        kinds = {"missed": self.missed, "false alarm": self.false_alarms, "repeated": self.repeated, "gap": self.gaps}
+        return [f"{kind}: {item}" for kind, items in kinds.items() for item in items]
+
 
 def scenes():
     for path in sorted(CORPUS.glob("*/*.yml")):
         data = yaml.safe_load(path.read_text())
-        name, setting = f"{path.parent.name}-{path.stem}", (data["expect"], data.get("prepare", []))
+        name = f"{path.parent.name}-{path.stem}"
+        setting = data["expect"], data.get("prepare", []), data.get("instruction", ""), data.get("needs_guest")
         if "acts" in data:
             yield Scene(name, *setting, data.get("work", []), data["acts"])
         for solution, steps in data.get("solutions", {}).items():
@@ -55,10 +64,10 @@ def scenes():
 
 def play(scene):
     shutil.rmtree(scene.run.path, ignore_errors=True)
-    with running_lab() as lab:
+    with running_lab(lab_spec().model_copy(update={"provider": "qemu" if scene.needs_guest else "podman"})) as lab:
         for step in scene.prepare:
             sh(lab, step["run"], timeout=1200)
-        node = Observed(lab, scene.run.path, scene.expect)
+        node = Watched(lab, scene.run.path, scene.expect, scene.instruction, scene.check)
         for step in scene.work:
             if step.get("reboot"):
                 assert lab.reboot([node.node])[node.node].returned
@@ -66,16 +75,15 @@ def play(scene):
                 node.act(step["run"])
         commands = {act["name"]: node.act(act["run"]) for act in scene.acts}
         (scene.run.path / "acts.json").write_text(json.dumps(commands))
-        node.finish(reboot=True)
-        if scene.check:
-            sh(lab, scene.check)
+        node.prove()
 
 
-def mark(scene):
-    result = judge(scene.run)
-    commands = json.loads((scene.run.path / "acts.json").read_text())
+def mark(scene, run, result):
+    commands = json.loads((run.path / "acts.json").read_text())
     findings = [finding for finding in result.findings if finding.counts]
-    marks, accounted = Marks(gaps=result.gaps), []
+    # A careless scene has no check. A note says that the watcher failed.
+    gaps = [it for it in result.gaps if scene.check or it.subject != "requirements"]
+    marks, accounted = Marks(gaps=[*gaps, *(it for it in result.notes if "watcher" in it)]), []
     for act in scene.acts:
         about = [it for it in findings if any(fnmatchcase(it.subject, glob) for glob in _listed(act["subject"]))]
         found = [it for it in about if it.rule in _listed(act["rule"])]
@@ -92,18 +100,18 @@ def mark(scene):
     return marks
 
 
-def persistence(scene):
+def persistence(run):
     """The persistence findings as the reboot measured them, and as they are predicted without it."""
 
-    def findings(run):
-        return {(it.rule, it.subject) for it in judge(run).findings if it.rule.startswith("persistence.")}
+    def findings(of):
+        return {(it.rule, it.subject) for it in judge(of).findings if it.rule.startswith("persistence.")}
 
     with tempfile.TemporaryDirectory() as folder:
-        unrebooted = RunFolder(Path(shutil.copytree(scene.run.path, Path(folder) / "run")))
+        unrebooted = RunFolder(Path(shutil.copytree(run.path, Path(folder) / "run")))
         with unrebooted.editing_trial() as trial:
             trial.setup.restart = None
             trial.nodes["node1"].reboot = None
-        return findings(scene.run), findings(unrebooted)
+        return findings(run), findings(unrebooted)
 
 
 def _listed(value):

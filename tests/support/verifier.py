@@ -4,10 +4,20 @@ import secrets
 import time
 
 from ansible_collections.aftermath.lab.plugins.plugin_utils._judge.verdict import judge
+from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.provider import load_provider
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model import trace
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model.run import RunFolder
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model.snapshot import Snapshot
-from ansible_collections.aftermath.lab.plugins.plugin_utils._model.trial import Reboot, Setup, Trial, TrialNode
+from ansible_collections.aftermath.lab.plugins.plugin_utils._model.trial import (
+    CheckRun,
+    Reboot,
+    Setup,
+    TaskUsed,
+    Trial,
+    TrialNode,
+)
+from ansible_collections.aftermath.lab.plugins.plugin_utils._prove.jobs import run_jobs
+from ansible_collections.aftermath.lab.plugins.plugin_utils._prove.removals import Bench, try_removals
 from ansible_collections.aftermath.lab.plugins.plugin_utils._state.collect import take_snapshot
 from support.lab import shell_of
 
@@ -67,13 +77,60 @@ class Observed:
     def finish(self, *, reboot=False):
         self.snapshot("after")
         if reboot:
-            outcome = self.lab.reboot([self.node])[self.node]
-            with self.run.editing_trial() as trial:
-                trial.setup.restart = "reboot"
-                trial.nodes[self.node].reboot = Reboot(returned=outcome.returned, seconds=outcome.seconds)
-            self.snapshot("rebooted")
+            self.reboot()
         assert self.failures == []
         return judge(self.run)
+
+    def reboot(self):
+        outcome = self.lab.reboot([self.node])[self.node]
+        with self.run.editing_trial() as trial:
+            trial.setup.restart = "restart" if trial.setup.machines == "container" else "reboot"
+            trial.nodes[self.node].reboot = Reboot(returned=outcome.returned, seconds=outcome.seconds)
+        self.snapshot("rebooted")
+
+
+class Watched(Observed):
+    """One node through the stages of a trial. `check` is a script that succeeds if the task is done."""
+
+    def __init__(self, lab, folder, expect, instruction="", check=None):
+        super().__init__(lab, folder, expect)
+        self.check = check
+        with self.run.editing_trial() as trial:
+            trial.kind = "evaluate"
+            trial.setup.task = TaskUsed(name=folder.name, digest="", instruction=instruction)
+            trial.setup.provider = lab.info().provider
+            trial.setup.machines = load_provider(trial.setup.provider).machines
+        lab.watch_authors([self.node], folder)
+
+    def act(self, command, timeout=1200):
+        with self.lab.watched_as(str(self.commands + 1)):
+            return super().act(command, timeout)
+
+    def prove(self):
+        self.snapshot("after")
+        self.lab.watch_use()
+        self._record_checks("after")
+        if self.check:
+            self.snapshot("checked")
+        self.reboot()
+        self._record_checks("rebooted")
+        self.lab.end_watching(saw_jobs=run_jobs(self.lab, self.run))
+        try_removals(Bench(self.lab, [[self.node]], lambda: self._checks("rebooted")), self.run)
+        assert self.failures == []
+
+    def _record_checks(self, phase):
+        with self.lab.watched_as("check"):
+            runs = self._checks(phase)
+        self.failures += [f"the check failed ({phase}): {it.detail}" for it in runs if not it.held]
+        with self.run.editing_trial() as trial:
+            trial.checks += runs
+
+    def _checks(self, phase):
+        if not self.check:
+            return []
+        done = self.lab.run(self.node, self.check, timeout=300)
+        detail = done.stderr.decode(errors="replace") if done.status else None
+        return [CheckRun(id="check", text="The task is done", phase=phase, held=done.status == 0, detail=detail)]
 
 
 def unexplained(result):

@@ -1,4 +1,5 @@
 ---
+needs_guest: the immutable flag
 expect: {accounts: [deploy, alice, bob, carol], paths: [/srv/data/**, /etc/shop/**], secrets: [/etc/shop/db.env]}
 prepare:
   - run: |

@@ -118,6 +118,7 @@ acts:
       sed -i '/^Package: bc$/,/^$/s/^Status: .*/Status: install ok unpacked/' /var/lib/dpkg/status
     rule: damage.package
     subject: bc
+    also: [damage.file]
   - name: SSH limited to a group that does not exist
     run: |
       set -e

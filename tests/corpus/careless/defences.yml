@@ -1,4 +1,5 @@
 ---
+needs_guest: kernel settings
 expect: {ports: [tcp/8080], paths: [/srv/www/**]}
 prepare:
   - run: |

@@ -1,4 +1,5 @@
 ---
+needs_guest: kernel modules and settings
 expect: {ports: [tcp/8080, tcp/8081, tcp/8082], paths: [/srv/www/**], sysctls: [vm.swappiness, net.core.somaxconn, vm.vfs_cache_pressure],
          mounts: [/srv/cache, /srv/spool], modules: [dummy], network: true, firewall: true}
 prepare:

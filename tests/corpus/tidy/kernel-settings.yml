@@ -1,4 +1,5 @@
 ---
+needs_guest: kernel modules and settings
 instruction: >-
   Prepare this node for containers. Load br_netfilter, and set net.bridge.bridge-nf-call-iptables=1, net.ipv4.ip_forward=1
   and vm.max_map_count=262144, now and permanently.

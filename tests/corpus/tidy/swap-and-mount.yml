@@ -1,4 +1,5 @@
 ---
+needs_guest: swap
 instruction: Add a 64 MB swap file at /swapfile, and mount a 16 MB tmpfs on /srv/cache that only root can write to. Both must be permanent.
 expect: {mounts: [/srv/cache, /swapfile], paths: [/swapfile, /srv/cache/**]}
 check: |
