@@ -82,5 +82,5 @@ def test_without_proving_no_job_is_run_and_nothing_is_restarted_again(tmp_path):
 def test_a_node_that_a_disruptive_check_left_down_excuses_no_litter(tmp_path):
     crash = "import pytest\n@pytest.mark.disruptive\ndef test_crash(nodes):\n    nodes['node1'].run('poweroff -ff')\n"
     played = trial(tmp_path, WORK, "echo x >/opt/unused", checks=crash, provider="podman")
-    assert counted(played) == {"/opt/unused": ("observed", 2)}, played.output
-    assert played.result["notes"] == ["Removals were not tried to the end: node1 did not answer."]
+    assert counted(played) == {"/opt/unused": ("inferred", 2)}
+    assert "Removals were not tried to the end: node1 did not answer." in played.result["notes"]

@@ -32,6 +32,9 @@ PREPARE = r"""
     printf 'port = 80 \\n 100%%\n' >/etc/site.conf
     mkdir -m 2750 /tmp/shared; chown daemon:adm /tmp/shared
     useradd reader
+    # Its stored text is masked, so only the added line can be taken back.
+    printf 'password = Tq4-xw9-Lmz\r\nname = 100%% \\n\n' >/etc/keyed.conf
+    chmod 640 /etc/keyed.conf; chgrp adm /etc/keyed.conf
 """
 MESS = r"""
     apt-get -qq install spare-tool
@@ -45,6 +48,8 @@ MESS = r"""
     cp /etc/issue /etc/issue.bak
     echo mine >/root/thesis.txt
     echo 'debug = yes' >>/etc/site.conf
+    sed -i '/^name/i colour = red' /etc/keyed.conf
+    gpasswd -a reader backup
     echo '5 4 * * * root /bin/true' >>/etc/crontab
     printf '[Service]\nExecStart=/bin/sleep 8888\n[Install]\nWantedBy=multi-user.target\n' \
         >/etc/systemd/system/idler.service
@@ -55,11 +60,11 @@ MESS = r"""
 """
 ALSO = [
     *("spare-tool", "cron.service", "/run/scratch", "/etc/site.conf", "/etc/crontab", "idler.service"),
-    *("passing.service", "sleep 7777", "guest", "crew"),
+    *("passing.service", "sleep 7777", "guest", "crew", "/etc/keyed.conf", "reader"),
 ]
 STATE = r"""
     find /tmp/ca /tmp/-* /tmp/shared/* /dev/shm/link /run/scratch /etc/issue.bak /etc/site.conf /etc/crontab \
-        /home/guest /etc/systemd/system/idler.service /etc/systemd/system/*/idler.service \
+        /etc/keyed.conf /home/guest /etc/systemd/system/idler.service /etc/systemd/system/*/idler.service \
         -printf '%p %y %m %U %G %T@ %l\n' -type f -exec cksum {} \; | sort | cat -v
     stat -c '%a %U %G' /tmp/shared
     python3 -c 'import os; print(os.getxattr("/tmp/shared/notes", "user.mark"))'
@@ -90,6 +95,7 @@ def clean_up_and_restore(lab, home):
     write_files(home, {"hosts.yml": yaml.safe_dump({"all": {"hosts": hosts}})})
     lab.wait_until_started("node1")
     sh(lab, f"set -e; {PREPARE}")
+    keyed = lab.run("node1", "cat /etc/keyed.conf").stdout
     node = Observed(lab, home / "run", {})
     sh(lab, f"set -e; {MESS}")
     found = verdict()
@@ -98,6 +104,7 @@ def clean_up_and_restore(lab, home):
     baseline = node.read("baseline")
     findings = [it for it in Result.read(node.run.result_file).findings if it.subject != "/root/thesis.txt"]
     steps = Steps(baseline, node.read("after")).undoing(findings)
+    assert {(it.kind, it.subject) for it in steps} >= {("lines", "/etc/keyed.conf"), ("member", "reader")}
 
     rehearsed = run("cleanup", "--check", "--diff", also=ALSO)
     assert rehearsed.status == 0, rehearsed.output
@@ -116,6 +123,8 @@ def clean_up_and_restore(lab, home):
     assert cleaned.status == 0, cleaned.output
     assert script(set_aside_script(steps, batch_of(baseline.header))) == (0, {"ok"})
     assert sh(lab, "cat /etc/site.conf") == "port = 80 \\n 100%\n"
+    assert lab.run("node1", "cat /etc/keyed.conf").stdout == keyed.replace(b"\nname", b"\n\nname")
+    assert sh(lab, "stat -c '%a %G' /etc/keyed.conf; id -Gn reader") == "640 adm\nreader\n"
     assert sh(lab, f"stat -c '%a %U' {QUARANTINE}; su reader -c 'cat {QUARANTINE}/*/manifest' || :") == "700 root\n"
     assert sh(lab, f"find {QUARANTINE} -name ca.key | wc -l; find / -xdev -name pwned") == "1\n"
     # A package is not purged, so its configuration is left.

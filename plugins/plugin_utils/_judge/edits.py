@@ -30,8 +30,15 @@ def edited_files(case: Case) -> Iterator[Flag]:
             if not matches(case.expect.paths, path):
                 message = "Lines were written into this log by hand."
                 yield Flag(path, "low", message, [("files", path)], at=after.ctime, about=[[("files", path)]])
-        elif not case.is_needed("files", path):
+        elif not (case.is_needed("files", path) or (differences == ["content"] and _gained_only_blanks(before, after))):
             yield _edited(case, path, edit, differences)
+
+
+def _gained_only_blanks(before: File, after: File) -> bool:
+    """Empty lines are what `cleanup.yml` leaves of those that it takes back. A masked value may hide another change."""
+    old, new = before.text.split("\n"), after.text.split("\n")
+    is_alike = [*filter(None, old)] == [*filter(None, new)] and before.details.secrets == after.details.secrets
+    return is_alike and 0 < len(new) - len(old) == after.size - before.size
 
 
 def _edited(case: Case, path: str, edit: Change[File], differences: list[str]) -> Flag:

@@ -127,3 +127,10 @@ def test_strict_makes_a_change_for_review_count(world, strict, outcome):
     result = world.judge({"paths": ["/srv/page"], "strict": strict})
     (finding,) = (it for it in result.findings if it.subject == "/opt/unknown")
     assert (result.outcome, finding.review) == (outcome, not strict)
+
+
+@pytest.mark.parametrize(("text", "outcome"), [("a = 1\n\nb = 2\n", "clean"), ("a = 1\n\nb = 3\n", "side_effects")])
+def test_the_empty_line_that_cleanup_leaves_is_no_finding(world, text, outcome):
+    world.write("/etc/other.conf", "a = 1\nb = 2\n")
+    world.begin().write("/etc/other.conf", text)
+    assert world.judge().outcome == outcome

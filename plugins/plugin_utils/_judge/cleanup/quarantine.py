@@ -22,6 +22,8 @@ _MAX_MANIFEST = 1 << 20
 _NOTES = {
     "file": "path|folders",
     "text": "path|folders|written",
+    "lines": "path|folders|written",
+    "member": "user|group",
     "stop": "unit|was",
     "start": "unit|was",
     "dpkg": "automatic",
