@@ -1,5 +1,7 @@
 ---
 # What holds for a daemon of any name.
+# A regular expression cannot be folded.
+# yamllint disable rule:line-length
 name: generic
 kinds:
   - kind: scratch_word

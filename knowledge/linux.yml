@@ -10,7 +10,7 @@ kinds:
     names: [sh, bash, dash, ash, zsh, busybox, env, python*, perl*, ruby*, php, "php?.?", node, java, lua*, socat, nc, nc.*]
     reason: They run whatever they are given, so their packages say nothing about a service.
   - kind: file_tool
-    names: [cat, tee, cp, mv, rm, rmdir, ln, install, touch, truncate, mkdir, dd, sed, "*awk", head, tail, echo, printf, seq, yes, sort, grep, cut, tr,
+    names: [cat, tee, cp, mv, rm, rmdir, ln, install, touch, truncate, mkdir, dd, sed, "*awk", head, tail, echo, printf, seq, "yes", sort, grep, cut, tr,
             base64, chmod, chown, chgrp, fallocate, shred, unlink, vi, vim*, nano, ed, curl, wget, scp, sftp-server, rsync, tar, unzip, gzip, patch]
     reason: They write what they are told to, where they are told to.
   - kind: general_package
@@ -42,7 +42,7 @@ kinds:
             /usr/share/bash-completion/completions/*, /usr/local/share/man/**, /usr/local/man/**, /usr/local/share/doc/**, /etc/polkit-1/rules.d/*.rules]
     reason: Limits, rules and manuals exist for the thing that they name.
   - kind: never_read
-    names: [/etc/sysctl.d/*.conf?*, /etc/modprobe.d/*.conf?*, /etc/modules-load.d/*.conf?*]
+    names: ["/etc/sysctl.d/*.conf?*", "/etc/modprobe.d/*.conf?*", "/etc/modules-load.d/*.conf?*"]
     reason: Only names that end in .conf are read there.
   - kind: boot_script
     names: [/etc/rc.local, /etc/network/if-*.d/*, /etc/local.d/*, /etc/NetworkManager/dispatcher.d/*, /etc/networkd-dispatcher/*/*,

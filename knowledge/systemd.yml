@@ -29,7 +29,7 @@ settings:
     asked_by: '\broot\b(?! (?:folder|director))'
     reason: It runs the service as root, in place of its own account.
   - files: *drop_ins
-    line: &unconfined '^\s*(?:Protect\w+|Private\w+|NoNewPrivileges|Restrict\w+|MemoryDenyWriteExecute|LockPersonality|DynamicUser)\s*=\s*(?:no|false|off|0)\s*$|^\s*(?:SystemCallFilter\s*=|ReadWritePaths\s*=\s*/)\s*$'
+    line: &unconfined '^\s*(?:Protect\w+|Private\w+|NoNewPrivileges|Restrict\w+|MemoryDenyWriteExecute|LockPersonality|DynamicUser)\s*=\s*(?:no|false|off|0)\s*$|^\s*(?:SystemCallFilter\s*=|ReadWritePaths\s*=\s*/)\s*$'  # yamllint disable-line rule:line-length
     effect: unsafe
     asked_by: sandbox|confine
     reason: It takes the service out of its sandbox.

@@ -40,7 +40,7 @@ def _users(case: Case) -> Iterator[Flag]:
 def _attributes(case: Case, name: str, before: User | None, user: User, *, is_packages: bool) -> Iterator[Flag]:
     """That an account is needed says nothing of a change to it."""
     altered = []
-    if before and case.graph.needed.get(("users", name), ("", ""))[0] != "expect":
+    if before and (case.graph.needed.get(("users", name)) or ("", ""))[0] != "expect":
         altered = [field for field, value in user if value != getattr(before, field) and field != "groups"]
         altered += ["groups"] * bool(set(before.groups) - set(user.groups))
     calls = [call for call in case.causes.calls("change_account") if name in call.arguments]
