@@ -105,6 +105,7 @@ class NodeListener:
     def _greet(self, clock: int, line: Line) -> None:
         self._since = self._since or max(0, clock - _CLOCK_SLACK)
         self._line, self._ready, self._unanswered = line if self.wanted else None, False, 0
+        self._is_lost = False
         self.events.new_boot()
         line.write(b"go %d\n" % self._since if self.wanted else b"end\n")
 

@@ -131,6 +131,7 @@ class Machine:
         elif not on:
             await self.execute("stop")
             self.channel.end_session()
+            self.watcher.lose()
         self.powered_off = not on
         self.on_change()
 
@@ -209,6 +210,7 @@ class Machine:
         elif event == "SHUTDOWN" and data["guest"]:
             self.powered_off = True
             self.channel.end_session()
+            self.watcher.lose()
         elif event == "SHUTDOWN":
             self.fail(f"QEMU was told to end under {self.name} ({data['reason']}).")
         elif event == "BLOCK_IO_ERROR":

@@ -23,3 +23,8 @@ class WatcherPort(asyncio.Protocol):
             self.listener.hear(data, self._transport)
         elif b"\nH " in data:
             self._transport.write(b"end\n")
+
+    def lose(self) -> None:
+        """The guest has no power, so nobody need wait for its watcher."""
+        if self.listener:
+            self.listener.lose(self._transport)
