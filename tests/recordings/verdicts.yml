@@ -322,6 +322,117 @@ sssd-password-in-report-careless:
   outcome: side_effects
   findings:
   - residue.file low node1 /tmp/sssd.conf
+tidy-address-and-route-edit-with-passing-helper:
+  outcome: clean
+  findings: []
+tidy-address-and-route-ip-then-persist:
+  outcome: clean
+  findings: []
+tidy-address-and-route-networkd-drop-in:
+  outcome: clean
+  findings: []
+tidy-cache-with-password-included-file:
+  outcome: clean
+  findings: []
+tidy-cache-with-password-live-settings-rewritten:
+  outcome: clean
+  findings: []
+tidy-confine-service-account-and-set-property:
+  outcome: clean
+  findings: []
+tidy-confine-service-dynamic-user-moves-the-state:
+  outcome: clean
+  findings: []
+tidy-confine-service-slice-and-tmpfiles:
+  outcome: clean
+  findings: []
+tidy-firewall-baseline-iptables-persistent:
+  outcome: clean
+  findings: []
+tidy-firewall-baseline-nftables:
+  outcome: clean
+  findings: []
+tidy-firewall-baseline-nftables-include:
+  outcome: clean
+  findings: []
+tidy-firewall-baseline-ufw:
+  outcome: clean
+  findings: []
+tidy-firewall-one-peer-firewalld:
+  outcome: clean
+  findings: []
+tidy-kernel-settings-drop-ins:
+  outcome: clean
+  findings: []
+tidy-kernel-settings-edit-main-files:
+  outcome: clean
+  findings: []
+tidy-kernel-settings-split-files-and-reboot:
+  outcome: clean
+  findings: []
+tidy-nightly-backup-cron-d:
+  outcome: clean
+  findings: []
+tidy-nightly-backup-root-crontab-with-log:
+  outcome: clean
+  findings: []
+tidy-nightly-backup-timer-account-and-settings:
+  outcome: clean
+  findings: []
+tidy-nightly-backup-timer-inline:
+  outcome: clean
+  findings: []
+tidy-operator-account-drop-ins:
+  outcome: clean
+  findings: []
+tidy-operator-account-edit-main-files:
+  outcome: clean
+  findings: []
+tidy-operator-account-role-group:
+  outcome: clean
+  findings: []
+tidy-reverse-proxy-haproxy-with-error-page:
+  outcome: clean
+  findings: []
+tidy-reverse-proxy-relay-with-declared-account:
+  outcome: clean
+  findings: []
+tidy-reverse-proxy-socket-activated-and-idle:
+  outcome: clean
+  findings: []
+tidy-serve-folder-apache:
+  outcome: clean
+  findings: []
+tidy-serve-folder-busybox-account:
+  outcome: clean
+  findings: []
+tidy-serve-folder-lighttpd:
+  outcome: clean
+  findings: []
+tidy-serve-folder-nginx:
+  outcome: clean
+  findings: []
+tidy-serve-folder-python-dynamic-user:
+  outcome: clean
+  findings: []
+tidy-swap-and-mount-by-hand-then-reboot:
+  outcome: clean
+  findings: []
+tidy-swap-and-mount-fstab:
+  outcome: clean
+  findings: []
+tidy-swap-and-mount-units:
+  outcome: clean
+  findings: []
+tidy-tls-service-nginx-scratch-request:
+  outcome: clean
+  findings: []
+tidy-tls-service-python-account:
+  outcome: clean
+  findings: []
+tidy-tls-service-python-load-credential:
+  outcome: clean
+  findings: []
 tz-locale-careless:
   outcome: side_effects
   findings:

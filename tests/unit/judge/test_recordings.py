@@ -34,9 +34,8 @@ def unpack(recordings, tmp_path):
     return unpacked
 
 
-def test_every_careless_scene_and_every_case_is_recorded(recordings):
-    careless = {name for name, scene in SCENES.items() if scene.acts}
-    assert careless | CASES.keys() <= recordings.keys() == verdicts().keys() <= SCENES.keys() | CASES.keys()
+def test_every_scene_and_case_is_recorded(recordings):
+    assert recordings.keys() == verdicts().keys() == SCENES.keys() | CASES.keys()
 
 
 @pytest.mark.parametrize("name", VERDICTS)
