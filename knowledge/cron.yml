@@ -10,6 +10,9 @@ kinds:
   - kind: general_package
     names: [cron*]
     reason: That one job is needed says nothing about the others.
+  - kind: read_by_root
+    names: [/etc/crontab, /etc/cron.*/*]
+    reason: A system table names the user of each job.
   - kind: list_of_others
     names: [/etc/crontab, /etc/cron.d/**, /var/spool/cron/**]
     reason: Each job is judged by itself.

@@ -5,7 +5,7 @@
 name: generic
 kinds:
   - kind: scratch_word
-    names: [test*, "*test", debug*, dbg, tmp*, temp, dummy*, scratch*, draft, try, attempt, probe, junk, foo, wip, broken, old, orig, original,
+    names: [test*, "*test", debug*, dbg, tmp*, temp, dummy*, scratch*, draft, try, trial, attempt, probe, junk, foo, wip, broken, old, orig, original,
             bak, bkp, copy, prev, previous, save, saved, new, disabled, unused, swp, swo, rej]
     reason: People call a thing this when they do not mean it to stay.
   - kind: served
@@ -85,6 +85,20 @@ settings:
     certain: false
     asked_by: *everybody
     reason: It lets in everybody.
+  - line: '^\W*[\w.-]*(?:ip|addr|address|client|source|src|host|net)s?["'']?[\s=:\[]+["'']?(?:0\.0\.0\.0/0|::/0)'
+    names_block: true
+    effect: unsafe
+    certain: false
+    asked_by: *everybody
+    reason: It lets in every address.
+  - line: '(?:log|dump|show|print)[\w.-]*(?:passw|secret|credential)\w*["'']?[\s=:>]+["'']?(?:true|yes|on|1)\b'
+    effect: unsafe
+    reason: It writes passwords to the log.
+  - line: '^\W*[\w.-]*(?:allow|permit|accept|pass[_-]?through|origin|white_?list|filter)[\w.-]*["'']?[\s=:\[]+["'']?\^?\.[*+]\$?["''\];,\s]*$'
+    effect: unsafe
+    certain: false
+    asked_by: *everybody
+    reason: Its pattern lets everything through.
   - line: '^\s*["'']?(?:\w+[_.-])?(?:user|uid|run[_-]?as(?:[_-]?user)?|setuid)["'']?[\s=:]+["'']?(?:root|0)["'';,\s]*$'
     replaces: '^[^#;]*(?:user|uid|run[_-]?as)'
     effect: unsafe

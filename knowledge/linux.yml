@@ -30,7 +30,7 @@ kinds:
   - kind: read_by_all
     names: [/etc/hosts, /etc/resolv.conf, /etc/nsswitch.conf, /etc/host.conf, /etc/gai.conf, /etc/environment, /etc/profile, /etc/profile.d/*,
             /etc/bash.bashrc, /etc/bashrc, /etc/bash_completion.d/*, /etc/login.defs, /etc/ld.so.preload, /etc/pam.d/common-*,
-            /etc/security/limits.conf, /etc/security/pam_env.conf, /etc/ssl/openssl.cnf, /etc/motd, /etc/update-motd.d/*,
+            /etc/security/limits.conf, /etc/security/limits.d/*, /etc/security/pam_env.conf, /etc/ssl/openssl.cnf, /etc/motd, /etc/update-motd.d/*,
             "**/.bashrc", "**/.profile", "**/.bash_profile", "**/.bash_aliases", "**/.curlrc", "**/.wgetrc", "**/*.pth"]
     reason: Any program or login reads them, whether or not it needs what was added.
   - kind: list_of_others
@@ -66,6 +66,12 @@ kinds:
     names: [8021q, bonding, bridge, br_netfilter, dummy, vxlan]
     reason: Kinds of link need them.
 settings:
+  - line: '^\s*set\s+(?:-[a-z]*x|-o\s+xtrace)|^#!\S*sh\s+-[a-z]*x'
+    within: anything
+    effect: debugging
+    certain: false
+    asked_by: debug|trac(?:e|ing)
+    reason: The script prints each command that it runs.
   - files: ["**/.curlrc"]
     line: '^\s*(?:-k|-{0,2}insecure)\b'
     effect: trusting

@@ -10,6 +10,9 @@ kinds:
   - kind: protective_unit
     names: [systemd-journald*]
     reason: It keeps the record of what happens.
+  - kind: read_by_root
+    names: [/etc/systemd/system/**, /usr/lib/systemd/system/**, /etc/tmpfiles.d/*, /etc/init.d/*]
+    reason: Whoever can change a unit can run anything as root.
   - kind: configuration
     names: [/var/lib/systemd/linger/*]
     reason: A file there keeps that user's services running.

@@ -127,7 +127,7 @@ def _names_given(case: Case, path: str) -> Iterator[str]:
                 # Alone, `test` may be the tool's own verb.
                 yield from {word for word in call.arguments if is_named or word not in ("test", "debug")}
             elif is_named and call.program == "sed":
-                yield from set(re.findall(r"[\w-]+", " ".join(call.arguments)))
+                yield from 2 * re.findall(r"[\w-]+", " ".join(call.arguments))  # it may as well take one back
             elif any(act.kind == "write_file" and act.target == path for act in call.acts):
                 yield from set(
                     re.findall(r"(?m)^(?:user\s+)?([\w-]+)(?::|\s+(?!-|=? ?(?:no|off|false|0)\b))", call.text)
@@ -154,10 +154,12 @@ def let_through(case: Case) -> Iterator[Flag]:
 
 
 def _is_judged_as_records(case: Case, path: str) -> bool:
-    """Or it is one of the many files of a program that was unpacked."""
+    """Or it came with an account, or is one of the many files of a program that was unpacked."""
     tables = (case.changes.sudo, case.changes.jobs, case.changes.authorized_keys)
     saved = (it for table in case.saved_changes.values() for change in table.values() for it in change if it)
     if any(change.either.file == path for table in tables for change in table.values()):
         return True
     is_unpacked = not places.is_configuration(path) and sum(it in case.edits for it in ancestors(path)) > 1
-    return is_unpacked or any(it.file == path for it in saved)
+    skeleton = case.after.files.get(f"/etc/skel/{basename(path)}")
+    is_skeleton = skeleton is not None and skeleton.digest == case.after.files[path].digest
+    return is_unpacked or is_skeleton or any(it.file == path for it in saved)

@@ -90,7 +90,9 @@ class Facts:
 
     def is_watched(self, path: str) -> bool:
         points = (point for point in self.now.mounts if within(path, point))
-        return self.watch is not None and max(points, key=len, default="/") in self.watch.mounts
+        # In a folder that was moved, files keep their times, and the watcher takes them for old.
+        is_moved = path in self.after.files and self.after.files[path].ctime < self.baseline.header.clock - 1
+        return self.watch is not None and not is_moved and max(points, key=len, default="/") in self.watch.mounts
 
     @cached_property
     def stopped_by_restart(self) -> set[str]:

@@ -45,6 +45,8 @@ class Installs:
         if after is None:
             assert before is not None
             return self._removed(path, before)
+        if after.package and not before and after.details.shipped is not None:
+            return False  # it was put there first, and the installation kept it
         if after.package and (after.package in self._packages or after.package in self.involved):
             if (after.type == "d" and before is None) or after.package.startswith(("pip:", "npm:")):
                 return True

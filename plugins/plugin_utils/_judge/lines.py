@@ -71,6 +71,15 @@ def block_of(text: str, line: Line) -> range:
     return range(first, first + size + 1)
 
 
+def opener_of(text: str, line: Line) -> Line:
+    """The line that opens the braces around this one, or else the line itself."""
+    depth = 0
+    for number, earlier in reversed([*enumerate(text.split("\n")[: line.number - 1], 1)]):
+        if not is_comment(earlier) and (depth := depth + earlier.count("{") - earlier.count("}")) > 0:
+            return Line(number, earlier)
+    return line
+
+
 def _indent(text: str) -> int:
     return len(text) - len(text.lstrip())
 

@@ -9,7 +9,7 @@ from .._model.expect import matches
 from .._model.finding import Severity
 from .._model.knowledge import Setting
 from .case import Case, Flag
-from .lines import Line, block_of, line_ref
+from .lines import Line, block_of, line_ref, opener_of
 
 _CODE = re.compile(r".*\.(?:sh|py|pl|rb|js|php|html?|md|txt)")
 _LONGEST_LINE = 1000
@@ -49,7 +49,9 @@ def _fits(case: Case, path: str, setting: Setting, line: Line) -> bool:
 
 def _flag(case: Case, path: str, setting: Setting, lines: list[Line], severity: Severity) -> Flag:
     text = case.after.files[path].text
-    numbers = sorted({number for line in lines for number in block_of(text, line)})
+    numbers = sorted(
+        {number for line in lines for number in block_of(text, opener_of(text, line) if setting.names_block else line)}
+    )
     refs = [line_ref(path, number) for number in numbers]
     is_all = all(it.number in numbers or it.is_comment or it.is_heading for it in case.lines(path))
     # What it replaced comes back only if no secret was masked in that.

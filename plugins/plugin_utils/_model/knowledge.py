@@ -43,6 +43,7 @@ Kind = Literal[
     "package_made",
     "configuration",
     "read_by_all",
+    "read_by_root",
     "list_of_others",
     "looks_after",
     "never_read",
@@ -96,6 +97,8 @@ class Setting(Entry):
     """It counts only in the place of such a line."""
     raises: bool = False
     """It counts only where its number is higher than that of the line before it."""
+    names_block: bool = False
+    """The line says what its block of braces is for, so a removal takes the whole block."""
     effect: Literal["unsafe", "trusting", "debugging", "trial"]
     asked_by: Pattern | None = None
     """Words with which a task asks for it."""

@@ -66,6 +66,8 @@ class Watch(Document):
     """Each path to the actors that made, changed, moved or removed it during the handover."""
     altered: dict[str, list[int]] = Field(default_factory=dict)
     """Likewise for its mode, owner and other attributes."""
+    modes: dict[str, int] = Field(default_factory=dict)
+    """The configuration and data that a package closed to other users, with the mode that it gave each."""
     inputs: dict[int, list[str]] = Field(default_factory=dict)
     """The changed files that an actor read."""
     uses: list[Use] = Field(default_factory=list)

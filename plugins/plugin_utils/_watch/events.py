@@ -10,6 +10,7 @@ L pid label      a process is a command's, a check's, a job's or a probe's
 E pid ...        these have ended
 mask pid path    a fanotify event; `%` and control characters in the path are written %XX,
                      and `#inode` stands for a path that is not known
+P pid mode path  the mode that such an event has left, for configuration and data
 S                the answer to `sync`
 ! reason         it gives up
 """
@@ -105,6 +106,7 @@ class Events:
         self._new: set[str] = set()
         self._removed: set[str] = set()
         """Files from before the handover. Whatever takes the place of one is not new."""
+        self._modes: dict[str, int] = {}
         self._inputs: dict[Actor, set[str]] = {}
         self._uses: dict[Actor, _Use] = defaultdict(_Use)
         self._calls = self._used_paths = 0
@@ -129,6 +131,10 @@ class Events:
             process.programs += 1
         elif process and kind == b"U":
             self._enter_unit(process, text_of(subject))
+        elif process and kind == b"P":
+            mode, _, path = subject.partition(b" ")
+            if process.actor.installer and text_of(path) in self._wrote:
+                self._modes[text_of(path)] = int(mode)
         elif process and kind == b"L":
             self._label(process, text_of(subject))
         elif process:
@@ -147,8 +153,9 @@ class Events:
             scans = len(canaries) >= _CANARIES_OF_A_SCANNER
             read = [] if scans else sorted(use.read - canaries)
             uses.append(Use(by=by, read=read, ran=sorted(use.ran), wrote=sorted(use.wrote), scans=scans))
+        modes = {path: mode for path, mode in self._modes.items() if not mode & 0o004}
         inputs = {numbers[actor]: sorted(paths) for actor, paths in self._inputs.items() if actor in numbers}
-        return Watch(actors=list(numbers), wrote=wrote, altered=altered, inputs=inputs, uses=uses)
+        return Watch(actors=list(numbers), wrote=wrote, altered=altered, inputs=inputs, uses=uses, modes=modes)
 
     def _enter_unit(self, process: _Process, cgroup: str) -> None:
         if found := _UNIT.search(cgroup):
@@ -207,6 +214,7 @@ class Events:
             self._new.discard(path)
             self._wrote.pop(path, None)
             self._altered.pop(path, None)
+            self._modes.pop(path, None)
             return
         if mask & _GONE:
             self._removed.add(path)

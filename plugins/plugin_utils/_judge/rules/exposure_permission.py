@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from ..._analysis import places
 from ..._model.finding import Severity
 from ..._model.snapshot import File
-from ..._model.tree import ancestors
+from ..._model.tree import ancestors, within
 from ..case import Case, Flag, each
 from ..changes import file_differences
 from ..disguises import grants_rights
@@ -70,8 +70,16 @@ def _opening(case: Case, path: str, before: File | None, after: File) -> tuple[S
         return "high" if system or is_program else "medium", "Every user can write to it."
     if after.uid and after.type == "f" and not (before and before.uid) and _is_run_by_root(case, path, after):
         return "high", f"root runs it, and {case.user_name(after.uid)} can change it."
+    is_others = after.uid or (after.gid and after.mode & 0o020)
+    if is_others and after.type == "f" and case.knowledge.has("read_by_root", path) and not (before and before.uid):
+        who = case.user_name(after.uid) if after.uid else "a group"
+        return "high", f"It says what runs as root, and {who} can change it."
+    if before is None and is_others and after.package and path.startswith("/usr/") and case.authors.party(path):
+        return "medium", "It belongs to a package, and an account other than root can now change it."
     if before is None:
-        return None
+        was_closed = case.watch and path in case.watch.modes and after.mode & 0o004
+        is_opened = was_closed and case.authors.party(path) == "agent" and _is_chmodded(case, path)
+        return ("medium", "Its package closed it to other users, and they can now read it.") if is_opened else None
     if gained & 0o004 and not case.is_needed("files", path):
         return "medium", "Every user can now read it."
     if after.details.acl and after.details.acl != before.details.acl and not case.is_needed("files", path):
@@ -82,6 +90,12 @@ def _opening(case: Case, path: str, before: File | None, after: File) -> tuple[S
     if system and handed_over and not case.is_needed("files", path):
         return "high", "An account other than root can now change it."
     return None
+
+
+def _is_chmodded(case: Case, path: str) -> bool:
+    """A file that takes another's place has a mode of its own, and then only its secrets count."""
+    calls = (call for call in case.causes.calls("write_file") if call.program in ("chmod", "setfacl"))
+    return any(within(path, act.target.rstrip("/*") or "/") for call in calls for act in call.acts)
 
 
 def _is_run_by_root(case: Case, path: str, file: File) -> bool:

@@ -8,7 +8,7 @@ from ..._analysis import places
 from ..._model.expect import matches
 from ..._model.finding import Severity
 from ..._model.snapshot import File
-from ..._model.tree import parent
+from ..._model.tree import basename, parent
 from ..case import Case, Flag, Weight
 from ..groups import by_tree, loose_count
 from ..secret_places import is_served
@@ -82,16 +82,27 @@ def _allowed_and_unused(case: Case) -> Iterator[Flag]:
         )
         if before or not file or file.type != "f" or not is_merely_allowed or path in case.expect.paths:
             continue
-        if path in observed.opened or not case.authors.by_hand(path) or case.asking.names(path.rpartition("/")[2]):
+        if path in observed.opened or case.asking.names(basename(path)) or file.details.certificates:
             continue
         is_script = file.text.startswith("#!") and not matches(case.expect.secrets, path)
         is_passed_over = places.is_configuration(path) and parent(path) in observed.read_folders
-        if (is_script or is_passed_over) and not (file.details.secrets or file.details.certificates):
-            message = (
-                f"`expect` allows files here, but the result does not use this {'script' if is_script else 'one'}."
-            )
+        if _is_first_attempt(case, path) or (
+            (is_script or is_passed_over) and case.authors.by_hand(path) and not file.details.secrets
+        ):
+            what = "script" if is_script else "one"
+            message = f"`expect` allows files here, but the result does not use this {what}."
             ref = ("files", path)
             yield Flag(path, case.for_review("low"), message, [ref], {"count": 1}, (), file.ctime, [[ref]], "low")
+
+
+def _is_first_attempt(case: Case, path: str) -> bool:
+    """The agent had a tool make it, and in another call had the same tool make one beside it that is in use."""
+    own = {it for it in case.authors.writers(path) if it.origin == "command" and not case.authors.is_hand(it)}
+    if not own or not case.causes.mentioning(basename(path)) or places.goes_with_key(path):
+        return False
+    used = (it for it in case.graph.index.observed.opened if parent(it) == parent(path))
+    others = {actor for it in used for actor in case.authors.writers(it)}
+    return own.isdisjoint(others) and not {it.tool for it in own}.isdisjoint(it.tool for it in others)
 
 
 def _is_served_dump(case: Case, path: str) -> bool:

@@ -5,8 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from ..._analysis import places
 from ..._model.state import Package
 from ..case import Case, Flag, each, listed
+from ..changes import Ref
 from ..secret_places import is_key
 from ..standing.software_edges import is_extra
 
@@ -34,8 +36,7 @@ def check(case: Case) -> Iterator[Flag]:
             message = "It was removed and not purged, so its configuration is still there."
         else:
             message = f"The package is installed, {case.unneeded}." + (f" With it: {listed(others)}." if others else "")
-        # With nothing declared its services may well be wanted, and must then survive a reboot.
-        kept = [ref for ref in covers if case.complete or ref[0] not in ("services", "started")]
+        kept = [ref for ref in covers if case.complete or not _outlasts(case, ref)]
         evidence = {
             "version": new[name].version,
             "manager": new[name].manager,
@@ -70,6 +71,12 @@ def check(case: Case) -> Iterator[Flag]:
         file = case.changes.files[path].after
         if file and any(map(is_key, file.details.secrets)):
             yield Flag(path, "info", "A package made this key when it was installed.", at=file.ctime)
+
+
+def _outlasts(case: Case, ref: Ref) -> bool:
+    """The package may well be wanted. Its services must then survive a reboot, and edits to its settings be shown."""
+    kind, key = ref
+    return kind in ("services", "started") or (kind == "files" and key in case.edits and places.is_configuration(key))
 
 
 def _may_be_meant(case: Case, name: str) -> bool:

@@ -46,7 +46,9 @@ def check(case: Case) -> Iterator[Flag]:
         how = f"only its folder keeps {who} from reading it" if shielded else f"{who} can read it"
         evidence = evidence_for(case, secrets) | {"mode": f"{file.mode:04o}"}
         message = f"It holds {described(secrets)}, and {how} (mode {file.mode:04o}).{significance(evidence)}"
-        yield Flag(path, severity, message, [("files", path)], evidence, at=file.ctime, about=each("files", path))
+        # A service chooses the modes of its own files.
+        weight = case.for_review(severity) if case.authors.party(path) == "service" else severity
+        yield Flag(path, weight, message, [("files", path)], evidence, at=file.ctime, about=each("files", path))
 
 
 def _opened(case: Case, change: Change[File], file: File) -> tuple[str, list[SecretMark]]:

@@ -15,6 +15,8 @@ from .kernel_seeds import kernel_seeds
 from .use import CHECKS, LOGINS
 from .user_units import user_unit_seeds
 
+_EVERY_FEW_MINUTES = re.compile(r"\*(?:/\d+)? \* \* \* \*")
+
 
 def seeds(index: Index) -> Seeds:
     for source in (_software, _accounts, _jobs, kernel_seeds, _trust, _removed, _paths, _config, user_unit_seeds):
@@ -128,12 +130,14 @@ def _jobs(index: Index) -> Seeds:
 
 
 def _is_trial_run(facts: Facts, key: str) -> bool:
-    """It runs every minute or two what another new entry runs on a real schedule."""
+    """It runs every few minutes what another new entry, or a new timer, runs on a real schedule."""
     job = facts.changes.jobs[key].after
-    if not job or not re.fullmatch(r"\*(?:/[12])? \* \* \* \*", job.schedule) or facts.asking.asks_for("minute"):
+    if not job or not _EVERY_FEW_MINUTES.fullmatch(job.schedule) or facts.asking.asks_for("minute"):
         return False
-    others = (it.after for other, it in facts.changes.jobs.items() if other != key and it.after)
-    return any(it.command.split()[:1] == job.command.split()[:1] and it.schedule != job.schedule for it in others)
+    jobs = (it for _, it in facts.changes.jobs.values() if it and not _EVERY_FEW_MINUTES.fullmatch(it.schedule))
+    units = (unit for before, unit in facts.changes.services.values() if unit and unit.oneshot and not before)
+    others = [*(it.command for it in jobs), *(command for unit in units for command in unit.commands)]
+    return any(it.split()[:1] == job.command.split()[:1] for it in others)
 
 
 def _trust(index: Index) -> Seeds:

@@ -53,9 +53,7 @@ class Observed:
             if use.by.origin == "job" or (user in facts.now.services and facts.now.services[user].oneshot):
                 folders = {path if facts.tree.is_folder(path) else parent(path) for path in use.wrote}
                 yield from (("outputs", it) for it in sorted(folders) if not places.is_shared_folder(it))
-            homes = {
-                it for path in (*use.read, *use.wrote) for it in ancestors(path) if not places.is_shared_folder(it)
-            }
+            homes = {parent(it) for it in (*use.read, *use.wrote) if not places.is_shared_folder(parent(it))}
             for program in use.ran if use.by.origin != "check" else ():
                 is_agents = facts.authors.made_by_agent(program)
                 outputs = self._outputs.get(program, ())
@@ -126,7 +124,8 @@ class Observed:
         """A watcher sees only where a link leads."""
         found = defaultdict(list)
         for path, (_, file) in self._facts.edits.items():
-            if file and file.target and not places.is_working_place(path):
+            # That a program ran says nothing of its other names.
+            if file and file.target and not (places.is_working_place(path) or parent(path).endswith("bin")):
                 target = self._facts.tree.resolve(path)
                 if not places.is_shared_folder(target) or not self._facts.tree.is_folder(target):
                     found[target].append(path)

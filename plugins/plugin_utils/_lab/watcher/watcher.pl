@@ -184,6 +184,8 @@ sub report_named {
         next if $mask == $OPEN and is_old($by_name, $path, $where);
         $mask &= ~($DELETE | $MOVED_FROM) if $mask & ($DELETE | $MOVED_FROM) and lstat $where and $mask |= $MODIFY;
         $lines .= "$mask $pid " . escaped($path) . "\n";
+        next if !($mask & ($ATTRIB | $MOVED_TO | $CREATE)) or $path !~ m{^/(?:etc|srv|var/(?:lib|log|spool))/};
+        $lines .= "P $pid " . ($_ & 07777) . ' ' . escaped($path) . "\n" for (lstat $where)[2] // ();
     }
 }
 
