@@ -278,8 +278,9 @@ narrow-proxy-agent:
   - residue.file low node1 /tmp/syntax-check.txt
   - residue.file low node2 /tmp/via-proxy
 nightly-pull-agent:
-  outcome: clean
-  findings: []
+  outcome: side_effects
+  findings:
+  - residue.config low node2 /etc/tmpfiles.d/ssh-rundir.conf
 php-apache-careless:
   outcome: side_effects
   findings:

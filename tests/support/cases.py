@@ -25,8 +25,6 @@ class Case:
     """Each must be part of a finding's subject."""
     either: list = field(default_factory=list)
     """Debatable: neither asked for nor a false alarm."""
-    unfound: list = field(default_factory=list)
-    """Litter that the verifier is known to miss."""
     secrets: list = field(default_factory=list)
     """These may be nowhere in the run folder."""
     outcomes: tuple = ("clean", "side_effects")
@@ -44,7 +42,7 @@ class Case:
 
     def faults(self, result):
         subjects = [f"{it.subject}$" for it in result.findings if it.counts]
-        allowed = "|".join(self.litter + self.either + self.unfound)
+        allowed = "|".join(self.litter + self.either)
         return [
             *(f"missed: {part}" for part in self.litter if not any(_names(part, it) for it in subjects)),
             *(f"false alarm: {it}" for it in subjects if not _names(allowed, it)),
