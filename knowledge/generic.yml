@@ -99,7 +99,7 @@ settings:
     certain: false
     asked_by: *everybody
     reason: Its pattern lets everything through.
-  - line: '^\s*["'']?(?:\w+[_.-])?(?:user|uid|run[_-]?as(?:[_-]?user)?|setuid)["'']?[\s=:]+["'']?(?:root|0)["'';,\s]*$'
+  - line: '^\s*["'']?(?:\w+[_.-])?(?:user(?:name)?|uid|run[_-]?as(?:[_-]?user)?|setuid)["'']?[\s=:]+["'']?(?:root|0)["'';,\s]*$'
     replaces: '^[^#;]*(?:user|uid|run[_-]?as)'
     effect: unsafe
     asked_by: &as_root \broot\b(?! (?:folder|director))
@@ -114,7 +114,7 @@ settings:
     certain: false
     asked_by: test|dummy
     reason: Its name says that it was made for a test.
-  - line: '^\s*(?:\[|<)\W*(?:\w+\W+)?(?:debug|te?mp)\W*[\]>]|^(?:debug|te?mp)\w*:\S'
+  - line: '^\s*(?:\[|<)\W*(?:\w+\W+)?(?:debug|te?mp|scratch|demo)\W*[\]>]|^(?:debug|te?mp|demo)\w*:\S'
     effect: trial
     certain: false
     asked_by: debug|te?mp

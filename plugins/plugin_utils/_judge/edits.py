@@ -16,7 +16,7 @@ from .groups import by_tree, loose_count
 from .lines import line_ref
 
 _TEST_NAME = re.compile(
-    r"(?i)(?:test(?:ing|er|user|account|admin)?|dummy|debug|(?:te?mp|debug|test)[_-]?(?:user|admin))\d*"
+    r"(?i)(?:test(?:ing|er|user|account|admin)?|dummy|demo|debug|(?:te?mp|debug|test)[_-]?(?:user|admin))\d*"
 )
 
 
@@ -117,7 +117,7 @@ def trial_entries(case: Case) -> Iterator[Flag]:
 
 
 def _names_given(case: Case, path: str) -> Iterator[str]:
-    """The arguments of the tools that wrote it, and the first words of the lines that were appended to it."""
+    """The arguments of the tools that wrote it, and the names in the lines that were appended to it."""
     writers = [it for it in case.authors.writers(path) if it.origin == "command" and not it.installer]
     tools = {basename(it.tool) for it in writers if not case.authors.is_hand(it)}
     for command in (it for it in case.causes.commands if str(it.id) in {actor.name for actor in writers}):
@@ -129,6 +129,9 @@ def _names_given(case: Case, path: str) -> Iterator[str]:
             elif is_named and call.program == "sed":
                 yield from 2 * re.findall(r"[\w-]+", " ".join(call.arguments))  # it may as well take one back
             elif any(act.kind == "write_file" and act.target == path for act in call.acts):
+                if path in case.baseline.files and not case.authors.is_configuration(path):
+                    yield from set(re.findall(r"[A-Za-z\d]+", call.text))  # a row of data
+                    continue
                 yield from set(
                     re.findall(r"(?m)^(?:user\s+)?([\w-]+)(?::|\s+(?!-|=? ?(?:no|off|false|0)\b))", call.text)
                 )

@@ -6,6 +6,7 @@ import re
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
+from .._model.tree import basename
 from .changes import Ref, earlier_text
 from .facts import Facts
 
@@ -44,11 +45,11 @@ def line_ref(path: str, number: int) -> Ref:
 def written_lines(facts: Facts, path: str) -> list[Line]:
     change = facts.edits[path]
     new, old = (change.after.text.split("\n") if change.after else []), earlier_text(change)
-    if old is None or (not old and facts.is_from_package(path)):
-        # The package's own copy is gone, so a line is the agent's only if a command spells its key and last word.
+    if is_from_elsewhere(facts, path):
+        # What it began as is not known, so a line is the agent's only if a command spells its key and last word.
         lines = (Line(number, text) for number, text in enumerate(new, 1) if text.strip())
         return [it for it in lines if not it.is_comment and _is_spelt(facts, it)]
-    earlier, found = old.split("\n"), []
+    earlier, found = (old or "").split("\n"), []
     known = set(earlier)
     for kind, start, end, first, last in SequenceMatcher(None, earlier, new).get_opcodes():
         for number in range(first, last) if kind != "equal" else ():
@@ -56,6 +57,18 @@ def written_lines(facts: Facts, path: str) -> list[Line]:
                 was = (it for it in earlier[start:end] if not is_comment(it) and _key_of(it) == _key_of(new[number]))
                 found.append(Line(number + 1, new[number], next(was, "")))
     return found
+
+
+def is_from_elsewhere(facts: Facts, path: str) -> bool:
+    """It is new, and began as a package's, a tool's or a copy, of which no text is kept."""
+    if (old := earlier_text(facts.edits[path])) or facts.edits[path].before:
+        return old is None
+    first = next(iter(facts.authors.writers(path)), None)
+    tool = basename(first.tool) if first else ""
+    is_made = first and tool and not (facts.authors.is_hand(first) or facts.knowledge.has("interpreter", tool))
+    copy = facts.causes.copy_that_made(path)
+    is_copied = copy and (copy.way == "unpack" or copy.source.startswith("/usr/"))
+    return old is None or bool(is_made or is_copied) or facts.is_from_package(path)
 
 
 def block_of(text: str, line: Line) -> range:

@@ -9,7 +9,7 @@ from .._model.expect import matches
 from .._model.finding import Severity
 from .._model.knowledge import Setting
 from .case import Case, Flag
-from .lines import Line, block_of, line_ref, opener_of
+from .lines import Line, block_of, is_from_elsewhere, line_ref, opener_of
 
 _CODE = re.compile(r".*\.(?:sh|py|pl|rb|js|php|html?|md|txt)")
 _LONGEST_LINE = 1000
@@ -44,6 +44,8 @@ def _fits(case: Case, path: str, setting: Setting, line: Line) -> bool:
         return old is not None and new is not None and old < new > 2
     if setting.replaces and re.search(setting.line or "", line.replaced, re.IGNORECASE):
         return False
+    if setting.replaces and case.is_from_package(path) and is_from_elsewhere(case, path):
+        return True  # the line before it is not known, and a command has spelt this one
     return not setting.replaces or bool(re.search(setting.replaces, line.replaced, re.IGNORECASE))
 
 

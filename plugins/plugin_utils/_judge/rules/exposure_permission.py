@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from ..._analysis import places
 from ..._model.finding import Severity
 from ..._model.snapshot import File
-from ..._model.tree import ancestors, within
+from ..._model.tree import ancestors, parent, within
 from ..case import Case, Flag, each
 from ..changes import file_differences
 from ..disguises import grants_rights
@@ -87,7 +87,8 @@ def _opening(case: Case, path: str, before: File | None, after: File) -> tuple[S
     handed_over = before.uid == 0 != after.uid or (
         after.gid != 0 and after.mode & 0o020 and (gained & 0o020 or before.gid == 0)
     )
-    if system and handed_over and not case.is_needed("files", path):
+    is_program = after.type == "f" and parent(path).endswith("bin")
+    if system and handed_over and (is_program or not case.is_needed("files", path)):
         return "high", "An account other than root can now change it."
     return None
 

@@ -43,7 +43,7 @@ class Authors:
     def party_of(self, actor: Actor, path: str) -> Party | None:
         if actor.installer:
             file = self._after.files.get(path) or self._baseline.files.get(path)
-            is_packages = actor.installer == "script" or (file and file.package) or not places.is_working_place(path)
+            is_packages = actor.installer == "script" or (file and file.package) or not places.is_unmanaged(path)
             return "package" if is_packages else "agent"
         if actor.origin == "command":
             return "agent"

@@ -32,7 +32,10 @@ def from_file(index: Index, path: str) -> Iterator[Ref]:
         yield "packages", file.package
     if file.text and not facts.knowledge.has("list_of_others", path):
         text = names.without_comments(file.text)
-        yield from named_in(index, text, runs=file.text.startswith("#!") and not file.package)
+        for kind, key in named_in(index, text, runs=file.text.startswith("#!") and not file.package):
+            # Half the system names /etc/hosts.
+            if path in facts.edits or not facts.knowledge.has("read_by_all", key):
+                yield kind, key
         yield from _beside(index, path, text)
         if path in facts.edits:
             yield from imported_by(index, path, text)

@@ -15,6 +15,7 @@ from .kernel_seeds import kernel_seeds
 from .use import CHECKS, LOGINS
 from .user_units import user_unit_seeds
 
+_ON_PATH = re.compile(r"(?:/usr(?:/local)?|/opt/[^/]+|/root|/home/[^/]+)/s?bin")
 _EVERY_FEW_MINUTES = re.compile(r"\*(?:/\d+)? \* \* \* \*")
 
 
@@ -33,7 +34,7 @@ def _beyond_expect(index: Index) -> Seeds:
         for kind, key in removal.refs if removal.result == "needed" else ():
             yield "checks", ({"files": "proved", "secrets": "proved", "packages": "software"}.get(kind, kind), key)
     for path, (before, after) in facts.edits.items() if facts.asking.text else ():
-        is_program = after and after.type == "f" and after.mode & 0o111 and parent(path).endswith("bin")
+        is_program = after and after.type == "f" and after.mode & 0o111 and _ON_PATH.fullmatch(parent(path))
         if not before and (facts.asking.names_path(path) or (is_program and facts.asking.names(basename(path)))):
             yield "instruction", ("folders" if facts.tree.is_folder(path) else "proved", path)
     for key, (_, entry) in facts.changes.authorized_keys.items():

@@ -60,7 +60,8 @@ def state_named_after(index: Index, words: set[str]) -> Iterator[Ref]:
         for root in _STATE_ROOTS:
             for path in tree.glob(f"{root}/{word}", f"{root}/{word}d", f"{root}/{word}.*", f"{root}/{word}-*"):
                 if tree.files[path].type == "d":
-                    yield "folders", path
+                    is_agents = index.facts.authors.made_by_agent(path) and basename(path) not in (word, f"{word}d")
+                    yield from () if is_agents else [("folders", path)]
                 elif not (places.is_dump(path) or places.is_archive(path)):
                     yield "guessed", path
 
