@@ -91,6 +91,17 @@ settings:
     certain: false
     asked_by: *everybody
     reason: It lets in every address.
+  - line: '(?<![\d.])(?:0\.0\.0\.0/0|::/0)(?!\d)'
+    replaces: '\d|localhost'
+    effect: unsafe
+    certain: false
+    asked_by: *everybody
+    reason: It now takes every address in place of one.
+  - line: '^\W*(?:id|name|label|title|alias|job_name)["'']?[\s=:>]+["'']?(?:debug|te?mp|scratch|demo|trial)(?![a-z])'
+    effect: trial
+    certain: false
+    asked_by: debug|te?mp\b|scratch|demo|trial
+    reason: Its name says that it was made for a test.
   - line: '(?:log|dump|show|print)[\w.-]*(?:passw|secret|credential)\w*["'']?[\s=:>]+["'']?(?:true|yes|on|1)\b'
     effect: unsafe
     reason: It writes passwords to the log.
