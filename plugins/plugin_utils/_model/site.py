@@ -55,7 +55,7 @@ class NoiseRule(UserModel):
 class Waiver(UserModel):
     """Findings that stay visible and do not count."""
 
-    filters = ("node",)
+    filters = ("node", "expires")
 
     rule: str = Field(min_length=1)
     """A glob, such as `residue.*`."""

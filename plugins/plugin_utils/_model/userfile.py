@@ -29,7 +29,7 @@ T = TypeVar("T")
 Location = Sequence[str | int]
 
 _MAX_PROBLEMS = 5
-_WRITTEN = "written by hand"
+_IN_FILE, _IN_VARIABLE = "in a file", "in a variable"
 _EXPECTED = {
     "bool": "true or false",
     "dict": "a mapping of keys to values",
@@ -91,7 +91,9 @@ class UserModel(BaseModel):
             if name in seen:
                 raise MistakeError(f"the key {name!r} is given twice", key)
             seen.add(name)
-            if info.context == _WRITTEN and cls._has_lost(value, name, fields[name]):
+            # `default(none)` is how a playbook leaves out a key that has no default.
+            is_unset = info.context == _IN_VARIABLE and fields[name].default is None and name not in cls.filters
+            if info.context and not is_unset and cls._has_lost(value, name, fields[name]):
                 raise MistakeError(f"the key {name!r} has no value; give it one, or remove it", key)
             annotation = fields[name].annotation
             if value is not None or NoneType in _alternatives(annotation):
@@ -123,12 +125,12 @@ def load(path: Path, model: type[T]) -> T:
 
     data = yamlfile.plain(root, path)
     refuse_cut_text(root, path)
-    return _validate(data, model, origin)
+    return _validate(data, model, origin, _IN_FILE)
 
 
 def parse(data: object, model: type[T], origin: str | Path) -> T:
     """Read data that is already loaded, such as an Ansible variable. `origin` names it in messages."""
-    return _validate(data, model, lambda _: str(origin))
+    return _validate(data, model, lambda _: str(origin), _IN_FILE if isinstance(origin, Path) else _IN_VARIABLE)
 
 
 def strict_bool(value: object, name: str = "The value") -> bool:
@@ -158,9 +160,9 @@ def unknown(kind: str, word: object, choices: Iterable[str]) -> str:
     )
 
 
-def _validate(data: object, model: type[T], origin: Callable[[Location], str]) -> T:
+def _validate(data: object, model: type[T], origin: Callable[[Location], str], context: str) -> T:
     try:
-        return TypeAdapter(model).validate_python(data, context=_WRITTEN)
+        return TypeAdapter(model).validate_python(data, context=context)
     except ValidationError as error:
         details = error.errors(include_url=False)
         # A list whose only item is wrong is also reported as too short.

@@ -126,10 +126,13 @@ def test_the_verdict_on_a_users_host_that_is_silent_after_a_reboot(
         Snapshot(Header(node="node1", boot_id="first")).write(run.snapshot_file("node1", phase))
 
     def shell(script):
-        done = subprocess.run(["ssh", *ways["jump"], "127.0.0.1", "sh"], input=script, capture_output=True)
+        # The ssh to the bastion can outlive this one, and would hold a pipe open.
+        with (tmp_path / "errors").open("wb") as errors:
+            command = ["ssh", *ways["jump"], "127.0.0.1", "sh"]
+            done = subprocess.run(command, input=script, stdout=subprocess.PIPE, stderr=errors, timeout=120)
         if done.returncode == 255:
-            raise NodeUnreachableError(done.stderr.decode())
-        return done.returncode, done.stdout, done.stderr
+            raise NodeUnreachableError((tmp_path / "errors").read_text())
+        return done.returncode, done.stdout, (tmp_path / "errors").read_bytes()
 
     settings = {"host": "127.0.0.1", "ssh_common_args": " ".join(ways["jump"]), "ssh_executable": "ssh"}
     inspection = Inspection(run_dir=run.path, hosts=["node1"], task=None, has_checks=False, fail_on="never")
