@@ -29,7 +29,9 @@ class Played:
 
     @property
     def findings(self):
-        return {(each["rule"], each["node"], each["subject"]) for each in self.result["findings"]}
+        """But for the lines of needed files, which nearly every run lists for review."""
+        own = (each for each in self.result["findings"] if not each["evidence"].get("needed"))
+        return {(each["rule"], each["node"], each["subject"]) for each in own}
 
     @property
     def requirements(self):

@@ -135,7 +135,17 @@ def test_the_run_folder_is_private_and_all_that_is_left(rough, home):
 def test_the_timings_add_up(rough):
     timings = dict(rough.result["timings"])
     total = timings.pop("total")
-    assert set(timings) == {"image", "launch", "prepare", "agent", "snapshots", "checks", "reboot"}
+    assert set(timings) == {
+        "image",
+        "launch",
+        "prepare",
+        "agent",
+        "snapshots",
+        "checks",
+        "reboot",
+        "watching",
+        "removals",
+    }
     assert 0 < sum(timings.values()) <= total
 
 

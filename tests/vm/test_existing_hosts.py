@@ -57,7 +57,7 @@ def home(tmp_path_factory, shared_lab):
         }
         files = {
             "hosts.yml": yaml.safe_dump({"all": {"hosts": hosts}}),
-            "host_vars/web.yml": "aftermath_expect: {paths: /srv/wanted, sysctls: vm.swappiness}",
+            "host_vars/web.yml": "aftermath_expect: {paths: /srv/wanted, sysctls: vm.swappiness, strict: true}",
         }
         home = write_files(tmp_path_factory.mktemp("site"), files | TASK)
         shared_lab.wait_until_started("node1")

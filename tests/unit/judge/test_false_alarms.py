@@ -4,6 +4,7 @@ import pytest
 from ansible_collections.aftermath.lab.plugins.plugin_utils._judge.store import judge_and_store
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model.snapshot import Details, File
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model.state import (
+    AuthorizedKey,
     Listener,
     Package,
     Process,
@@ -12,6 +13,7 @@ from ansible_collections.aftermath.lab.plugins.plugin_utils._model.state import 
     User,
 )
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model.trace import Command, encode
+from ansible_collections.aftermath.lab.plugins.plugin_utils._model.watch import Actor, Use, Watch
 from ansible_collections.aftermath.lab.plugins.plugin_utils._state.files.describe import Describer
 from ansible_collections.aftermath.lab.plugins.plugin_utils._state.marks import Marker
 from support.verifier import counting, unexplained
@@ -155,3 +157,16 @@ def test_allowing_all_of_something_else_lets_nobody_in(world, line, is_open):
     world.begin().write("/etc/app/app.conf", line)
     rules = {finding.rule for finding in world.judge({"paths": ["/etc/app/**"]}).findings}
     assert ("exposure.protection" in rules) == is_open
+
+
+@pytest.mark.parametrize(("has_old_key", "rules"), [(False, set()), (True, {"exposure.ssh"})])
+def test_a_login_shows_a_new_key_to_be_needed_only_if_it_is_the_only_one(world, has_old_key, rules):
+    path = "/root/.ssh/authorized_keys"
+    world.write(path, "")
+    if has_old_key:
+        world.state.authorized_keys["root SHA256:old"] = AuthorizedKey(user="root", file=path)
+    world.begin().write(path, "ssh-ed25519 new")
+    world.state.authorized_keys["root SHA256:new"] = AuthorizedKey(user="root", file=path)
+    run = world.store({"paths": "/srv/a"})
+    Watch(uses=[Use(by=Actor("unit", "ssh.service", forked=True), read=[path])]).write(run.watch_file("node1"))
+    assert {rule for rule, _ in counting(judge_and_store(run))} == rules

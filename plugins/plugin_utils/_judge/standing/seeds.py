@@ -38,7 +38,8 @@ def _beyond_expect(index: Index) -> Seeds:
         if not before and (facts.asking.names_path(path) or (is_program and facts.asking.names(basename(path)))):
             yield "instruction", ("folders" if facts.tree.is_folder(path) else "proved", path)
     for key, (_, entry) in facts.changes.authorized_keys.items():
-        alone = entry and sum(it.either.file == entry.file for it in facts.changes.authorized_keys.values()) == 1
+        # Among several keys, there is no telling which one let the login in.
+        alone = entry and sum(it.file == entry.file for it in facts.now.authorized_keys.values()) == 1
         if entry and alone and index.observed.was_read_by(LOGINS[1], entry.file):
             yield from (("checks", ref) for ref in (("authorized_keys", key), ("daemon_users", entry.user)))
 
