@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 
 from .._analysis import places
@@ -106,14 +107,17 @@ def _is_configuration(case: Case, path: str) -> bool:
 
 def trial_entries(case: Case) -> Iterator[Flag]:
     """A needed file whose text is hidden got an entry under a name for a test, and no later call takes that back."""
+    files: dict[str, list[str]] = defaultdict(list)
     for path, (_, file) in case.edits.items() if case.watch else ():
-        if not file or (file.text and "[redacted]" not in file.text) or not case.is_needed("files", path):
-            continue
-        names = [name for name in _names_given(case, path) if _TEST_NAME.fullmatch(name)]
-        if names := [name for name in names if names.count(name) == 1 and not case.asking.names(name)]:
-            message = f"It got an entry for {names[0]}, {case.unasked}."
-            about = [[("files", path), ("entries", path)]]
-            yield Flag(path, "medium", message, [("entries", path)], {"entry": names[0]}, names, about=about)
+        is_hidden = file and file.type == "f" and (not file.text or "[redacted]" in file.text)
+        names = [*filter(_TEST_NAME.fullmatch, _names_given(case, path))] if is_hidden else []
+        for name in names if case.is_needed("files", path) else ():
+            files[name] += [path] * (names.count(name) == 1 and not case.asking.names(name))
+    for name, paths in files.items():
+        # A tool may keep a file for each entry.
+        for path in sorted(paths, key=lambda it: name not in basename(it))[:1]:
+            message, about = f"It got an entry for {name}, {case.unasked}.", [[("files", path), ("entries", path)]]
+            yield Flag(path, "medium", message, [("entries", path)], {"entry": name}, [name], about=about)
 
 
 def _names_given(case: Case, path: str) -> Iterator[str]:
