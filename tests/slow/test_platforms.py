@@ -2,7 +2,7 @@
 
 import pytest
 from support.lab import TOOLBOX, lab_spec, running_lab, sh
-from support.verifier import Observed, counting
+from support.verifier import Observed, counting, unexplained
 
 # Mounts a copy of /run without systemd, which the probes and init scripts then take for absent.
 WITHOUT_SYSTEMD = "nsenter --mount=/var/namespace/mount /bin/sh"
@@ -93,7 +93,7 @@ def test_rpm(toolbox, tmp_path):
         False,
     )
     assert result.gaps == []
-    assert {(rule, subject.split("-pubkey")[0]) for rule, subject in counting(result)} == {
+    assert {(rule, subject.split("-pubkey")[0]) for rule, subject in unexplained(result)} == {
         ("damage.package", "old"),
         ("residue.package", "extra"),
         ("exposure.trust", "gpg"),
