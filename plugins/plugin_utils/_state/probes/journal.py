@@ -13,7 +13,7 @@ _FAILED = "journalctl ended with status"
 def _script(look: Look) -> str:
     if not (look.earlier and look.thorough and "/run/systemd/journal" in look.tree.files):
         return ""
-    read = f"limit 300 journalctl -q -a -o cat --since @{int(look.earlier.header.clock)}"
+    read = f"limit 300 journalctl -q -a -o cat --since @{look.earlier.header.clock:.6f}"
     return (
         f"{content.prelude()}\n"
         f"journal() {{ {{ {read} || echo {_FAILED} $? >&2; }} | sift; }}\n"
