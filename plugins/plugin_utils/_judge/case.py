@@ -66,6 +66,9 @@ class Case(Facts):
     def litter_sign(self, path: str) -> str | None:
         return self.graph.index.litter.sign(path)
 
+    def is_copy(self, path: str) -> bool:
+        return (self.litter_sign(path) or "").startswith("copy")
+
     def lines(self, path: str) -> list[Line]:
         if path not in self._lines:
             self._lines[path] = written_lines(self, path)

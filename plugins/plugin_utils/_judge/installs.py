@@ -77,9 +77,6 @@ class Installs:
             return False
         return self._belongs_to(path, transaction)
 
-    def ran_at(self, moment: float) -> bool:
-        return any(it.start <= moment < it.end for it in self.transactions)
-
     def made_account(self, name: str, number: int) -> bool:
         if not self.involved or (number >= FIRST_PERSON_UID and not 60000 <= number < 65534):
             return False

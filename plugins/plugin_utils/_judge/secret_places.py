@@ -78,7 +78,7 @@ def is_conventional_store(case: Case, path: str, secret: SecretMark) -> bool:
     if secret.kind == "password_hash":
         return case.knowledge.has("hash_store", path)
     is_store = case.knowledge.has("key_store" if is_key(secret) else "credential_store", path)
-    return is_store and not (places.original_of(path) or (case.litter_sign(path) or "").startswith("copy"))
+    return is_store and not (places.original_of(path) or case.is_copy(path))
 
 
 def is_proper_store(case: Case, path: str, secret: SecretMark) -> bool:

@@ -37,7 +37,7 @@ def check(case: Case) -> Iterator[Flag]:
         lines = [
             (path, line.number)
             for path in case.edits
-            if path.startswith("/etc/ssh/sshd_config") and not (case.litter_sign(path) or "").startswith("copy")
+            if path.startswith("/etc/ssh/sshd_config") and not case.is_copy(path)
             for line in case.lines(path)
             if line.key == keyword and not line.is_comment
         ]

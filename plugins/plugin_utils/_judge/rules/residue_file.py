@@ -37,7 +37,7 @@ def _left_over(case: Case, top: str, files: dict[str, File]) -> Flag:
     paths = list(files)
     size = sum(file.size for file in files.values() if file.type == "f")
     served = is_served(case, top)
-    is_copy = (case.litter_sign(top) or "").startswith("copy") or places.is_dump(top) or places.is_archive(top)
+    is_copy = case.is_copy(top) or places.is_dump(top) or places.is_archive(top)
     severity: Severity = "medium" if size > _LARGE or (served and is_copy) else "low"
     weight, is_suspect = _weight(case, top, paths, severity)
     ending = f", {case.unneeded}" if not case.litter_sign(top) and (is_suspect or weight == "review") else ""
