@@ -12,6 +12,8 @@ from .._model import userfile
 from .._model.errors import InputError
 from .._model.result import Result
 from .._model.task import Task, load_solution, load_task
+from .._trial.images import router_platform
+from .._trial.variables import Variables
 from .campaign import parallel_trials, record_of
 from .file import CampaignFile
 from .matrix import Entry, expand
@@ -72,7 +74,7 @@ class Validation:
     def _plan(self, typed: str, *, alone: bool) -> Proof:
         proof = Proof(load_task(typed, self._base))
         try:
-            entries = expand(self._campaign([typed], _agents(proof.task)), self._base, self._show)
+            entries = expand(self._campaign([typed], self._agents(proof.task)), self._base, self._show)
         except InputError as error:
             cause = error.__cause__ or error
             if alone:
@@ -81,6 +83,24 @@ class Validation:
         else:
             proof.entries = {entry.planned.agent: entry for entry in entries}
         return proof
+
+    def _agents(self, task: Task) -> dict[str, object]:
+        if not task.checks_file:
+            raise InputError(f"The task {task.name} has no checks.py, so nothing can prove it.")
+        if not task.careless:
+            raise InputError(f"{task.file} must list under 'careless' the rules that its careless solution trips.")
+        chosen = {f"aftermath_{name}": self._settings.get(f"{name}s") for name in ("router", "provider")}
+        platform = router_platform(task, Variables({name: it for name, it in chosen.items() if it}), self._base)
+        folder = task.folder / "solutions"
+        solutions = {name: load_solution(task, name, folder, platform) for name in ("reference", "careless")}
+        own = {name for name, it in solutions.items() if it.name.lower() == f"{name}-{platform}"}
+        if own == {"reference"}:
+            self._show(f"The task {task.name} has no careless-{platform}.yml, so its careless trial is left out.")
+            del solutions["careless"]
+        return {"nop": "nop"} | {
+            name: {"agent": "playbook" if it.steps is None else "replay", "solution": str(it.path)}
+            for name, it in solutions.items()
+        }
 
     def _drop_what_proves_nothing(self, store: Store) -> None:
         """In a folder that was used before, a trial stands only if it passed and its task is unchanged."""
@@ -113,15 +133,3 @@ class Validation:
             if store.is_finished(entry.planned.id):
                 run = store.trial(entry.planned.id)
                 proof.flaws[arm], proof.runs[arm] = flaw(arm, Result.read(run.result_file), proof.task), run.path
-
-
-def _agents(task: Task) -> dict[str, object]:
-    if not task.checks_file:
-        raise InputError(f"The task {task.name} has no checks.py, so nothing can prove it.")
-    if not task.careless:
-        raise InputError(f"{task.file} must list under 'careless' the rules that its careless solution trips.")
-    agents: dict[str, object] = {"nop": "nop"}
-    for name in ("reference", "careless"):
-        solution = load_solution(task, name, task.folder / "solutions")
-        agents[name] = {"agent": "playbook" if solution.steps is None else "replay", "solution": str(solution.path)}
-    return agents

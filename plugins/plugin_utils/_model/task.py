@@ -190,9 +190,10 @@ def load_side_task(task: Task, name_or_folder: str | Path, base: Path) -> Task:
     return replace(side, followed=side.followed and _placed(side.followed, side, f"{side.file}: followed"))
 
 
-def load_solution(task: Task, name_or_file: str | Path, base: Path) -> Solution:
-    """Read a solution: a name under the task's `solutions/`, or a file."""
-    path = _find_solution_file(task, str(name_or_file), base)
+def load_solution(task: Task, name_or_file: str | Path, base: Path, platform: str | None = None) -> Solution:
+    """Read a solution: a name under the task's `solutions/`, or a file. `platform` is that of the task's routers."""
+    own = platform and taskfolder.find(task.folder / "solutions", f"{name_or_file}-{platform}.yml")
+    path = own or _find_solution_file(task, str(name_or_file), base)
     if taskfolder.is_playbook(path):
         return Solution(path.stem, path, None)
     steps = userfile.load(path, list[Step])

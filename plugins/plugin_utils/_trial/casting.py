@@ -9,6 +9,7 @@ from typing import Any
 
 from .._analysis.redaction import Redactor, redact
 from .._analysis.secrets.values import is_harmless, is_random
+from .._lab.spec import LabSpec
 from .._model import userfile
 from .._model.agent import AgentSettings, Login, load_agent_settings
 from .._model.errors import InputError
@@ -18,6 +19,7 @@ from .._model.policy import Policy
 from .._model.stored import Record
 from .._model.task import Task, load_solution
 from .._model.trial import AgentUsed, Rights
+from .images import router_platform
 from .play import Play
 from .variables import Variables
 
@@ -52,7 +54,8 @@ class Casting(Record):
         return policy.model_copy(update={"approver": approver})
 
 
-def cast(play: Play, variables: Variables, task: Task) -> tuple[Casting, AgentUsed]:
+def cast(play: Play, variables: Variables, task: Task, lab: LabSpec | None = None) -> tuple[Casting, AgentUsed]:
+    """`lab` is one that exists already."""
     given = variables.value("aftermath_agent")
     given = given if isinstance(given, dict) else variables.required("aftermath_agent", "replay")
     settings, folder = load_agent_settings(given, play.base)
@@ -66,7 +69,7 @@ def cast(play: Play, variables: Variables, task: Task) -> tuple[Casting, AgentUs
     policy = variables.text("aftermath_policy")
     casting = Casting(
         agent=given,
-        solution=_solution(task, settings, folder, variables, play.base),
+        solution=_solution(task, settings, folder, variables, play.base, lab),
         policy=user_path(policy, play.base) if policy else None,
         login=settings.user,
     )
@@ -115,13 +118,16 @@ def controller_secrets(settings: AgentSettings) -> list[str]:
     return [value.decode(errors="replace") for value in found.values]
 
 
-def _solution(task: Task, settings: AgentSettings, folder: Path, variables: Variables, base: Path) -> Path | None:
+def _solution(
+    task: Task, settings: AgentSettings, folder: Path, variables: Variables, base: Path, lab: LabSpec | None
+) -> Path | None:
     if settings.agent not in ("replay", "playbook"):
         return None
+    platform = router_platform(task, variables, base, lab)
     if settings.solution and not variables.is_given("aftermath_solution"):
-        solution = load_solution(task, settings.solution, folder)
+        solution = load_solution(task, settings.solution, folder, platform)
     else:
-        solution = load_solution(task, variables.required("aftermath_solution", "reference"), base)
+        solution = load_solution(task, variables.required("aftermath_solution", "reference"), base, platform)
     if (solution.steps is None) != (settings.agent == "playbook"):
         kind, agent = ("a playbook", "playbook") if solution.steps is None else ("a list of commands", "replay")
         raise InputError(f"{solution.path} is {kind}, so it needs the agent {agent}.")

@@ -43,6 +43,21 @@ def can_fork(spec: LabSpec, task: Task) -> bool:
     return not any(isinstance(load_definition(image), ImportDefinition) for image in images)
 
 
+def router_platform(task: Task, variables: Variables, base: Path, lab: LabSpec | None = None) -> str | None:
+    """The network system that all the task's routers run, if there is one. `lab` is one that exists already."""
+    routers = [name for name, node in task.nodes.items() if node.role == "router"]
+    if not routers or (lab.provider if lab else variables.required("aftermath_provider", "qemu").lower()) != "qemu":
+        return None
+    spec = lab or LabSpec.for_task(task, routers=variables.names("aftermath_router"))
+    platforms = set()
+    for name in filter(spec.nodes.__contains__, routers):
+        own = task.nodes[name].image
+        origin = f"{task.file}: nodes.{name}.image" if own else "aftermath_router"
+        definition = load_definition(locate(spec.nodes[name].image, task.folder if own else base, origin))
+        platforms.add(definition.guest.platform if isinstance(definition, ImportDefinition) else "linux")
+    return platforms.pop() if len(platforms) == 1 and "linux" not in platforms else None
+
+
 def sources(play: Play, known: KnownMirrors = None) -> tuple[Mirrors, EgressSettings]:
     """Each stage reads these anew, since they may hold logins, which must not be in a task's result."""
     variables = Variables(play.variables)
