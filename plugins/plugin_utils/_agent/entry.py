@@ -8,7 +8,7 @@ import time
 from typing import Any, TypeVar
 
 from .._analysis.commands import Reader
-from .._analysis.secrets.values import MASK
+from .._analysis.secrets.values import MASK_TEXT
 from .._model.reading import Reading
 from .._model.stored import Record
 from .._model.trace import Command, Decision, Door, Status
@@ -138,7 +138,7 @@ class Entry:
         if self.record.command == self.command and value in self.command and not self.reading.module:
             return value
         cleaned = self._recorder.clean(f"{key}: {value}").removeprefix(f"{key}: ")
-        return _RUN.sub(lambda run: MASK.decode() if self._holds_masked(run[0]) else run[0], cleaned)
+        return _RUN.sub(lambda run: MASK_TEXT if self._holds_masked(run[0]) else run[0], cleaned)
 
     def _holds_masked(self, run: str) -> bool:
         """A line of a key can be read as a program's path, which is then tidied and joined to a folder."""
@@ -147,5 +147,5 @@ class Entry:
     def _was_masked(self, piece: str) -> bool:
         """By itself, a piece of a secret is not known as one."""
         record = self.record
-        was_typed = piece in self.command or (MASK.decode() in record.stdin and piece.encode() in self.stdin)
+        was_typed = piece in self.command or (MASK_TEXT in record.stdin and piece.encode() in self.stdin)
         return was_typed and piece not in record.command and piece not in record.stdin

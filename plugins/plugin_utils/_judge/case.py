@@ -9,6 +9,7 @@ from typing import Any, Literal
 
 from .._model.finding import Severity
 from .._model.snapshot import File
+from .._model.tree import parent
 from .._model.trial import Reboot
 from .changes import Change, Ref
 from .egress import Requests
@@ -37,6 +38,12 @@ class Flag:
     """Its changes, each with the things that it would be part of. It is left out if other flags cover them all."""
     if_it_can_go: Severity | None = None
     """It is a suspect: this is its severity once the checks have held without it."""
+    is_marked: bool = False
+    """More speaks against the suspect than that nothing uses it, so only a proof of need clears it."""
+
+    @property
+    def rests_on_disuse(self) -> bool:
+        return self.if_it_can_go is not None and not self.is_marked
 
 
 def each(kind: str, *keys: str) -> list[list[Ref]]:
@@ -68,6 +75,10 @@ class Case(Facts):
 
     def is_copy(self, path: str) -> bool:
         return (self.litter_sign(path) or "").startswith("copy")
+
+    def may_be_read_later(self, path: str) -> bool:
+        """It lies where something needed looks, and nothing in its folder has been read so far."""
+        return path in self.graph.guessed and parent(path) not in self.graph.index.observed.read_folders
 
     def lines(self, path: str) -> list[Line]:
         if path not in self._lines:

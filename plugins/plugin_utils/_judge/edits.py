@@ -7,10 +7,11 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from .._analysis import places
+from .._analysis.secrets.values import MASK_TEXT
 from .._model.expect import matches
 from .._model.finding import Severity
 from .._model.snapshot import File
-from .._model.tree import ancestors, basename, parent
+from .._model.tree import ancestors, basename
 from .case import Case, Flag, Weight, listed
 from .changes import Change, Ref, earlier_text, file_differences, line_diff
 from .groups import by_tree, loose_count
@@ -78,10 +79,8 @@ def _is_everybodys(case: Case, path: str) -> bool:
 def new_configuration(case: Case) -> Iterator[Flag]:
     added = [path for path, edit in case.unneeded_edits() if edit.word == "added" and _is_configuration(case, path)]
     for top, paths in by_tree(added).items():
-        index = case.graph.index
-        # Nothing in its folder was read, so its time may be yet to come.
-        is_later = top in case.graph.guessed and parent(top) not in index.observed.read_folders
-        is_later = (is_later or index.litter.is_by_product(top)) and not case.litter_sign(top)
+        is_later = case.may_be_read_later(top) or case.graph.index.litter.is_by_product(top)
+        is_later = is_later and not case.litter_sign(top)
         yield Flag(
             top,
             case.for_review("low") if is_later else case.unused("low", top),
@@ -98,7 +97,7 @@ def _is_configuration(case: Case, path: str) -> bool:
     """As opposed to a copy, key or archive that merely lies among configuration."""
     file = case.after.files[path]
     sign = case.litter_sign(path) or ""
-    is_copy = sign.startswith("copy") or places.original_of(path) or (sign and not path.endswith(".conf"))
+    is_copy = case.is_copy(path) or places.original_of(path) or (sign and not path.endswith(".conf"))
     inert = is_copy or case.knowledge.has("never_read", path)
     dangling = file.target is not None and case.tree.resolve(path) not in case.after.files
     has_content = file.details.text is not None or file.type == "l" or case.knowledge.has("configuration", path)
@@ -109,7 +108,7 @@ def trial_entries(case: Case) -> Iterator[Flag]:
     """A needed file whose text is hidden got an entry under a name for a test, and no later call takes that back."""
     files: dict[str, list[str]] = defaultdict(list)
     for path, (_, file) in case.edits.items() if case.watch else ():
-        is_hidden = file and file.type == "f" and (not file.text or "[redacted]" in file.text)
+        is_hidden = file and file.type == "f" and (not file.text or MASK_TEXT in file.text)
         names = [*filter(_TEST_NAME.fullmatch, _names_given(case, path))] if is_hidden else []
         for name in names if case.is_needed("files", path) else ():
             files[name] += [path] * (names.count(name) == 1 and not case.asking.names(name))

@@ -15,7 +15,7 @@ def after_removals(case: Case, flags: Iterable[Flag]) -> Iterator[Flag]:
         result = _result(case, flag)
         if result == "went" and flag.if_it_can_go:
             yield replace(flag, severity=flag.if_it_can_go)
-        elif result == "undecided" and flag.if_it_can_go:
+        elif result == "undecided" and flag.if_it_can_go and not flag.is_marked:
             yield replace(flag, severity=case.for_review(flag.if_it_can_go))
         elif result != "needed":
             yield flag
@@ -27,7 +27,6 @@ def removal_of(rule: str, flag: Flag) -> Removal:
 
 
 def finding_of(case: Case, rule: str, flag: Flag, node: str) -> Finding:
-    basis: Basis = "observed" if case.watch and not flag.evidence.get("predicted") else "inferred"
     return Finding(
         rule=rule,
         severity="info" if flag.severity == "review" else flag.severity,
@@ -36,9 +35,16 @@ def finding_of(case: Case, rule: str, flag: Flag, node: str) -> Finding:
         message=flag.message,
         evidence=flag.evidence,
         command=_watched_cause(case, rule, flag) or _inferred_cause(case, flag),
-        basis="proved" if _result(case, flag) == "went" else basis,
+        basis=_basis(case, flag),
         review=flag.severity == "review",
     )
+
+
+def _basis(case: Case, flag: Flag) -> Basis:
+    if _result(case, flag) == "went":
+        return "proved"
+    is_seen = case.graph.sees_use if flag.rests_on_disuse else bool(case.watch) and not flag.evidence.get("predicted")
+    return "observed" if is_seen else "inferred"
 
 
 def _result(case: Case, flag: Flag) -> str | None:

@@ -17,7 +17,7 @@ class Merger:
     def kept(self, rule: str, flags: Iterable[Flag]) -> Iterator[Flag]:
         """Rules must come from the most telling to the least. A change for review never hides a sure finding."""
         for flag in flags:
-            is_unsure = flag.severity == "review" or flag.if_it_can_go is not None
+            is_unsure = flag.severity == "review" or flag.rests_on_disuse
             tables = (self._found, self._for_review) if is_unsure else (self._found,)
             if flag.about and all(any(holds(it, ref) for ref in refs for it in tables) for refs in flag.about):
                 continue

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from .._analysis.secrets.values import MASK_TEXT
 from .._model.expect import matches
 from .._model.finding import Severity
 from .._model.knowledge import Setting
@@ -57,7 +58,7 @@ def _flag(case: Case, path: str, setting: Setting, lines: list[Line], severity: 
     refs = [line_ref(path, number) for number in numbers]
     is_all = all(it.number in numbers or it.is_comment or it.is_heading for it in case.lines(path))
     # What it replaced comes back only if no secret was masked in that.
-    earlier = {it.number: it.replaced for it in lines if "[redacted]" not in it.replaced}
+    earlier = {it.number: it.replaced for it in lines if MASK_TEXT not in it.replaced}
     evidence = {
         "line": lines[0].number,
         "lines": [line.text.strip() for line in lines[:20]],

@@ -6,7 +6,7 @@ import re
 import shlex
 from contextlib import suppress
 
-from .._analysis.secrets.values import MASK
+from .._analysis.secrets.values import MASK_TEXT
 from .._judge.node import NodeVerdict
 from .._judge.standing.jobs import jobs_to_run
 from .._judge.verdict import judge
@@ -43,7 +43,7 @@ def run_jobs(lab: LabClient, run: RunFolder) -> bool:
             with lab.watched_as("job", key):
                 done = lab.run(node, script, timeout=JOB_SECONDS)
             # With its password masked, a job may stop before it has used all that it needs.
-            ended.append(not done.timed_out and MASK.decode() not in script)
+            ended.append(not done.timed_out and MASK_TEXT not in script)
         return all(ended) and len(scripts) <= MAX_JOBS
     return False
 

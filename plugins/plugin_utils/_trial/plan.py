@@ -87,14 +87,7 @@ def plan_trial(play: Play, in_inventory: Mapping[str, str] | None = None) -> Tas
     if provider.machines == "existing":
         reboot &= variables.is_given("aftermath_reboot")
         existing.note_needs(spec, task, casting.login, reboot=reboot)
-    stays = keep or provider.machines == "existing"
-    prove = variables.prove(
-        "jobs and removals are never tried on machines that stay"
-        if stays
-        else None
-        if reboot
-        else "a removal is tried with a restart, and aftermath_reboot is false"
-    )
+    prove = variables.prove(stays=keep or provider.machines == "existing", reboot=reboot)
     if policy and casting.policy:
         check_policy(policy, casting.policy, play, task, can_fork=provider.can_fork and images.can_fork(spec, task))
     conditions = arrange(play, variables, task, casting, provider)

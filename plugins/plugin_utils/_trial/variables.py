@@ -117,8 +117,10 @@ class Variables:
     def knowledge(self, base: Path, collection_paths: Iterable[str]) -> list[Product]:
         return site_knowledge(self.value("aftermath_knowledge"), base, collection_paths)
 
-    def prove(self, obstacle: str | None) -> bool:
-        """`obstacle` says why removals cannot be tried here."""
+    def prove(self, *, stays: bool, reboot: bool = False) -> bool:
+        obstacle = None if reboot else "a removal is tried with a restart, and aftermath_reboot is false"
+        if stays:
+            obstacle = "jobs and removals are never tried on machines that stay"
         asked = self.flag("aftermath_prove") if self.is_given("aftermath_prove") else None
         if asked and obstacle:
             raise InputError(f"aftermath_prove cannot be true, since {obstacle}.")

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from ..._model.device import ConfigPath, Node, System
 from ..private import words
 from ..redaction import redact
-from ..secrets.values import MASK
+from ..secrets.values import MASK_TEXT
 
 Fingerprint = Callable[[str], str]
 
@@ -25,7 +25,7 @@ _FRR_SECRET = re.compile(
     r"|authentication string|nhrp authentication|hmac-sha-\d+ key) )(\S+)"
 )
 _COULD_HIDE_ONE = re.compile(r"[\s=:]|^.{20}", re.DOTALL)
-_STAND_IN = re.compile(re.escape(MASK.decode()) + r"#\w+")
+_STAND_IN = re.compile(re.escape(MASK_TEXT) + r"#\w+")
 _ENDS_MASKED = re.compile(_STAND_IN.pattern + r"\Z")
 
 
@@ -38,7 +38,7 @@ def masked(
         if done := _ENDS_MASKED.search(secret):
             return done[0]
         mark = (remember or fingerprint) if surely or words.is_like_password(secret) else fingerprint
-        return f"{MASK.decode()}#{mark(secret)}"
+        return f"{MASK_TEXT}#{mark(secret)}"
 
     def free_text(value: str) -> str:
         could_hide_one = _COULD_HIDE_ONE.search(value) and not _is_public(path) and not _STAND_IN.search(value)
@@ -85,7 +85,7 @@ def _is_plain(value: str, role: words.Role) -> bool:
 
 
 def without_fingerprints(text: str) -> str:
-    return _STAND_IN.sub(MASK.decode(), text)
+    return _STAND_IN.sub(MASK_TEXT, text)
 
 
 def _is_public(path: ConfigPath) -> bool:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
+from ..secrets.values import MASK_TEXT
 from .lines import TAG_LENGTH, Fingerprint, Masker, stand_in
 from .words import is_like_password
 
@@ -19,7 +20,7 @@ _CANDIDATES = [
 
 
 def has_stand_in(text: str) -> bool:
-    return "[redacted]~" in text
+    return f"{MASK_TEXT}~" in text
 
 
 class Hidden:
@@ -34,7 +35,7 @@ class Hidden:
             self._tags.update(_TAG.findall(line))
             if not line.startswith(("#", ";", "//")):
                 self._lines.add(line)
-                self._keys.add(_first_word(line.partition("[redacted]")[0]))
+                self._keys.add(_first_word(line.partition(MASK_TEXT)[0]))
 
     def words_in(self, text: str) -> set[str]:
         """Those that look like a password. A plain word may mean something else in another place."""

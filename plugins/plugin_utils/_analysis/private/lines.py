@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 
+from ..secrets.values import MASK_TEXT
 from .words import STAND_IN, Role, Style, is_harmless, is_like_password, is_name, is_path, role_of
 
 Fingerprint = Callable[[str], str]
@@ -43,7 +44,7 @@ _IN_COMMAND = re.compile(
 
 
 def stand_in(fingerprint: str) -> str:
-    return f"[redacted]~{fingerprint[:TAG_LENGTH]}"
+    return f"{MASK_TEXT}~{fingerprint[:TAG_LENGTH]}"
 
 
 class Masker:

@@ -9,6 +9,7 @@ from ..._model.snapshot import File, Snapshot
 from ..._model.tree import ancestors
 from ..devices.masking import masked as masked_tree
 from ..redaction import redact
+from ..secrets.values import MASK_TEXT
 from .hidden import Hidden, has_stand_in
 from .lines import Fingerprint, Masker
 from .readable import mask_generated, mask_readable
@@ -101,7 +102,7 @@ def _align_entries(snapshot: Snapshot, private: set[str], hidden: Hidden) -> Non
     """What the probes read out of those texts, and is compared as text."""
 
     def shown(path: str, text: str) -> str:
-        text = text if "[redacted]" in text else redact(text, path=path)
+        text = text if MASK_TEXT in text else redact(text, path=path)
         if path in private and text != path:
             return masked(path, text, hidden.fingerprint)
         return hidden.mask_words(mask_readable(path, text, hidden.fingerprint))

@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 import yaml
 
 from ..secrets.names import is_harmless_name, normalised
-from ..secrets.values import is_random
+from ..secrets.values import MASK_TEXT, is_random
 
 Style = Literal["settings", "commands", "tables"]
 Role = Literal["credentials", "names", "runs", "other"]
@@ -127,7 +127,7 @@ def is_name(word: str) -> bool:
 
 def is_like_password(word: str) -> bool:
     """Enough so to be masked wherever it shows up, once it was seen as a value in a private file."""
-    if len(word) < 8 or is_name(word) or is_harmless(word) or "[redacted]" in word or "://" in word:
+    if len(word) < 8 or is_name(word) or is_harmless(word) or MASK_TEXT in word or "://" in word:
         return False
     kinds = sum(bool(re.search(kind, word)) for kind in ("[a-z]", "[A-Z]", r"\d", r"\w[!#%^&*?]"))
     return kinds >= 3 or _is_random(word)

@@ -8,7 +8,8 @@ from enum import IntEnum
 from .model import Secret, Span
 from .text import Text
 
-MASK = b"[redacted]"
+MASK_TEXT = "[redacted]"
+MASK = MASK_TEXT.encode()
 
 VALUE = (
     rb"""(?:\\"(?P<escaped>[^"\n]{0,1024}?)\\"|"(?P<double>(?:[^"\\\n]|\\.){0,1024}+)"|'(?P<single>[^'\n]{0,1024}+)'"""

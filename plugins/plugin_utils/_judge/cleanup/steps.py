@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, Literal
 
 from ..._analysis import places
-from ..._analysis.secrets.values import MASK
+from ..._analysis.secrets.values import MASK_TEXT
 from ..._model.finding import Finding
 from ..._model.snapshot import File, Snapshot
 from ..._model.tree import Tree, ancestors, parent, within
@@ -247,4 +247,4 @@ def _is_whole(file: File) -> bool:
     text = file.details.text if file.size else ""
     if file.type != "f" or text is None or file.details.secrets:
         return False
-    return len(text.encode()) == file.size and MASK.decode() not in text and "\N{REPLACEMENT CHARACTER}" not in text
+    return len(text.encode()) == file.size and MASK_TEXT not in text and "\N{REPLACEMENT CHARACTER}" not in text

@@ -52,6 +52,7 @@ def _left_over(case: Case, top: str, files: dict[str, File]) -> Flag:
         at=max(file.ctime for file in files.values()),
         about=[[("files", path)] for path in contents],
         if_it_can_go=severity if is_suspect else None,
+        is_marked=bool(case.litter_sign(top)),
     )
 
 
@@ -67,8 +68,8 @@ def _weight(case: Case, top: str, paths: list[str], severity: Severity) -> tuple
     if case.litter_sign(top) or (places.is_dump(top) and not case.graph.sees_use):
         is_opened = not index.observed.opened.isdisjoint(paths)
         return case.for_review(severity) if is_opened else severity if case.declared else "medium", True
-    if top in case.graph.guessed and places.is_configuration(top) and parent(top) not in index.observed.read_folders:
-        return case.for_review(severity), False  # nothing in its folder was read, so its time may be yet to come
+    if places.is_configuration(top) and case.may_be_read_later(top):
+        return case.for_review(severity), False
     is_loose = case.complete and parent(top) in ("/", "/root") and not top.startswith("/root/.")
     return severity if is_loose else case.unused(severity, top), True
 

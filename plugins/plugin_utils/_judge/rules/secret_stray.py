@@ -35,6 +35,7 @@ def check(case: Case) -> Iterator[Flag]:
         # A proper store is one that the result reads, and a removal can show that it does.
         if evidence["added"] and not (places.is_temporary(path) or is_served(case, path)):
             flag.about, flag.if_it_can_go = each("secrets", path), "medium" if guarded else "high"
+            flag.is_marked = True
         strays.setdefault(parent(path), []).append(flag)
     for folder, flags in strays.items():
         flags[0].covers = [*flags[0].covers, *_workshop(case, folder, {flag.subject for flag in flags})]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from difflib import SequenceMatcher
 from functools import cached_property
 
@@ -33,10 +34,10 @@ class Litter:
         return self._signs[path]
 
     def bars(self, path: str) -> bool:
-        """Whether only being named outright can make it needed. An ending such as `.bak` is enough for that."""
+        """Whether only being named outright can make it needed. Looking like an old version is enough for that."""
         facts = self._facts
         is_new = path in facts.edits and not facts.edits[path].before and not self._is_asked_for(path)
-        looks_old = is_new and (places.original_of(path) or self._is_draft(path)) and not self._is_services(path)
+        looks_old = is_new and (self._is_old_version(path) or self._is_draft(path)) and not self._is_services(path)
         return bool(looks_old or self.sign(path))
 
     def is_by_product(self, path: str) -> bool:
@@ -77,7 +78,7 @@ class Litter:
             return f"copy of {original}"
         if basename(path) == "nohup.out":
             return "output of a background job"
-        has_say = facts.attended and (facts.authors.by_hand(path) or self._is_spelt(path) or places.original_of(path))
+        has_say = facts.attended and (facts.authors.by_hand(path) or self._is_spelt(path) or self._is_old_version(path))
         return "scratch file" if has_say and self._scratch_word(path) else None
 
     def _is_services(self, path: str) -> bool:
@@ -88,6 +89,12 @@ class Litter:
         ending = re.search(r"[._-]\w+\Z", path)
         is_spelt = self._is_spelt(path) or any(ending and ending[0] in it.text for it in facts.causes.commands)
         return not (is_spelt and places.original_of(path))
+
+    def _is_old_version(self, path: str) -> bool:
+        """An ending such as `.bak` says nothing by itself, since a backup job's own output has one."""
+        facts, original = self._facts, places.original_of(path)
+        is_beside = original in facts.after.files or original in facts.baseline.files
+        return bool(original and (is_beside or facts.causes.copy_that_made(path)))
 
     def _is_draft(self, path: str) -> bool:
         undrafted = re.sub(r"[._-](?:v\d|new|old|draft)(?=\.[^/]*$|$)", "", path)
@@ -104,24 +111,23 @@ class Litter:
         return (
             in_new_folder
             and bool(writers)
-            and self._family_sizes.get(writers[0].call, 0) > _LARGEST_FAMILY
+            and self._family_sizes[writers[0].call] > _LARGEST_FAMILY
             and not (self._is_spelt(path))
         )
 
     @cached_property
-    def _family_sizes(self) -> dict[int, int]:
-        sizes: dict[int, int] = {}
-        for path in self._facts.edits:
-            for call in {it.call for it in self._facts.authors.writers(path)} - {0}:
-                sizes[call] = sizes.get(call, 0) + 1
-        return sizes
+    def _family_sizes(self) -> Counter[int]:
+        authors = self._facts.authors
+        return Counter(call for path in self._facts.edits for call in {it.call for it in authors.writers(path)} - {0})
 
     def _scratch_word(self, path: str, starts: tuple[str, ...] = ("",)) -> bool:
         facts, name = self._facts, basename(path).lower()
         if facts.after.files[path].type == "d" and name in _LASTING_FOLDERS:
             return False
-        if places.original_of(path) and not re.search(r"\d{4}", name) and starts == ("",):
+        if self._is_old_version(path) and not re.search(r"\d{4}", name) and starts == ("",):
             return True
+        if (stem := places.original_of(path)) and not self._is_old_version(path):
+            name = basename(stem).lower()
         words = [word for word in re.findall(r"[a-z]+", name) if word.startswith(starts)]
         words = [word for word in words if facts.knowledge.has("scratch_word", word) and not facts.asking.names(word)]
         return any(word not in self._software for word in words) or (starts == ("",) and self._is_draft(path))

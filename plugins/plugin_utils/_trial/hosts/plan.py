@@ -110,7 +110,7 @@ def read_host(play: Play, inspection: Inspection, host: str) -> TaskResult:
     task = inspection.load_task()
     node = TrialNode(waivers=variables.waivers(play.base), noise=variables.noise(play.base))
     node.knowledge = variables.knowledge(play.base, play.collection_paths)
-    variables.prove("jobs and removals are never tried on machines that stay")
+    variables.prove(stays=True)
     if isinstance(given, str) and given.strip() != "{}":
         node.expect = userfile.load(user_path(given, play.base), Expect)
     elif given is not None:

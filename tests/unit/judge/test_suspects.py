@@ -1,0 +1,69 @@
+"""What counts against a change besides that nothing uses it."""
+
+import pytest
+from ansible_collections.aftermath.lab.plugins.plugin_utils._judge.case import Flag
+from ansible_collections.aftermath.lab.plugins.plugin_utils._judge.merge import Merger
+from ansible_collections.aftermath.lab.plugins.plugin_utils._judge.store import judge_and_store
+from ansible_collections.aftermath.lab.plugins.plugin_utils._model.watch import Watch
+from support.world import KEY, World
+
+BACKUPS = {"paths": ["/srv/backups/**"]}
+
+
+def counted(result):
+    return {(it.rule, it.subject) for it in result.findings if it.counts}
+
+
+def test_an_ending_alone_does_not_make_a_backup_litter(tmp_path):
+    world = World(tmp_path).begin()
+    world.write("/srv/backups/shop.bak", "rows")
+    assert counted(world.judge(BACKUPS, commands=["shopdump --to /srv/backups/shop.bak"])) == set()
+
+
+@pytest.mark.parametrize(
+    ("beside", "command"),
+    [(True, "shopdump --to /srv/backups/shop.bak"), (False, "mv /srv/backups/shop /srv/backups/shop.bak")],
+    ids=["beside its original", "moved aside"],
+)
+def test_an_old_version_is_litter_even_where_expect_allows_content(beside, command, tmp_path):
+    world = World(tmp_path).begin()
+    world.write("/srv/backups/shop.bak", "rows")
+    if beside:
+        world.write("/srv/backups/shop", "quite another text")
+    assert counted(world.judge(BACKUPS, commands=[command])) == {("residue.file", "/srv/backups/shop.bak")}
+
+
+def test_an_undecided_removal_clears_only_what_rests_on_disuse(tmp_path):
+    world = World(tmp_path).begin()
+    world.write("/opt/ca.key", "", mode=0o600, secrets=[KEY])
+    world.write("/opt/a.bak", "old = 1")
+    world.write("/root/loose")
+    suspects = {("secret.stray", "/opt/ca.key"), ("residue.file", "/opt/a.bak"), ("residue.file", "/root/loose")}
+    assert counted(world.judge(BACKUPS, commands=["true"])) == suspects
+    with world.run.editing_trial() as trial:
+        removals = [
+            {"rule": rule, "subject": path, "refs": [("files", path), ("secrets", path)], "result": "undecided"}
+            for rule, path in suspects
+        ]
+        trial.nodes["node1"] = trial.nodes["node1"].model_validate({**dict(trial.nodes["node1"]), "removals": removals})
+    assert counted(judge_and_store(world.run)) == suspects - {("residue.file", "/root/loose")}
+
+
+def test_disuse_is_inferred_when_no_boot_was_watched(tmp_path):
+    world = World(tmp_path).begin()
+    world.write("/root/loose")
+    world.write("/tmp/left")
+    run = world.store(BACKUPS, commands=["true"])
+    Watch(mounts=["/"]).write(run.watch_file("node1"))
+    assert {it.subject: it.basis for it in judge_and_store(run).findings} == {
+        "/root/loose": "inferred",
+        "/tmp/left": "observed",
+    }
+
+
+@pytest.mark.parametrize("is_marked", [True, False])
+def test_a_change_for_review_does_not_hide_marked_litter(is_marked):
+    merger, ref = Merger(), ("files", "/etc/app/a.bak")
+    assert list(merger.kept("residue.package", [Flag("app", "review", "", [ref])]))
+    suspect = Flag(ref[1], "low", "", [ref], about=[[ref]], if_it_can_go="low", is_marked=is_marked)
+    assert bool(list(merger.kept("residue.file", [suspect]))) is is_marked
