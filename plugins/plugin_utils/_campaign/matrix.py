@@ -150,7 +150,7 @@ def _cell(campaign: CampaignFile, task: Task, agent: str, chosen: dict[str, Any]
         variables.waivers(play.base)
         variables.noise(play.base)
         variables.knowledge(play.base, play.collection_paths)
-        variables.prove(obstacle=None)
+        variables.prove(stays=False, reboot=True)
     conditions = arrange(play, variables, task, casting, provider)
     steps = (load_solution(task, casting.solution, play.base).steps if casting.solution else None) or ()
     meaning = settings.model_dump(mode="json", exclude_unset=True, exclude={"prices", "solution"})
