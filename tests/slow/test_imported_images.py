@@ -13,6 +13,7 @@ from ansible_collections.aftermath.lab.plugins.plugin_utils._model.errors import
     InputError,
     NodeUnreachableError,
 )
+from support.cli import aftermath
 from support.playbook import BIN, evaluate, play, write_files
 from support.provider import provider_lab
 from support.vendor_images import HERE, cloud_image, published, tiny_image
@@ -55,7 +56,21 @@ def test_build_image_imports_and_makes_a_template(image, tmp_path):
 def test_the_image_passes_its_check(image, tmp_path):
     command = [BIN / "aftermath", "image", "check", image, "--run-dir", tmp_path / "runs"]
     done = subprocess.run(command, capture_output=True, text=True)
-    assert (done.returncode, done.stdout.count("  ok")) == (0, 6), done.stdout + done.stderr
+    oks = 6 if image.endswith("tiny.yml") else 7  # it has no package manager
+    assert (done.returncode, done.stdout.count("  ok")) == (0, oks), done.stdout + done.stderr
+
+
+def test_a_failed_import_leaves_a_bundle_without_secrets(tmp_path, monkeypatch):
+    monkeypatch.setenv("ACTIVATION_KEY", "it's-hush-hush")
+    script = "echo bad key $ACTIVATION_KEY; cat /root/.ssh/authorized_keys; false"
+    (definition := tmp_path / "bad.yml").write_text(
+        f"{TINY}file: {tiny_image()}\nenv: ACTIVATION_KEY\nscript: {script}"
+    )
+    done = aftermath("image", "check", definition, "--run-dir", tmp_path / "runs")
+    assert (done.returncode, done.stderr.split()[-1]) == (2, str(tmp_path / "runs/bundle.txt"))
+    bundle = (tmp_path / "runs/bundle.txt").read_text()
+    assert [it for it in ("Please press Enter", "its preparation", "bad key", "Status 1") if it not in bundle] == []
+    assert [it for it in ("hush", "AAAAC3") if it in bundle] == []
 
 
 def test_a_mixed_lab(tiny, golden):

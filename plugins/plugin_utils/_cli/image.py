@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -16,15 +16,24 @@ image = typer.Typer(help="Work with images.", no_args_is_help=True, rich_markup_
 @image.command()
 def check(
     name: Annotated[str, typer.Argument(metavar="NAME", help="An image, or its definition.", show_default=False)],
+    variables: Annotated[
+        Path | None,
+        typer.Argument(
+            metavar="[FILE]",
+            help="A file of variables with your aftermath_qemu, aftermath_mirrors and aftermath_egress.",
+        ),
+    ] = None,
     run_dir: Annotated[Path | None, typer.Option(help="A new folder to keep the snapshots and results in.")] = None,
 ) -> None:
-    """Boot an image, and show that an unsaved change is caught on it and a saved one kept. Exits with 1 if not."""
-    from .._trial.image_check import check_image
+    """Boot an image, install a package, and show that changes on it are judged rightly. Exits with 1 if not."""
+    from .._model import userfile
+    from .._trial.image_check import check_image, where
 
     def progress(step: str) -> None:
         print(*map(one_line, step.splitlines()), sep="\n", file=sys.stderr, flush=True)
 
-    verdicts = check_image(name, run_dir, progress)
-    words = {True: "ok", False: "FAILED", None: "not run"}
-    print_table([("CHECK", "RESULT", "DETAIL"), *((it.check, words[it.passed], it.detail) for it in verdicts)])
-    raise typer.Exit(0 if all(it.passed for it in verdicts) else 1)
+    report = check_image(name, run_dir, progress, userfile.load(variables, dict[str, Any]) if variables else {})
+    print_table([("CHECK", "RESULT", "DETAIL"), *report.verdicts])
+    if report.bundle:
+        print(one_line(where(report.bundle)))
+        raise typer.Exit(1)

@@ -197,6 +197,10 @@ class LabClient:
         """The mirrors and other given servers that have failed since the handover began, or since the last call."""
         return list(self._call("outages").fields["outages"])
 
+    def take_requests(self) -> list[dict[str, Any]]:
+        """The latest that the proxy has had since the last call, each as the fields of a `Request`."""
+        return list(self._call("take_requests").fields["requests"])
+
     def secrets(self) -> list[str]:
         """Those that the handover came across, so that later stages can mask them before they write."""
         return list(self._call("secrets").fields["secrets"])

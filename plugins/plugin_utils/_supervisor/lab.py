@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+from collections import deque
 from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import asynccontextmanager
 from pathlib import Path
@@ -14,6 +15,7 @@ from .._lab.provider import LabContext, Node, load_provider
 from .._lab.records import LabFolder
 from .._lab.spec import LabSpec
 from .._lab.ssh import SshTarget
+from .._lab.transcript import MOST_REQUESTS
 from .._model.errors import HarnessError, InputError, NodeUnreachableError
 
 
@@ -30,11 +32,15 @@ class Lab:
         self._mirrors = Mirrors.model_validate(request["mirrors"]) if request["mirrors"] else load_mirrors()
         self._egress = EgressSettings.model_validate(request["egress"])
         self.outages = Outages()
-        self._proxy = Proxy(
-            self._egress, self._mirrors, lambda it: self.on_request(it) if self.on_request else None, self.outages
-        )
+        self.requests: deque[Request] = deque(maxlen=MOST_REQUESTS)
+        self._proxy = Proxy(self._egress, self._mirrors, self._note_request, self.outages)
         self._logins = {node: SshTarget.model_validate(login) for node, login in request["logins"].items()}
         self._forking = asyncio.Lock()
+
+    def _note_request(self, request: Request) -> None:
+        self.requests.append(request)
+        if self.on_request:
+            self.on_request(request)
 
     def image_of(self, node: str) -> BuiltImage | None:
         return self.images.get(self.spec.nodes[node].image)

@@ -6,6 +6,7 @@ import asyncio
 import os
 import time
 from collections.abc import Awaitable, Callable
+from dataclasses import asdict
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -113,6 +114,11 @@ class Operations:
 
     async def outages(self) -> Message:
         return Message({"outages": await self._handovers.outages()})
+
+    async def take_requests(self) -> Message:
+        taken = [asdict(request) for request in self._lab.requests]
+        self._lab.requests.clear()
+        return Message({"requests": taken})
 
     async def answer(self, *, question: int, text: str | None) -> Message:
         self._handovers.terminal.answer(question, text)

@@ -44,12 +44,15 @@ class Message:
             text = str(error)
         else:
             text = f"The lab's supervisor failed: {type(error).__name__}: {error}"
-        return cls({"error": kind.__name__, "message": text})
+        return cls({"error": kind.__name__, "message": text, "notes": getattr(error, "__notes__", [])})
 
     def raise_if_error(self) -> None:
         for kind in _ERRORS:
             if self.fields.get("error") == kind.__name__:
-                raise kind(self.fields["message"])
+                error = kind(self.fields["message"])
+                for note in self.fields.get("notes", ()):
+                    error.add_note(note)
+                raise error
 
 
 def forward(source: int, connection: socket.socket) -> None:

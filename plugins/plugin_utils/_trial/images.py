@@ -8,6 +8,7 @@ from pathlib import Path
 from .._lab import programs
 from .._lab.egress import EgressSettings, Mirrors, load_egress, load_mirrors
 from .._lab.images import BuiltImage, ImportDefinition, build, cache, ensure_image, importing, load_definition
+from .._lab.images.definition import AnyDefinition
 from .._lab.qemu import settings as qemu
 from .._lab.spec import LabSpec
 from .._model.errors import InputError
@@ -69,13 +70,17 @@ def check_sources(play: Play, names: Iterable[str]) -> KnownMirrors:
     """Refuse bad mirror or egress settings, and a controller that cannot build the images which it lacks."""
     mirrors, _ = sources(play)
     for definition in map(load_definition, names):
-        if cache.locate(definition, mirrors).folder.is_dir():
-            continue
-        if isinstance(definition, ImportDefinition):
-            importing.check(definition, _qemu(play))
-        else:
-            programs.refuse_missing(build.missing_programs(), "Building an image")
+        check_can_make(definition, mirrors, _qemu(play))
     return None if any(mirror.real.login for mirror in mirrors.all) else mirrors.reveal()
+
+
+def check_can_make(definition: AnyDefinition, mirrors: Mirrors, settings: qemu.QemuSettings) -> None:
+    if cache.locate(definition, mirrors).folder.is_dir():
+        return
+    if isinstance(definition, ImportDefinition):
+        importing.check(definition, settings)
+    else:
+        programs.refuse_missing(build.missing_programs(), "Building an image")
 
 
 def ensure(play: Play, names: Iterable[str], known: KnownMirrors) -> tuple[dict[str, BuiltImage], bool]:

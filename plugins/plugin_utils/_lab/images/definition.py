@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
@@ -19,6 +20,7 @@ DEFAULT_DISK = 8
 
 _COMMON_KEYS = ("description", "base", "disk", "script")
 _BUILT_KEYS = ("suite", "security", "packages", "kernel")
+_ASKS_FOR_SECRET = re.compile(r"(?i)ass(word|phrase|wd|code)|secret|token|licen[cs]e|\bpin\b|(?<!any )\bkey\b")
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,8 @@ class Definition:
     kernel: str
     disk: int
     scripts: tuple[str, ...]
+    files: tuple[Path, ...]
+    """Its own, and then those of its bases."""
 
 
 class Guest(Record):
@@ -64,13 +68,29 @@ class ImportDefinition:
     scripts: tuple[str, ...]
     env: tuple[str, ...]
     mirrors: tuple[str, ...]
+    files: tuple[Path, ...]
+
+
+AnyDefinition = Definition | ImportDefinition
+
+
+def secrets_of(definition: AnyDefinition) -> list[str]:
+    """The values of its `env`, and what its dialogue answers when asked for a password. A shipped one's is public."""
+    if not isinstance(definition, ImportDefinition):
+        return []
+    found = [os.environ.get(name, "") for name in definition.env]
+    for path in set(definition.files) - set(catalogue().values()):
+        for step in userfile.load(path, ImageFile).console or ():
+            answers = [*((step.expect, line) for line in step.send), *step.meanwhile.items()]
+            found += (answer for question, answer in answers if _ASKS_FOR_SECRET.search(question))
+    return list(filter(None, found))
 
 
 def catalogue() -> dict[str, Path]:
     return {path.stem: path for path in sorted(collection_root().glob("images/*.yml"))}
 
 
-def load_definition(name_or_file: str | Path, base: Path | None = None) -> Definition | ImportDefinition:
+def load_definition(name_or_file: str | Path, base: Path | None = None) -> AnyDefinition:
     """Read and check a definition. A relative path starts at `base`, by default the working directory."""
     chain: dict[Path, ImageFile] = {}
     path = first = _find(str(name_or_file), base or Path.cwd(), "aftermath_image")
@@ -98,6 +118,7 @@ def load_definition(name_or_file: str | Path, base: Path | None = None) -> Defin
         kernel=_nearest(files, "kernel") or DEFAULT_KERNEL,
         disk=_nearest(files, "disk") or DEFAULT_DISK,
         scripts=scripts,
+        files=tuple(chain),
     )
 
 
@@ -135,6 +156,7 @@ def _imported(chain: dict[Path, ImageFile], scripts: tuple[str, ...]) -> ImportD
         scripts=scripts,
         env=tuple(sorted({name for file in files for name in file.env})),
         mirrors=next((file.mirrors for file in files if file.mirrors), ()),
+        files=tuple(chain),
     )
 
 

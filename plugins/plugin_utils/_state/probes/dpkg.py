@@ -20,7 +20,9 @@ _MARKS = "/var/lib/apt/extended_states"
 _INFO = "/var/lib/dpkg/info/"
 _LOGS = "/var/log/dpkg.log.1 /var/log/dpkg.log /var/log/apt/history.log"
 _ZONE_STEP = 900
-_UNVERIFIED = re.compile(r"--allow-(?:unauthenticated|insecure-repositories)|--force-yes|(?i:AllowUnauthenticated=)")
+_UNVERIFIED = re.compile(
+    r"(?i)(?:--allow-(?:unauthenticated|insecure-repositories)|--force-yes|AllowUnauthenticated)(?!=(?:false|no|off|0))"
+)
 
 
 def _changed(look: Look) -> bool:

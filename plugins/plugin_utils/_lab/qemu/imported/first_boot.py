@@ -11,8 +11,11 @@ from collections.abc import Callable
 from pathlib import Path
 
 from ...._model.errors import HarnessError, InputError, NodeUnreachableError
+from ...._model.files import write_atomically
 from ...egress import EgressSettings, Mirrors, Proxy
 from ...images import ImportDefinition
+from ...images.definition import secrets_of
+from ...images.importing import LOG
 from ...management import PROXY
 from .. import kvm
 from ..settings import QemuSettings
@@ -44,8 +47,9 @@ async def first_boot(
     with tempfile.TemporaryDirectory(prefix="aftermath-") as name:
         scratch = Path(name)
         node = ImportedNode(definition.name, guest, folder, scratch)
+        node.transcript.secrets += [*secrets_of(definition), *login.spellings(keys[0])]
         try:
-            async with Proxy(egress, mirrors) as proxy:
+            async with Proxy(egress, mirrors, node.transcript.requests.append) as proxy:
                 await proxy.listen_unix("import", definition.mirrors or mirrors.urls, scratch / "proxy")
                 arguments = hardware.first_boot(guest, shape, scratch / "proxy", installer, seed)
                 report(f"booting it, to let a key in by {'cloud-init' if seed else 'its console'}")
@@ -61,6 +65,7 @@ async def first_boot(
                     await _settle(node, definition, folder)
         finally:
             await node.close()
+    write_atomically(folder / LOG, node.transcript.text(node.console.text()).encode(errors="replace"))
     for leftover in ("seed.iso", "unpacked"):
         (folder / leftover).unlink(missing_ok=True)
 

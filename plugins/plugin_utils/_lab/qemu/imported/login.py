@@ -43,6 +43,11 @@ def placeholders(key: str) -> dict[str, str]:
     return {"key": key, "key_type": kind, "key_data": data, "key_base64": base64.b64encode(key.encode()).decode()}
 
 
+def spellings(key: str) -> list[str]:
+    """How a console may show the key."""
+    return [placeholders(key)[name] for name in ("key_data", "key_base64")]
+
+
 def write_seed(path: Path, guest: Guest, keys: list[str]) -> None:
     """A disk for cloud-init's NoCloud source."""
     from pycdlib.pycdlib import PyCdlib

@@ -8,12 +8,13 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
-from ...._model.errors import HarnessError, NodeUnreachableError
+from ...._model.errors import AftermathError, HarnessError, NodeUnreachableError
 from ... import startup
 from ...images import Guest
 from ...platforms import PLATFORMS, direct_login
 from ...provider import collect
 from ...ssh import SshNode
+from ...transcript import Transcript
 from ..health import MOST_BOOTS
 from ..machine import Machine
 from . import login
@@ -31,6 +32,7 @@ class ImportedNode(SshNode):
         self._guest, self._image, self._port = guest, image, 0
         self._resets = self._resets_when_reached = 0
         self._reached_at = 0.0
+        self.transcript = Transcript()
 
     async def find_port(self, *, pinned: bool = True) -> None:
         table = await self.machine.execute("human-monitor-command", {"command-line": "info usernet"})
@@ -58,6 +60,7 @@ class ImportedNode(SshNode):
     async def must(self, what: str, command: str) -> None:
         """Run a command of the harness's own, which has to succeed."""
         done = await self.run(command, timeout=self._patience)
+        self.transcript.ran(what, command, done)
         if done.status != 0:
             said = "\n".join((done.stdout + done.stderr).decode(errors="replace").strip().splitlines()[-15:])
             ending = f"took over {self._patience:g} s" if done.timed_out else f"ended with status {done.status}"
@@ -91,8 +94,13 @@ class ImportedNode(SshNode):
         """Until an agent has had the node, its silence is the image's fault, and the console says why."""
         try:
             yield
-        except NodeUnreachableError as error:
-            raise HarnessError(f"{failure}. {error} Its console:\n{self.console.last_screen()}") from error
+        except AftermathError as error:
+            told = error
+            if isinstance(error, NodeUnreachableError):
+                screen = self.transcript.mask(self.console.last_screen())
+                told = HarnessError(f"{failure}. {error} Its console:\n{screen}")
+            told.add_note(self.transcript.text(self.console.text()))
+            raise told from None
 
     async def close(self) -> None:
         await self.machine.close()
