@@ -19,7 +19,7 @@ from support.provider import provider_lab
 from support.vendor_images import HERE, cloud_image, published, tiny_image
 
 TINY = f"base: {HERE / 'tiny.yml'}\n"
-WHO = "hostname; cat /etc/machine-id /sys/class/net/eth1/address; ip -4 address show dev eth1 | grep -o 'inet [^ ]*'"
+WHO = "uname -n; cat /etc/machine-id /sys/class/net/eth1/address; ip -4 address show dev eth1 | grep -o 'inet [^ ]*'"
 
 
 @pytest.fixture(scope="module")

@@ -1,4 +1,4 @@
-"""A folder that stands in for a device: a real shell, BusyBox, and scripts in place of the vendor's tools."""
+"""A folder that stands in for a device: a real shell, OpenWrt's choice of BusyBox, and scripts in place of the vendor's tools."""
 
 import re
 import shutil
@@ -8,10 +8,9 @@ import pytest
 from ansible_collections.aftermath.lab.plugins.plugin_utils._judge.store import judge_and_store
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model.snapshot import Snapshot
 from ansible_collections.aftermath.lab.plugins.plugin_utils._state.collect import take_snapshot
+from support.busybox import install_busybox
 from support.verifier import new_run
 
-# What OpenWrt's BusyBox has: no stat, base64, od or timeout.
-APPLETS = "awk cat date env find grep head hexdump ip ls readlink sed sha256sum sleep tail tar true xargs"
 _ENTER = """cd "$1" && mount --bind /dev/null dev/null && { [ ! -d proc ] || mount -t proc proc proc; } &&
 chroot . /bin/sh -c 'export OBSERVER=$$; exec /bin/sh'; exit"""
 
@@ -20,15 +19,14 @@ class StandIn:
     """It runs in namespaces of its own, so it sees none of the controller's files, processes or networks."""
 
     def __init__(self, folder, shell, *, linux=True):
-        if not shutil.which("busybox") or subprocess.run(["unshare", "-rmnpf", "--mount-proc", "true"]).returncode:
-            pytest.skip("A stand-in needs busybox and user namespaces")
+        if subprocess.run(["unshare", "-rmnpf", "--mount-proc", "true"]).returncode:
+            pytest.skip("A stand-in needs user namespaces")
         self.root, self._folder = folder / "root", folder
         self.write("/dev/null", "")
-        self.install("busybox", "/bin/busybox")
+        install_busybox(self.root / "bin")
         self.install("dash", "/bin/dash")
+        (self.root / "bin/sh").unlink()
         (self.root / "bin/sh").symlink_to(shell)
-        for applet in APPLETS.split():
-            (self.root / "bin" / applet).symlink_to("busybox")
         (self.root / ("proc" if linux else "libexec")).mkdir()
         (self.root / "tmp").mkdir()
         self.write("/etc/passwd", "root:x:0:0:root:/root:/bin/sh\n")
@@ -42,6 +40,8 @@ class StandIn:
             shutil.copy(origin, self._place(target))
 
     def write(self, path, text, mode=0o644):
+        if self._place(path).is_symlink():  # or the applet's link would lead it into BusyBox
+            self._place(path).unlink()
         self._place(path).write_text(text)
         self._place(path).chmod(mode)
 

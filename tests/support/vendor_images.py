@@ -16,14 +16,10 @@ from ansible_collections.aftermath.lab.plugins.plugin_utils._lab import programs
 from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.entries import digest_of, ensure_entry
 from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.images import ensure_image
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model.paths import cache_folder
+from support.busybox import built_busybox, install_busybox
 
 HERE = Path(__file__).with_name("vendor")
 SECTOR, MIB = 512, 2**20
-# Roughly OpenWrt's choice. Above all there is no stat, base64, od, timeout or nohup.
-APPLETS = """[ ash awk basename cat chmod chown cmp cp cut date dd df dirname dmesg echo env find grep gzip head
-hostname id ifdown ifup init ip kill ln ls md5sum mkdir mktemp mount mv netstat ping poweroff printf ps readlink reboot
-rm rmdir run-parts sed sh sha256sum sleep sort sync sysctl tail tar tee test touch tr udhcpc umount uname uniq wc which
-xargs"""
 
 
 def cloud_image():
@@ -37,7 +33,7 @@ def cloud_image():
 
 
 def tiny_image():
-    """BusyBox and dropbear, with a shell on the serial console. Like OpenWrt's, it has bytes after its gzip stream."""
+    """BusyBox on musl, dropbear, and a shell on the console. Like OpenWrt's, it has bytes after its gzip stream."""
 
     def make(built, work):
         _tiny_root(built, work / "parts/tree")
@@ -45,7 +41,7 @@ def tiny_image():
         _write_disk(work, work / "root.raw")
         (work.parent / "tiny.img.gz").write_bytes(gzip.compress((work / "disk.raw").read_bytes(), 1) + b"signature")
 
-    return _cached("tiny.img.gz", make, (HERE / "tiny.sh").read_text(), APPLETS)
+    return _cached("tiny.img.gz", make, (HERE / "tiny.sh").read_text(), built_busybox().parent.name)
 
 
 @contextmanager
@@ -75,8 +71,12 @@ def _cached(name, make, *inputs):
 
 
 def _tiny_root(built, root):
-    for applet in APPLETS.split():
-        (root / "bin" / applet).symlink_to("busybox")
+    (root / "lib").mkdir(exist_ok=True)
+    (root / "bin/busybox").rename(root / "lib/busybox")
+    install_busybox(root / "bin")
+    # OpenWrt has programs of its own for these, so they are Debian's.
+    for applet in ("init", "ifup", "ifdown", "run-parts"):
+        (root / "bin" / applet).symlink_to("../lib/busybox")
     _run("sh", "-eu", HERE / "tiny.sh", built, cwd=root)
 
 

@@ -31,11 +31,17 @@ limit() {
     shift
     "$@" &
     child=$!
+    # The timer ends with the program, or the next look would find it among the node's processes.
     (
-        while [ "$seconds" -gt 0 ] && kill -0 "$child"; do sleep 1; seconds=$((seconds - 1)); done
-        [ "$seconds" -gt 0 ] || kill -9 "$child"
+        trap '[ "$!" = "$child" ] || kill -9 "$!"; wait; exit' TERM
+        sleep "$seconds" &
+        wait "$!" && kill -9 "$child"
     ) >/dev/null 2>&1 3>&- &
+    timer=$!
     wait "$child"
+    ended=$?
+    { kill "$timer"; wait "$timer"; } 2>/dev/null
+    return "$ended"
 }
 
 # lines FILE...: each line behind its file's name. Missing files are passed over.

@@ -32,7 +32,7 @@ def survey(session: Session) -> Survey:
     # The clock is read first, about a third into the round trip.
     read_at = sent + (time.time() - sent) / 3
     session.tools = frozenset(answers.text("tools").split())
-    seconds, zone = answers.text("clock").split()
+    zone, seconds = answers.text("clock").split()
     whole, _, fraction = seconds.partition(".")
     clock = float(seconds) if fraction.isdigit() else int(whole) + 0.5
 

@@ -1,7 +1,8 @@
 # shellcheck shell=sh
 # The first look at a node: its clock, identity, tools and mounts.
 
-ask clock date '+%s.%N %z'
+# On musl, BusyBox's date stops at a %N that it does not know.
+ask clock date '+%z %s.%N'
 ask identity lines /proc/sys/kernel/random/boot_id /etc/machine-id /sys/class/dmi/id/product_uuid \
     /proc/self/status /proc/self/mountinfo
 

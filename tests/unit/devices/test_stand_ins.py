@@ -148,10 +148,11 @@ def pfctl(status):
 def opnsense(folder, shell):
     node = StandIn(folder, shell, linux=False)
     node.install("find", "/bin/gfind")
-    for name in ("ip", "sha256sum"):
-        (node.root / "bin" / name).unlink()
+    (node.root / "bin/ip").unlink()
+    (node.root / "bin/sha256sum").unlink()
+    (node.root / "libexec/sha256sum").symlink_to("/bin/busybox")
     scripts = {"stat": STAT, "ps": PS, "uname": "echo FreeBSD", "id": "echo 0", "swapinfo": "echo Device"}
-    for name, script in (scripts | {"sha256": 'shift; busybox sha256sum "$@" | sed "s/  / /"'}).items():
+    for name, script in (scripts | {"sha256": 'shift; /libexec/sha256sum "$@" | sed "s/  / /"'}).items():
         node.tool(name, script)
     settings = "kern.hostname=fw\nnet.inet.ip.forwarding=1\n"
     node.prints("sysctl", {"*boottime": "{ sec = 17, usec = 3 } Thu", "*hostuuid": "12ab", "-Wei*": settings})

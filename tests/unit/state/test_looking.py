@@ -113,7 +113,8 @@ def test_a_subvolume_that_the_baseline_passed_over_is_not_compared(ctime, change
 
 
 def test_a_services_large_data_is_neither_searched_nor_a_gap(tmp_path):
-    node = StandIn(tmp_path, "dash")  # It has no tr, so a search of a binary file fails.
+    node = StandIn(tmp_path, "dash")
+    (node.root / "bin/tr").unlink()  # so a search of a binary file fails
     node.write("/var/lib/db/table", "\0\1" * 2**20)
     held = Process(pid=9, parent=1, name="db", command="db", uid=0, started=0, unit="db.service")
     baseline = node.begin({"paths": ["/var/lib/db/*"]})
@@ -126,7 +127,6 @@ def test_a_services_large_data_is_neither_searched_nor_a_gap(tmp_path):
 
 def test_busybox_finds_a_secret_in_a_large_binary_file(tmp_path):
     node = StandIn(tmp_path, "busybox")
-    (node.root / "bin/tr").symlink_to("busybox")
     node.begin({})
     node.write("/tmp/store", "\0\1" * 2**20 + "postgres://app:Wren7Tulip9Oak@db/app\0")
     assert counting(node.judge()) == {("secret.stray", "/tmp/store")}
