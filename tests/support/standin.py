@@ -1,4 +1,4 @@
-"""A folder that stands in for a device: a real shell, OpenWrt's choice of BusyBox, and scripts in place of the vendor's tools."""
+"""A folder that stands in for a device: a real shell, BusyBox on musl, and scripts in place of the vendor's tools."""
 
 import re
 import shutil
