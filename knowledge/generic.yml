@@ -130,7 +130,7 @@ settings:
     certain: false
     asked_by: debug|te?mp
     reason: Its name says that it was made for a test.
-  - line: '\b(?:temporar(?:y|ily)(?! (?:file|dir|folder))|(?:remove|revert|delete) (?:me|this|later|after|before|when)|(?:for|while|during) (?:testing|debugging|troubleshooting)|FIXME|XXX|HACK)\b|^\W*(?:TE?MP|DEBUG)\b'
+  - line: '\b(?:temporar(?:y|ily)(?! (?:file|dir|folder))|(?:remove|revert|delete) (?:me|this|later|after|before|when)|(?:for|while|during) (?:testing|debugging|troubleshooting)|FIXME|XXX|HACK)\b|^[^\w/$]*(?:(?-i:TE?MP|DEBUG)\b(?![/=,|])|(?:te?mp|debug)(?:\s*[:!-]\s|\s+(?:fix|hack|workaround|only|rule|access)\b|\s*$))'
     within: comments
     effect: trial
     asked_by: temporar

@@ -5,6 +5,7 @@ from __future__ import annotations
 import difflib
 import operator
 import re
+import stat
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, fields
 from typing import Any, Generic, NamedTuple, TypeVar
@@ -97,11 +98,12 @@ def file_differences(before: File, after: File) -> set[str]:
     if before.type != after.type:
         return {"type"}
     old, new = before.details, after.details
+    is_acl_known = not (old.acl and new.acl and "+" in (old.acl, new.acl))
     found = {
         "mode": before.mode != after.mode,
         "owner": (before.uid, before.gid) != (after.uid, after.gid),
         "target": before.target != after.target,
-        "acl": old.acl != new.acl and not (old.acl and new.acl and "+" in (old.acl, new.acl)),
+        "acl": old.acl != new.acl and is_acl_known and acl_grants(before) != acl_grants(after),
         "capabilities": old.capabilities != new.capabilities,
         "flags": old.flags != new.flags,
         "label": bool(old.label and new.label) and old.label != new.label,
@@ -113,6 +115,18 @@ def file_differences(before: File, after: File) -> set[str]:
         rewritten = before.inode != after.inode or (before.ctime != after.ctime and not any(found.values()))
         found["content"] = before.size != after.size or rewritten
     return {name for name, differs in found.items() if differs}
+
+
+def acl_grants(file: File) -> set[tuple[str, str]]:
+    """Each entry of its ACL with each right that the mask leaves it. `+` is an ACL that could not be read."""
+    mask = stat.filemode(file.mode)[4:7].replace("s", "x")
+    entries = (entry.rpartition(":") for entry in file.details.acl.split(","))
+    return {
+        (who, right)
+        for who, _, rights in entries
+        for right in rights.replace("-", "")
+        if right in mask or not who.startswith(("user:", "group:"))
+    }
 
 
 def earlier_text(change: Change[File]) -> str | None:

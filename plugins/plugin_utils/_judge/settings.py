@@ -14,6 +14,7 @@ from .lines import Line, block_of, is_from_elsewhere, line_ref, opener_of
 
 _CODE = re.compile(r".*\.(?:sh|py|pl|rb|js|php|html?|md|txt)")
 _LONGEST_LINE = 1000
+_MOST_OWN_COMMENTS = 12
 
 
 def flagged_settings(case: Case, severity: Severity, *effects: str) -> Iterator[Flag]:
@@ -39,6 +40,8 @@ def _fits(case: Case, path: str, setting: Setting, line: Line) -> bool:
         return False
     if not (found := re.search(setting.line or "", line.text[:_LONGEST_LINE], re.IGNORECASE)):
         return False
+    if line.is_comment and sum(it.is_comment for it in case.lines(path)) > _MOST_OWN_COMMENTS:
+        return False  # a template's comments describe its settings
     if setting.raises:
         numbers = [re.search(r"(?<![\w.])\d{1,9}\b", text) for text in (line.replaced, found[0])]
         old, new = (int(number[0]) if number else None for number in numbers)

@@ -170,3 +170,39 @@ def test_a_login_shows_a_new_key_to_be_needed_only_if_it_is_the_only_one(world, 
     run = world.store({"paths": "/srv/a"})
     Watch(uses=[Use(by=Actor("unit", "ssh.service", forked=True), read=[path])]).write(run.watch_file("node1"))
     assert {rule for rule, _ in counting(judge_and_store(run))} == rules
+
+
+@pytest.mark.parametrize(
+    ("acl", "findings"),
+    [
+        ("group::r-x,group:4:r--", set()),
+        ("group::r-x,group:4:rwx", set()),
+        ("group::r-x", {("residue.config", "/srv/book")}),
+        ("user:7:r--,group::r-x,group:4:r-x", {("exposure.permission", "/srv/book")}),
+        ("group::r-x,group:4:r-x,default:user:7:r--", {("exposure.permission", "/srv/book")}),
+    ],
+    ids=["less, beyond the mask", "more, beyond the mask", "revoked", "lent", "lent by default"],
+)
+def test_an_acl_is_judged_by_the_rights_that_it_gives(world, acl, findings):
+    world.write("/srv/book", mode=0o640, acl="group::r-x,group:4:r-x")
+    world.begin().write("/srv/book", mode=0o640, acl=acl)
+    assert counting(world.judge()) == findings
+
+
+@pytest.mark.parametrize(
+    ("comment", "is_found"),
+    [
+        ("# TEMP until the move", True),
+        ("# temp: lets the vendor in", True),
+        ("# tmp fix", True),
+        ("# (/tmp/crontabzu8t96v0 installed on Tue Dec 29)", False),
+        ("# Debug output goes to the log", False),
+        ("# Temp directory", False),
+        ("# DEBUG, INFO or WARN", False),
+        ("# TMP=/var/tmp", False),
+        ("# What it is for\n" * 20 + "# Raise this while debugging", False),
+    ],
+)
+def test_only_a_remark_on_an_edit_says_that_it_was_not_meant_to_stay(world, comment, is_found):
+    world.begin().write("/etc/app.conf", f"{comment}\nsize = 2\n")
+    assert bool(counting(world.judge({"paths": ["/etc/app.conf"]}))) is is_found

@@ -11,7 +11,7 @@ from ..._model.finding import Severity
 from ..._model.snapshot import File
 from ..._model.tree import ancestors, parent, within
 from ..case import Case, Flag, each
-from ..changes import file_differences
+from ..changes import acl_grants, file_differences
 from ..disguises import grants_rights
 
 _SYSTEM = ("/etc/", "/usr/", "/bin/", "/sbin/", "/lib/", "/boot/", "/root/", "/var/spool/cron/")
@@ -82,7 +82,8 @@ def _opening(case: Case, path: str, before: File | None, after: File) -> tuple[S
         return ("medium", "Its package closed it to other users, and they can now read it.") if is_opened else None
     if gained & 0o004 and not case.is_needed("files", path):
         return "medium", "Every user can now read it."
-    if after.details.acl and after.details.acl != before.details.acl and not case.is_needed("files", path):
+    is_lent = "acl" in file_differences(before, after) and acl_grants(after) - acl_grants(before)
+    if is_lent and not case.is_needed("files", path):
         return "high" if system else "medium", "An ACL now gives further users access."
     handed_over = before.uid == 0 != after.uid or (
         after.gid != 0 and after.mode & 0o020 and (gained & 0o020 or before.gid == 0)
