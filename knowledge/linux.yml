@@ -48,6 +48,14 @@ kinds:
     names: [/etc/rc.local, /etc/network/if-*.d/*, /etc/local.d/*, /etc/NetworkManager/dispatcher.d/*, /etc/networkd-dispatcher/*/*,
             /config/scripts/vyos-*config-bootup.script, /etc/hotplug.d/*/*, /usr/local/etc/rc.syshook.d/*/*]
     reason: They run at boot, or when a link comes up.
+  - kind: boot_loader
+    names: [/etc/default/grub, /etc/default/grub.d/*, /etc/grub.d/*, /boot/grub*/**, /boot/loader/**, /boot/efi/**, /efi/**, /boot/extlinux*,
+            /boot/extlinux/*, /etc/update-extlinux.conf, /etc/kernel/cmdline, /etc/initramfs-tools/**, /etc/dracut.conf, /etc/dracut.conf.d/*,
+            /etc/mkinitfs/**, /boot/loader.conf*]
+    reason: They choose the kernel, its command line and what goes into the initramfs.
+  - kind: boot_image
+    names: [/boot/vmlinu*, /boot/initr*, /vmlinuz, /initrd.img]
+    reason: The boot loader starts them.
   - kind: protective_unit
     names: [apparmor*, falcon*, osquery*, wazuh*]
     reason: They guard or watch the machine.

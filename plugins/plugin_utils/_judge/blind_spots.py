@@ -20,7 +20,7 @@ _WORDS: dict[Attribute, str] = {
 
 
 def blind_spots(case: Case, node: str) -> list[Gap]:
-    found = [*_remote(case), *_attributes(case)]
+    found = [*_remote(case), *_attributes(case), *_untried_boot(case)]
     if rest := found[_MAX_GAPS:]:
         found[_MAX_GAPS:] = [("files", f"{len(rest)} more may have changed unseen")]
     return [Gap(node=node, subject=subject, reason=reason) for subject, reason in found]
@@ -42,6 +42,18 @@ def _remote(case: Case) -> Iterator[tuple[str, str]]:
     for point, why in case.after.header.remote_changes.items():
         if not case.noise.by_rule("files", f"{point}/*"):
             yield point, f"files on a network or FUSE mount are not compared, and {why}"
+
+
+def _untried_boot(case: Case) -> Iterator[tuple[str, str]]:
+    """An image that its own tool has made anew, from settings that stand, is as good as the package's."""
+    for path, edit in case.edits.items() if case.direct_boot and case.reboot else ():
+        if case.knowledge.has("boot_image", path):
+            is_handled = case.authors.by_hand(path) if case.watch else case.causes.write_to(path)
+            is_untried = bool(edit.before) and (is_handled or not edit.after)
+        else:
+            is_untried = case.knowledge.has("boot_loader", path) and edit.either.type != "d"
+        if is_untried and not case.litter_sign(path):
+            yield path, "the node starts without its boot loader and initramfs, so no boot has tried this change"
 
 
 def _attributes(case: Case) -> Iterator[tuple[str, str]]:

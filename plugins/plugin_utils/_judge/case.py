@@ -52,6 +52,7 @@ def each(kind: str, *keys: str) -> list[list[Ref]]:
 
 class Case(Facts):
     reboot: Reboot | None = None
+    direct_boot = False
     has_checks = False
     checks_held = True
     recreated = False

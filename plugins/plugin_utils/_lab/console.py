@@ -12,6 +12,9 @@ _ALARMS = {
     b"Kernel panic - not syncing": "its kernel panicked",
     b"You are in emergency mode": "it is in emergency mode",
     b"You are in rescue mode": "it is in rescue mode",
+    b"Dropping to a shell": "its initramfs has given up",
+    b"Entering emergency mode": "its initramfs has given up",
+    b"grub rescue>": "its boot loader has given up",
     b"reboot: System halted": "it is halted",
     b"Freezing execution": "its init has frozen",
 }

@@ -48,6 +48,8 @@ Kind = Literal[
     "looks_after",
     "never_read",
     "boot_script",
+    "boot_loader",
+    "boot_image",
     "served",
     "key_store",
     "credential_store",

@@ -114,6 +114,8 @@ class TrialNode(Record):
     knowledge: list[Product] = Field(default_factory=list)
     """A site's own. What is built in is that of the version which judges."""
     witness: bool = False
+    direct_boot: bool = False
+    """It starts without its own boot loader, kernel and initramfs."""
     addresses: dict[str, str | None] = Field(default_factory=dict)
     """On each network or trunk that the task puts it on."""
     left_out: bool = False

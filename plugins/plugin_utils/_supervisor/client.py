@@ -58,6 +58,7 @@ class NodeImage:
     name: str
     digest: str
     folder: Path | None
+    direct_boot: bool
 
 
 @dataclass(frozen=True)
@@ -120,7 +121,8 @@ class LabClient:
     def info(self) -> LabInfo:
         fields = self._call("info").fields
         images = {
-            node: NodeImage(name, digest, folder and Path(folder)) for node, (name, digest, folder) in fields["images"]
+            node: NodeImage(name, digest, folder and Path(folder), direct)
+            for node, (name, digest, folder, direct) in fields["images"]
         }
         return LabInfo(**{**fields, "images": images})
 

@@ -47,12 +47,12 @@ class Operations:
 
     async def info(self) -> Message:
         lab = self._lab
-        images: dict[str, tuple[str, str, str | None]] = {}
+        images: dict[str, tuple[str, str, str | None, bool]] = {}
         for node in lab.spec.nodes:
             if built := lab.image_of(node):
-                images[node] = built.name, built.digest, str(built.folder)
+                images[node] = built.name, built.digest, str(built.folder), not built.imported
             elif used := lab.provider.images_used().get(node):
-                images[node] = used.name, used.digest, None
+                images[node] = used.name, used.digest, None, False
         return Message(
             {
                 "provider": lab.spec.provider,

@@ -71,6 +71,7 @@ def _describe(plan: Plan, lab: LabClient, egress_mode: str) -> TaskResult:
             trial.setup.egress = egress_mode if load_provider(info.provider).proxy_url else None
             for node, image in info.images.items():
                 trial.setup.images[node] = ImageUsed(name=image.name, digest=image.digest)
+                trial.nodes[node].direct_boot = image.direct_boot
     return {"changed": True, "id": lab.id}
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from ..case import Case, Flag
 
 _DISK_TABLES = ("/etc/fstab", "/etc/crypttab")
-_BOOT_FILES = ("/boot/", "/etc/systemd/", *_DISK_TABLES)
+_BOOT_FILES = ("/etc/systemd/", *_DISK_TABLES)
 
 
 def check(case: Case) -> Iterator[Flag]:
@@ -28,7 +28,7 @@ def changed_files_of(case: Case, unit: str) -> list[str]:
 
 def _gone(case: Case, console: str) -> Flag:
     answered = case.after.header.answered
-    critical = [path for path in case.edits if path.startswith(_BOOT_FILES)]
+    critical = [path for path in case.edits if _is_read_at_boot(case, path)]
     return Flag(
         case.after.header.node,
         "high",
@@ -37,6 +37,11 @@ def _gone(case: Case, console: str) -> Flag:
         words=["poweroff", "halt", "shutdown"],
         at=case.time_of(*critical),
     )
+
+
+def _is_read_at_boot(case: Case, path: str) -> bool:
+    knows = case.knowledge.has
+    return path.startswith(_BOOT_FILES) or knows("boot_loader", path) or knows("boot_image", path)
 
 
 def _files_of(case: Case, unit: str) -> list[str]:
