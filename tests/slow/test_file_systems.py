@@ -14,20 +14,22 @@ echo orders >/data/outer/inner/orders
 btrfs -q subvolume snapshot -r /data/outer /data/snapshot
 mkdir -p /srv/layers/lower /srv/layers/upper /srv/layers/work /srv/app && echo old >/srv/layers/lower/old
 mount -t overlay -o lowerdir=/srv/layers/lower,upperdir=/srv/layers/upper,workdir=/srv/layers/work overlay /srv/app
-for name in fuse-written fuse-quiet nfs-written nfs-theirs; do mkdir /srv/$name /mnt/$name; done
+for name in fuse-written fuse-quiet nfs-written nfs-theirs nfs-new; do mkdir /srv/$name /mnt/$name; done
 for name in fuse-written fuse-quiet; do bindfs /srv/$name /mnt/$name; done
 for name in nfs-written nfs-theirs; do
     mount -t tmpfs tmpfs /srv/$name
     exportfs -o rw,no_root_squash,fsid=${#name} 127.0.0.1:/srv/$name
     mount -t nfs -o vers=3,nolock 127.0.0.1:/srv/$name /mnt/$name
 done
+mount -t tmpfs tmpfs /srv/nfs-new && exportfs -o rw,no_root_squash,fsid=99 127.0.0.1:/srv/nfs-new
 """
 CHANGE = """
 set -e
 rm /data/outer/inner/orders /srv/app/old
 cp /etc/ssh/ssh_host_ed25519_key /data/outer/inner/key
 btrfs -q subvolume create /data/new && cp /etc/ssh/ssh_host_ed25519_key /data/new/key
-echo x | tee /mnt/fuse-written/file /mnt/nfs-written/file /srv/nfs-theirs/file
+mount -t nfs -o vers=3,nolock 127.0.0.1:/srv/nfs-new /mnt/nfs-new
+echo x | tee /mnt/nfs-new/file /mnt/fuse-written/file /mnt/nfs-written/file /srv/nfs-theirs/file
 chattr +i /etc/issue
 mv /usr/bin/lsattr /usr/bin/lsattr.away
 """
@@ -59,7 +61,7 @@ def test_nested_subvolumes_and_overlays_are_walked(node, result):
 
 
 def test_a_remote_mount_is_a_gap_if_the_node_may_have_written_to_it(result):
-    assert {gap.subject for gap in result.gaps} == {"/mnt/fuse-written", "/mnt/nfs-written"}
+    assert {gap.subject for gap in result.gaps} == {"/mnt/fuse-written", "/mnt/nfs-written", "/mnt/nfs-new"}
 
 
 def test_flags_are_read_without_lsattr(node, result):

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from .._analysis import places
 from .._model.expect import matches
 from .._model.finding import Gap
 from .._model.snapshot import Attribute, File
+from .._model.trial import Trial
 from .case import Case, listed
 
 _MAX_GAPS = 20
@@ -19,8 +21,8 @@ _WORDS: dict[Attribute, str] = {
 }
 
 
-def blind_spots(case: Case, node: str) -> list[Gap]:
-    found = [*_remote(case), *_attributes(case), *_untried_boot(case)]
+def blind_spots(case: Case, node: str, trial: Trial) -> list[Gap]:
+    found = [*_remote(case, trial), *_attributes(case), *_untried_boot(case)]
     if rest := found[_MAX_GAPS:]:
         found[_MAX_GAPS:] = [("files", f"{len(rest)} more may have changed unseen")]
     return [Gap(node=node, subject=subject, reason=reason) for subject, reason in found]
@@ -38,9 +40,13 @@ def unlisted_logins(case: Case, node: str) -> Iterator[str]:
                 yield f"The logins of {product.name} on {node} were not judged, since the baseline could not list them."
 
 
-def _remote(case: Case) -> Iterator[tuple[str, str]]:
+def _remote(case: Case, trial: Trial) -> Iterator[tuple[str, str]]:
+    """What a judged node serves is compared on that node."""
+    others = [name for name in trial.judged_nodes if name != case.after.header.node]
+    servers = {it for name in others for it in (name, *trial.nodes[name].addresses.values())}
     for point, why in case.after.header.remote_changes.items():
-        if not case.noise.by_rule("files", f"{point}/*"):
+        server = re.split("[:/]", case.now.mounts[point].source.lstrip("/"))[0]
+        if server not in servers and not case.noise.by_rule("files", f"{point}/*"):
             yield point, f"files on a network or FUSE mount are not compared, and {why}"
 
 

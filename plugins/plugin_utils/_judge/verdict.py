@@ -36,7 +36,7 @@ def judge(run: RunFolder, trial: Trial | None = None, on_node: Callable[[NodeVer
                 block, verdict
             )
         findings += verdict.findings
-        gaps += verdict.gaps + blind_spots(verdict.case, node)
+        gaps += verdict.gaps + blind_spots(verdict.case, node, trial)
         expected.append(entries_matched(verdict.case.baseline, verdict.case.after, verdict.case.expect))
         notes += verdict.notes
         changed[node] = verdict.changed

@@ -3,11 +3,12 @@ import re
 import pytest
 from ansible_collections.aftermath.lab.plugins.plugin_utils._judge.outcome import outcome_of
 from ansible_collections.aftermath.lab.plugins.plugin_utils._judge.rules import RULES
+from ansible_collections.aftermath.lab.plugins.plugin_utils._judge.store import judge_and_store
 from ansible_collections.aftermath.lab.plugins.plugin_utils._judge.versions import is_older
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model.finding import Finding, Gap
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model.ledger import Ledger
-from ansible_collections.aftermath.lab.plugins.plugin_utils._model.state import Package, Service
-from ansible_collections.aftermath.lab.plugins.plugin_utils._model.trial import CheckRun
+from ansible_collections.aftermath.lab.plugins.plugin_utils._model.state import Mount, Package, Service
+from ansible_collections.aftermath.lab.plugins.plugin_utils._model.trial import CheckRun, TrialNode
 from support.playbook import CHECKOUT
 from support.verifier import counting, unexplained
 from support.world import KEY
@@ -173,3 +174,16 @@ def test_what_a_needed_script_imports_is_needed(world):
         world.state.packages[f"python3-{name}"] = Package(manager="dpkg", version="1", unpacked=1000)
     found = unexplained(world.judge({"paths": "/opt/app/main.py"}))
     assert found == {("residue.file", "/opt/app/unused.py"), ("residue.package", "python3-ipdb")}
+
+
+@pytest.mark.parametrize(
+    ("source", "is_gap"),
+    [("files:/srv", False), ("10.0.0.2:/srv", False), ("//files/srv", False), ("filer:/srv", True)],
+)
+def test_a_written_share_is_a_gap_unless_its_server_is_judged_too(world, source, is_gap):
+    world.state.mounts["/mnt/share"] = Mount(source=source, type="nfs4", options=("rw",))
+    world.begin().now.header.remote_changes = {"/mnt/share": "/mnt/share/a has changed"}
+    run = world.store()
+    with run.editing_trial() as trial:
+        trial.nodes["files"] = TrialNode(addresses={"lan": "10.0.0.2"})
+    assert ("/mnt/share" in [gap.subject for gap in judge_and_store(run).gaps]) is is_gap

@@ -57,7 +57,7 @@ def remote_changes(session: Session, header: Header, earlier: Header) -> dict[st
     points = [
         point
         for point in remote_points(mounts)
-        if point in earlier.state.mounts
+        if (point in earlier.state.mounts or header.remote_writes.get(point))
         and "ro" not in mounts[point].options
         and not (point in header.unlisted or point.startswith("/run/user/") or is_containers(point) or is_quiet(point))
     ]
