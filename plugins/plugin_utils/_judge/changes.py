@@ -162,7 +162,22 @@ def _file_changes(before: Snapshot, after: Snapshot) -> dict[str, Change[File]]:
     for point, mount in diff(before.state.mounts, after.state.mounts, _same_by("source")).items():
         if point != "/" and mount.either.type != "swap":
             changes = {path: it for path, it in changes.items() if not _is_mounts_doing(path, it, point, mount)}
+    for view, point in after.header.second_views.items():
+        was_mounted = point in before.state.mounts
+        changes = {path: it for path, it in changes.items() if not _is_second_view(path, it, view, was_mounted)}
     return changes
+
+
+def _is_second_view(path: str, change: Change[File], view: str, was_mounted: bool) -> bool:
+    """The mount shows the same change. One that is new cannot show what was there before."""
+    if not within(path, view):
+        return False
+    before, after = change
+    if path != view or change.either.type == "d":
+        return was_mounted or before is None
+    if not (was_mounted and before and after):
+        return False
+    return (before.inode, before.size) == (after.inode, after.size) and file_differences(before, after) == {"content"}
 
 
 def _is_mounts_doing(path: str, change: Change[File], point: str, mount: Change[state.Mount]) -> bool:

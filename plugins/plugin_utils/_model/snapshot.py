@@ -112,6 +112,8 @@ class Header(Document):
     """Folders whose content could not be listed."""
     entered: list[str] = Field(default_factory=list)
     """The subvolumes, overlays and mounts inside remote ones that were listed."""
+    second_views: dict[str, str] = Field(default_factory=dict)
+    """Overlays' upper and work folders and loop devices' files, to their mount points. They are listed and not read."""
     blind_to: list[Attribute] | None = None
     """What this snapshot or the one before could not read of files. None: not recorded."""
     remote_writes: dict[str, int] = Field(default_factory=dict)

@@ -20,6 +20,7 @@ from .files import out_of_sight
 from .files.listing import list_files
 from .files.reader import Reader
 from .files.seed import load_seed, save_seed
+from .files.views import Views, find_views, note_unlinked
 from .marks import Marker
 from .probe import Look, Probe
 from .probes import PROBES
@@ -101,13 +102,13 @@ def _observe(session: Session, look: Look, cache: Path | None) -> Snapshot:
     if cache and header.container:  # its files have other inodes than those of a guest from the same image
         cache /= "container"
     known = look.earlier.files if look.earlier else load_seed(cache, look.marker) if cache else {}
-    files = _list(session, look, known)
+    files, views = _list(session, look, known)
     if look.thorough:
         _look_past_the_listing(session, look)
     _ask(session, look, probes)
 
     _parse(look, (probe for probe in probes if probe.early))
-    reader = Reader(session, look.marker, files, known, look.system)
+    reader = Reader(session, look.marker, files, known, look.system, views.holds)
     with _gap_on_failure(look, "files"):
         reader.assign_packages((owned for probe in probes if probe.owned for owned in probe.owned(look)), look.tree)
         if not look.earlier:
@@ -121,7 +122,7 @@ def _observe(session: Session, look: Look, cache: Path | None) -> Snapshot:
     _take_again_if_torn(session, look, [probe for probe in probes if set(probe.kinds) & set(agreement.KINDS)])
     if cache and not known and not header.gaps:
         save_seed(cache, files, reader.digests, reader.endings)
-    return Snapshot(header, files)
+    return Snapshot(header, files | views.stale)
 
 
 def _ask(session: Session, look: Look, probes: Iterable[Probe]) -> None:
@@ -153,20 +154,22 @@ def _parse(look: Look, probes: Iterable[Probe]) -> None:
             probe.parse(look, look.header.state)
 
 
-def _list(session: Session, look: Look, known: dict[str, File]) -> dict[str, File]:
+def _list(session: Session, look: Look, known: dict[str, File]) -> tuple[dict[str, File], Views]:
     header = look.header
     try:
         listing = list_files(session, header.state.mounts, known, look.earlier.header.entered if look.earlier else ())
+        views = find_views(listing, header.clock)
+        note_unlinked(session, views, listing.files, look.earlier.files if look.earlier else {})
     except _MISREAD as error:
         raise CouldNotLookError(f"its list of files was not understood ({error!r})") from error
     header.state.mounts, header.entered = listing.mounts, sorted(listing.entered)
-    header.unlisted = sorted(listing.unlisted)
+    header.unlisted, header.second_views = sorted(listing.unlisted), views.second
     header.gaps += [Gap(node=header.node, subject=path, reason=why) for path, why in listing.unlisted.items()]
     files = devices.without_second_views(look.system, listing.files) if look.system else listing.files
     look.tree = Tree(files)
     look.touched = [path for path, file in files.items() if file is not known.get(path)]
     look.touched += known.keys() - files.keys()
-    return files
+    return files, views
 
 
 def _look_past_the_listing(session: Session, look: Look) -> None:

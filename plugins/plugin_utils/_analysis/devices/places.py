@@ -15,8 +15,8 @@ _STORES: dict[System, re.Pattern[str]] = {
     "sonic": re.compile(r"/etc/sonic/(?:config_db\.json|init_cfg\.json|snmp\.yml|frr/\w+\.conf(?:\.sav)?)"),
     "opnsense": re.compile(r"/conf/(?:config\.xml|backup(?:/config-[\d._]+\.xml)?)|/tmp/config\.cache"),
 }
-# The writable layer of the root file system shows each file a second time. VyOS also keeps its running configuration
-# as folders, whose names would give away communities.
+# Not even listed: the layers of each installed image, which show files a second time, and the folders in which VyOS
+# keeps its running configuration, whose names would give away communities.
 _SECOND_VIEWS: dict[System, str] = {
     "vyos": r"/opt/vyatta/config/.+|(?:/usr)?/lib/live/mount/(?:persistence/boot/[^/]+|overlay)/(?:rw|work)/.+",
     "openwrt": r"/overlay/(?:upper|work)/.+",

@@ -28,6 +28,11 @@ class Listing:
     unlisted: dict[str, str] = field(default_factory=dict)
     """Folder, to the reason."""
     entered: list[str] = field(default_factory=list)
+    walked: list[str] = field(default_factory=list)
+    """Mount points."""
+    mountinfo: bytes = b""
+    loops: bytes = b""
+    """The lines of sysfs that name each loop device's file."""
 
 
 def list_files(
@@ -36,14 +41,13 @@ def list_files(
     """A file whose stamp is that of its entry in `known` keeps that entry. `entered` is from the listing before."""
     dead = _dead_mounts(session, boundaries.remote_points(mounts))
     listing = Listing(dict(mounts), unlisted=dict.fromkeys(dead, "the mount does not answer"))
-    points: list[str] = []
     subvolumes: list[str] = []
     for _ in range(_MOST_ROUNDS):
-        new_points = [it for it in boundaries.local_points(listing.mounts, dead) if it not in points]
+        new_points = [it for it in boundaries.local_points(listing.mounts, dead) if it not in listing.walked]
         new_subvolumes = [it for it in boundaries.subvolumes(listing.files, listing.mounts) if it not in subvolumes]
         if not (new_points or new_subvolumes):
             break
-        points += new_points
+        listing.walked += new_points
         subvolumes += new_subvolumes
         listing.entered += boundaries.inner_points(listing.mounts, new_points)
         together = [" ".join(map(quoted, new_points))] if new_points else []
@@ -70,6 +74,7 @@ def _walk(
         _matcher("holds_dead_mount", {folder for point in dead for folder in (*ancestors(point), "/")}),
         *(f"ask {name} {command}" for name, command in asks.items()),
         "[ -e /proc/self/mountinfo ] && ask mounts grep '' /proc/self/mountinfo",
+        'set -- /sys/block/loop*/loop/backing_file; [ ! -e "$1" ] || ask loops lines "$@"',
     ]
     parse = (
         bsd_format.parse
@@ -87,7 +92,9 @@ def _walk(
     if len(listing.files) > MAX_FILES:
         raise CouldNotLookError(f"the node has more than {MAX_FILES:,} files")
     if answers.text("mounts"):
-        listing.mounts = dict(map(parse_mount, answers["mounts"].output.rstrip(b"\n").split(b"\n")))
+        listing.mountinfo = answers["mounts"].output
+        listing.mounts = dict(map(parse_mount, listing.mountinfo.rstrip(b"\n").split(b"\n")))
+    listing.loops = answers["loops"].output if "loops" in answers else b""
     return answers
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 from ..._analysis import places
 from ..._analysis.private.snapshots import mask_texts, masked_like
@@ -32,6 +32,7 @@ class Reader:
         files: dict[str, File],
         known: Mapping[str, File],
         system: System | None = None,
+        is_second_view: Callable[[str], bool] = lambda path: False,
     ) -> None:
         self._session = session
         self._marker = marker
@@ -41,7 +42,7 @@ class Reader:
         self._describer = Describer(marker, system)
         self._configuration: dict[str, bytes] = {}
         self._pristine: set[str] = set()
-        self._fresh = [path for path, file in files.items() if file is not known.get(path)]
+        self._fresh = [path for path, file in files.items() if not (file is known.get(path) or is_second_view(path))]
         self.digests: dict[str, str] = {}
         """The plain SHA-256 of what was read. Entries hold only its fingerprint."""
         self.endings: dict[str, str] = {}
