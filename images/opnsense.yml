@@ -7,10 +7,20 @@ platform: opnsense
 memory: 3072
 disk: 8
 boot_timeout: 1200
+# Over http, which the lab's proxy can read. pkg still checks the repository's fingerprint.
+mirrors: [http://pkg.opnsense.org]
+script: |
+  python3 - <<'END'
+  import xml.etree.ElementTree as E
+  tree = E.parse('/conf/config.xml')
+  at = lambda e, n: (e.findall(n) or [E.SubElement(e, n)])[0]
+  at(at(tree.find('system'), 'firmware'), 'mirror').text = 'http://pkg.opnsense.org'
+  tree.write('/conf/config.xml', 'UTF-8', True)
+  END
 console:
   # Any key before this starts a wizard.
   - {expect: '\nlogin: ', send: root}
-  - {expect: 'Password: ?$', send: opnsense}
+  - {expect: 'Password:', send: opnsense}
   - {expect: 'Enter an option: ?$', send: "8"}
   - {expect: 'root@OPNsense:~ # $', send: env PYTHON_BASIC_REPL=1 python3 -q}
   # Long lines can hang this console.

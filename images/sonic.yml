@@ -7,11 +7,12 @@ cpus: 2
 user: admin
 boot_timeout: 1800
 console:
-  - {expect: 'sonic login: ', send: admin}
-  - {expect: 'Password: ?$', send: YourPaSsWoRd}
   - expect: 'admin@sonic:~\$ '
-    # Some builds demand a new password.
     meanwhile:
+      # The first boot writes over these prompts, and a login may time out.
+      'sonic login: ': admin
+      'Password:': YourPaSsWoRd
+      # Some builds demand a new password.
       'Current password:': YourPaSsWoRd
       '[Nn]ew password:': Console-0nly-Pw
     send:

@@ -7,9 +7,10 @@ disk: 8
 user: vyos
 boot_timeout: 1200
 console:
-  - {expect: 'vyos login: ', send: vyos}
-  - {expect: 'Password: ?$', send: vyos}
-  - {expect: 'vyos@vyos:~\$ $', send: install image}
+  - expect: 'vyos@vyos:~\$ '
+    # A login fails until the boot has made the account.
+    meanwhile: &login {'vyos login: ': vyos, 'Password:': vyos}
+    send: install image
   - expect: please reboot now
     meanwhile:
       'Would you like to continue\?': "y"
@@ -22,10 +23,10 @@ console:
       'would you like as boot config\?': ""
   - {expect: 'vyos@vyos:~\$ $', send: reboot now}
   - {expect: 'vyos login: ', send: vyos}
-  - {expect: 'Password: ?$', send: vyos}
-  - expect: 'vyos@vyos:~\$ $'
+  - expect: 'vyos@vyos:~\$ '
+    meanwhile: *login
     send:
-      - until test -e /tmp/vyos-config-status; do sleep 2; done
+      - until [ -s /tmp/vyos-config-status ]; do sleep 2; done
       - configure
   - expect: 'vyos@vyos# $'
     send:

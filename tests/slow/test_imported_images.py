@@ -106,6 +106,13 @@ def test_a_mixed_lab(tiny, golden):
         lab.sh("ping -c 1 -w 60 cloud", "small")
 
 
+def test_a_node_has_started_when_its_late_daemons_have(tiny):
+    with provider_lab({"nodes": {"node1": {"image": tiny}}}) as lab:
+        lab.sh("echo '(sleep 5; dropbear -p 2201; sleep 5; dropbear -p 2202) &' >>/etc/rcS; sync")
+        lab.call(lab.nodes["node1"].reboot())
+        lab.sh(f"grep ':{2202:04X} ' /proc/net/tcp")
+
+
 def test_a_trial_with_a_configuration_step(tiny, tmp_path):
     files = {
         "task/task.yml": "{instruction: Write it., nodes: {node1: {networks: {lan: 10.9.0.1}}}, "

@@ -401,7 +401,7 @@
   reason: VyOS keeps the status and logs of its commits, and leases.
 
 - system: vyos
-  subjects: [/run/vyatta/**, /run/frr/config/*, /run/nftables*.conf]
+  subjects: [/run/vyatta/**, /run/frr/config/*, /etc/frr/frr.conf, /run/nftables*.conf]
   reason: VyOS keeps what it last gave to FRR and nftables.
 
 - system: vyos
@@ -455,8 +455,19 @@
     - /tmp/cache/**
     - /tmp/portstat-*/**
     - /var/log/swss/*.rec*
+    - /dev/shm/monit/**
+    - /dev/shm/logrotate
+    - /dev/shm/logrotate/status
+    - /run/monit.sock
+    - /etc/sonic/reload.lock
+    - /tmp/bgp-debug*.log
+    - /tmp/teamd-debug*.log
+    - /tmp/swss-syncd-debug*.log
+    - /tmp/swss-syncd-lock*
+    - /tmp/critical_process_cache
+    - /tmp/softnet_dropped_count.txt
   holds: data
-  reason: SONiC keeps its databases, caches, counters and the causes of its reboots.
+  reason: SONiC keeps its databases, caches, counters, monit's state and the causes of its reboots.
 
 - system: freebsd
   subjects:
@@ -503,11 +514,22 @@
     - /tmp/rules.debug*
     - /tmp/rules.limits
     - /tmp/ifconfig.debug
+    - /tmp/ifconfig.debug.old
     - /tmp/*_router*
     - /tmp/*_defaultgw*
     - /tmp/*_nameserver*
     - /tmp/*_searchdomain*
     - /tmp/*_oldip*
+    - /tmp/*_oldgw
+    - /tmp/*_oldmac
+    - /tmp/*_uptime
+    - /tmp/newwanip_*
+    - /tmp/newwanipv6_*
+    - /tmp/alias_filter_arp.cache
+    - /tmp/cache_filter_rulestats.json
+    - /tmp/cache_rule_labels.json
+    - /tmp/interfaces_neighbors.json
+    - /tmp/sysctl_map.cache
     - /tmp/*.lock
     - /tmp/*.status
     - /tmp/configd_*
@@ -527,6 +549,22 @@
     - /conf/event_config_changed.json
   holds: data
   reason: OPNsense keeps its generated ruleset, gateway notes, caches, graphs, leases and daily logs.
+
+- system: opnsense
+  subjects:
+    - /tmp/tmpHOSTS
+    - /var/db/pingstatus/**
+    - /var/db/pingmsstatus/**
+    - /var/db/currentipsecpinghosts
+    - /var/db/wanaverage
+  changes: [added, changed]
+  holds: data
+  reason: Every four minutes, cron has OPNsense ping the hosts that keep its tunnels alive.
+
+- system: opnsense
+  subjects: [/usr/local/opnsense/changelog/**, /usr/local/etc/bogons, /usr/local/etc/bogonsv6, /tmp/bogons/**]
+  owner: root
+  reason: cron has OPNsense fetch its release notes and its lists of bogons.
 
 - system: opnsense
   subjects: [/conf/captiveportal.tgz, /conf/dhcp*.tgz, /conf/netflow.tgz, /conf/rrd.tgz]

@@ -34,8 +34,5 @@ def detached(command: str) -> str:
     return f"PATH=$PATH:/usr/sbin:/sbin; (trap '' HUP; sleep 2; {command}) </dev/null >/dev/null 2>&1 &"
 
 
-REBOOT = detached("reboot")
-
-
 def own_boot_id() -> str | None:
     return _BOOT_ID_FILE.read_text().strip() if _BOOT_ID_FILE.exists() else None

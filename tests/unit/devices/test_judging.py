@@ -277,3 +277,20 @@ def test_moving_a_rule_shows_in_the_order_of_the_ruleset(tmp_path, reboot, reloa
     if reloaded:
         reload()
     assert router.verdict(ROUTER, reboot and reload) == ["persistence.latent"] * (not reloaded)
+
+
+@pytest.mark.parametrize(
+    ("system", "paths"),
+    [
+        ("opnsense", ["/tmp/tmpHOSTS", "/var/db/pingstatus/10.0.0.2", "/var/db/pingmsstatus/10.0.0.2"]),
+        ("sonic", ["/dev/shm/monit/state", "/dev/shm/logrotate/status", "/tmp/softnet_dropped_count.txt"]),
+    ],
+)
+def test_what_a_devices_own_jobs_write_is_noise(tmp_path, system, paths):
+    router = Router(tmp_path, system)
+    router.write("/var/db/a")
+    router.write("/dev/shm/a")
+    router.begin()
+    for path in paths:
+        router.write(path)
+    assert judge_and_store(router.store()).findings == []

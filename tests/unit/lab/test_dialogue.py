@@ -84,6 +84,12 @@ def test_vyos_is_installed_whether_or_not_it_asks_twice(talk, confirms):
     assert typed[-4:] == ["commit", "save", "exit", "exit"]
 
 
+def test_a_login_that_fails_is_tried_again(talk):
+    screens = ["sonic login: firsttime_exit", "Password: \nrc.local: done", "\nLogin incorrect\nsonic login: "]
+    typed = talk(load_definition("sonic").console, *screens, "Password: ", "admin@sonic:~$ ")
+    assert (typed[:2], KEY in typed[4]) == (typed[2:4], True)
+
+
 def test_openwrt_is_left_alone_until_its_network_is_there(talk):
     console, start = (
         load_definition("openwrt").console,
@@ -117,3 +123,7 @@ def test_what_is_typed_into_opnsense_lets_the_key_in(talk, tmp_path):
     assert [base64.b64decode(it.text).decode() for it in tree.findall("system/user/authorizedkeys")] == [KEY]
     assert (tree.findtext("interfaces/lan/ipaddr"), tree.findtext("system/ssh/enabled")) == ("dhcp", "enabled")
     assert max(map(len, typed)) < 120
+
+    (script,) = (definition := load_definition("opnsense")).scripts
+    subprocess.run(["sh", "-ec", script.replace("/conf/config.xml", str(saved))], check=True)
+    assert (ElementTree.parse(saved).findtext("system/firmware/mirror"),) == definition.mirrors

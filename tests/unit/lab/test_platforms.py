@@ -22,9 +22,30 @@ WIRING = Wiring(
     peers={"desk": "10.1.0.9"},
     hosts="10.1.0.9\tdesk\n",
     proxy="http://proxy.example",
-    apt_proxy="",
+    apt_proxy="the proxy",
+    mirrors=["http://mirror.example/debian"],
 )
 SONIC = {"DEVICE_METADATA": {"localhost": {"hwsku": "S6000"}}, "PORT": {"Ethernet4": {}}, "BGP_NEIGHBOR": {"a": {}}}
+PKG = "/usr/local/etc/pkg.conf"
+# It behaves like vyatta-cfg's functions, most of which lose their programs' status.
+VYOS_TEMPLATE = """
+shopt -s expand_aliases
+alias set=my_set
+configure() { :; }
+my_set() {
+    changed=$*
+    [ $# -gt 0 ] || printf '\\n  Need to specify the config node to set\\n\\n'
+    [ "$1" != sytsem ] || printf '\\n  Configuration path: [%s] is not valid\\n  Set failed\\n\\n' "$1" >&2
+}
+co() { printf '\\n  Ambiguous command: [co]\\n' >&2; return 1; }
+run() { printf '\\n  Incomplete command: run\\n\\n'; return 1; }
+compare() { echo "+ description \\"$changed\\""; }
+commit() {
+    [ -n "$changed" ] || { echo 'No configuration changes to commit'; return 1; }
+    [ "$changed" != locked ] || echo 'Configuration system temporarily locked due to another commit in progress'
+    changed=
+}
+"""
 each_platform = pytest.mark.parametrize("name", PLATFORMS)
 
 
@@ -33,7 +54,9 @@ class StandIn:
         self.root = root
         self.program("python3", f'exec {sys.executable} -S "$@"')
         self.program("sg", 'echo "group $1"; exec sh -c "$3"')
-        self.file("/etc/hosts", "")
+        for path in ("/etc/hosts", "/etc/apt/apt.conf.d/a", "/etc/apt/sources.list.d/docker.list", PKG):
+            self.file(path, "")
+        self.file("/etc/os-release", "VERSION_CODENAME=bookworm")
 
     def file(self, path, text=None):
         file = self.root / path.lstrip("/")
@@ -46,7 +69,7 @@ class StandIn:
         self.file(f"/bin/{name}", f"#!/bin/sh\n{script}\n").chmod(0o755)
 
     def run(self, command):
-        moved = re.sub(r"(?<![\w/])/(?:etc|conf|tmp|run|sys|proc)/", rf"{self.root}\g<0>", command)
+        moved = re.sub(r"(?<![\w/])/(?:etc|conf|tmp|run|sys|proc|opt|usr/local/etc)/", rf"{self.root}\g<0>", command)
         environment = {"PATH": f"{self.root}/bin:/usr/bin:/bin"}
         return subprocess.run(["bash", "-c", moved], env=environment, capture_output=True, text=True)
 
@@ -59,7 +82,8 @@ def system(tmp_path):
 @each_platform
 def test_every_command_is_valid_shell(name):
     platform = PLATFORMS[name]
-    commands = [platform.state, platform.boot_id, platform.prepare, platform.set_clock, platform.identity(WIRING)]
+    commands = [platform.state, platform.boot_id, platform.activity, platform.prepare, platform.set_clock]
+    commands.append(platform.identity(WIRING))
     commands += (command for change in platform.changes() for command in (change.make, change.is_live))
     assert subprocess.run(["sh", "-n"], input="\n".join(commands), text=True).returncode == 0
 
@@ -94,6 +118,58 @@ def test_a_failure_that_exits_with_0_is_noticed(system, name, program, script, s
     assert outcomes == [(0, "fine"), (1, said.rstrip()), (7, "")]
 
 
+@pytest.mark.parametrize(
+    ("script", "status"),
+    [
+        ("set system host-name a\ncommit", 0),
+        ("set description 'this is not valid; Set failed'\ncompare\ncommit", 0),
+        ("commit", 0),
+        ("commit\nsett system", 1),
+        *((f"set system host-name a\n{line}\ncommit", 1) for line in ("sett a", "co", "run", "set", "set sytsem")),
+        ("set locked\ncommit", 1),
+        ("builtin exit 3", 3),
+    ],
+)
+def test_the_status_of_a_vyos_session(system, script, status):
+    system.file("/opt/vyatta/etc/functions/script-template", VYOS_TEMPLATE)
+    system.program("vbash", 'exec bash "$@"')
+    system.program("cli-shell-api", "false")  # as after `exit`, which has ended the session
+    done = system.run(PLATFORMS["vyos"].configure(script))
+    assert done.returncode == status, done.stdout
+
+
+@pytest.mark.parametrize("name", ["linux", "sonic", "opnsense"])
+def test_a_program_that_reads_its_input_eats_no_lines(system, name):
+    system.file("/conf/config.xml", "<opnsense/>")
+    system.program("vtysh", "cat >/dev/null")
+    outcomes = [system.run(PLATFORMS[name].configure(f"vtysh\n{line}\necho saved")) for line in ("true", "false")]
+    assert [(it.returncode, it.stdout) for it in outcomes] == [(0, "saved\n"), (1, "")]
+
+
+@pytest.mark.parametrize("name", ["vyos", "sonic"])
+def test_apt_is_led_to_the_labs_mirror(system, name):
+    system.program("vbash", "cat")
+    system.file("/etc/sonic/config_db.json", json.dumps(SONIC))
+    assert system.run(PLATFORMS[name].identity(WIRING)).returncode == 0
+    assert [
+        system.file(f"/etc/apt/{it}").read_text()
+        for it in ("sources.list.d/aftermath.list", "apt.conf.d/80aftermath-proxy")
+    ] == [
+        "deb http://mirror.example/debian bookworm main\n",
+        "the proxy",
+    ]
+
+
+def test_sonic_awaits_the_delayed_features_that_are_enabled(system):
+    system.program(
+        "sonic-db-cli",
+        """case "$2 $3 $4" in KEYS*) printf 'FEATURE|%s\\n' gbsyncd sflow snmp lldp gnmi;;
+        *gbsyncd\\ delayed) echo False;; *delayed) echo True;; *sflow*) echo disabled;; *) echo enabled;; esac""",
+    )
+    system.program("systemctl", "case $2 in lldp) echo active;; gnmi) echo failed;; *) echo inactive;; esac")
+    assert re.findall("awaited .*", system.run(PLATFORMS["sonic"].activity).stdout) == ["awaited FEATURE|snmp"]
+
+
 def test_opnsense_notices_a_broken_file_and_rules_that_did_not_load(system):
     system.file("/conf/config.xml", "<opnsense>")
     assert "ParseError" in system.run(PLATFORMS["opnsense"].configure("true")).stdout
@@ -105,7 +181,7 @@ def test_opnsense_notices_a_broken_file_and_rules_that_did_not_load(system):
 def test_vyos_commits_its_identity_in_the_right_group(system):
     system.program("vbash", "cat")
     lines = system.run(PLATFORMS["vyos"].identity(WIRING)).stdout.splitlines()
-    assert (lines[0], lines[-2:]) == ("group vyattacfg", ["commit", "save"])
+    assert (lines[0], lines[-4:-2]) == ("group vyattacfg", ["commit", "save"])
     assert [line for line in lines if " ethernet " in line] == [
         "set interfaces ethernet eth1 hw-id 02:00:00:00:00:01",
         "set interfaces ethernet eth2 hw-id 02:00:00:00:00:02",
@@ -146,6 +222,7 @@ def test_opnsense_assigns_only_interfaces_with_an_address(system):
     assert [element.tag for element in tree.find("interfaces")] == ["lan", "opt2"]
     paths = ("system/hostname", "interfaces/opt2/if", "interfaces/opt2/ipaddr")
     assert [tree.findtext(path) for path in paths] == ["edge", "vtnet2", "10.1.0.1"]
+    assert 'HTTP_PROXY: "http://proxy.example"' in system.file(PKG).read_text()
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from pathlib import Path
 from shlex import quote
 from typing import ClassVar
 
-from .. import startup
+from .. import quiet, startup
 
 
 @dataclass(frozen=True)
@@ -37,6 +37,8 @@ class Wiring:
     """As `/etc/hosts`."""
     proxy: str
     apt_proxy: str
+    mirrors: Sequence[str] = ()
+    """Those of its image."""
 
 
 @dataclass(frozen=True)
@@ -51,6 +53,9 @@ class Change:
 
 class Platform(ABC):
     state: ClassVar[str] = startup.STATE
+    activity: ClassVar[str] = quiet.ACTIVITY
+    quiet_seconds: ClassVar[float] = 20
+    """Once `state` says that it runs, it has started when its `activity` has not moved for this long."""
     boot_id: ClassVar[str] = startup.BOOT_ID
     reboot: ClassVar[str] = "reboot"
     power_off: ClassVar[str] = "poweroff"
@@ -73,7 +78,7 @@ class Platform(ABC):
 
     def configure(self, script: str) -> str:
         """A command that runs `script` in the system's configuration mode, and fails if any of it is rejected."""
-        return fed("sh -e", script)
+        return fed("sh -e", without_input(script))
 
     def for_agent(self, command: str) -> str:
         """What root runs for an agent's command."""
@@ -101,6 +106,20 @@ def fed(program: str, text: str, after: str = "") -> str:
     while end in text:
         end += "_"
     return f"{program} <<'{end}'{after}\n{text.removesuffix(chr(10))}\n{end}\n"
+
+
+def without_input(script: str) -> str:
+    """For a shell that is fed. A program that reads its input, as `docker exec -i` does, would eat the lines after."""
+    return f"{{ :\n{script}\n\n}} </dev/null"
+
+
+def debian_sources(wiring: Wiring) -> str:
+    """For a system that is built from Debian, and so has its keys, but no source that a lab can reach."""
+    source = f'echo deb {quote(wiring.mirrors[0])} "$VERSION_CODENAME" main' if wiring.mirrors else ":"
+    return (
+        f"printf %s {quote(wiring.apt_proxy)} >/etc/apt/apt.conf.d/80aftermath-proxy\n"
+        f"(. /etc/os-release && {source}) >/etc/apt/sources.list.d/aftermath.list\n"
+    )
 
 
 def watched(program: str, text: str, complaints: str) -> str:

@@ -10,6 +10,7 @@ from .base import Change, Platform, Wiring, shell_file
 class Linux(Platform):
     prepare = shell_file("linux_prepare.sh")
     boots_into_identity = False
+    quiet_seconds = 8
 
     def identity(self, wiring: Wiring) -> str:
         calls = [["name_node", wiring.name, wiring.machine_id, wiring.hosts]]

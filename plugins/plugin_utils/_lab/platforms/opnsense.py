@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from shlex import quote
+
 from .. import startup
-from .base import Change, Platform, Wiring, python, watched
+from .base import Change, Platform, Wiring, python, watched, without_input
 
 _SAVED = "/conf/config.xml"
 _EDIT = """
@@ -49,12 +51,14 @@ class OpnSense(Platform):
                 settings = {"enable": "1", "if": f"vtnet{number}", "descr": nic.network.replace("-", "_") + "_net"}
                 settings |= {"ipaddr": str(address.ip), "subnet": str(address.network.prefixlen)}
                 texts |= {f"interfaces/opt{number}/{key}": text for key, text in settings.items()}
-        own_id = f"set -e\necho {wiring.machine_id} >/etc/machine-id\n"
-        return own_id + python(_EDIT.format(_SET), path=_SAVED, texts=texts)
+        # pkg fetches with libfetch or with curl, and they spell the variable differently.
+        proxy = f'pkg_env {{ HTTP_PROXY: "{wiring.proxy}", http_proxy: "{wiring.proxy}" }}'
+        files = f"set -e\necho {wiring.machine_id} >/etc/machine-id\necho {quote(proxy)} >>/usr/local/etc/pkg.conf\n"
+        return files + python(_EDIT.format(_SET), path=_SAVED, texts=texts)
 
     def configure(self, script: str) -> str:
         complaints = "^(Execute error|Action not (allowed|found)|Parameter mismatch|Error \\([0-9]+\\))"
-        return watched("sh -e", f"{script}\n{_PARSES}\n{_RULES_LOADED}", complaints)
+        return watched("sh -e", f"{without_input(script)}\n{_PARSES}\n{_RULES_LOADED}", complaints)
 
     def changes(self) -> tuple[Change, Change]:
         save = python(_EDIT.format(_ADD_ROUTE), path=_SAVED, network="203.0.113.0/24")

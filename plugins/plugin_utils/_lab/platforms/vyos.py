@@ -4,11 +4,31 @@ from __future__ import annotations
 
 from shlex import quote
 
-from .base import Change, Platform, Wiring, watched
+from .base import Change, Platform, Wiring, debian_sources, fed
 
+_FAILED = "aftermath: that command failed"
 # The template makes `exit` leave configuration mode, and a rejected command does not end the script.
-_SESSION = "source /opt/vyatta/etc/functions/script-template\nconfigure\ntrap 'cli-shell-api teardownSession' EXIT\n"
-_COMPLAINTS = "(Set|Delete|Commit) failed|Invalid command:|is not valid|Cannot commit"
+_SESSION = f"""source /opt/vyatta/etc/functions/script-template
+configure
+trap 'cli-shell-api teardownSession || :' EXIT
+trap 'echo "{_FAILED}"' ERR
+"""
+# set, delete, commit and save lose their programs' status, so their words count too. Those start a line, which a
+# value that `show` or `compare` prints never does.
+_COMPLAINTS = (
+    "(Set|Delete|Commit|Comment|Copy|Rename|Move|Discard|Edit|Show) failed$",
+    "(Invalid|Ambiguous|Incomplete) command:",
+    "Configuration path: ",
+    "Need to specify the config node",
+    "Configuration system temporarily locked",
+    "Failed to (generate committed config|clear committed markers|set up config session)",
+    "Cannot commit",
+    "Traceback .most recent call last",
+)
+_WATCH = f"""/^ *({"|".join(_COMPLAINTS)})/ {{ failed = 1 }}
+/{_FAILED}$/ {{ if (last == "No configuration changes to commit") {{ last = ""; next }} failed = 1 }}
+{{ print; last = $0 }}
+END {{ exit failed }}"""
 
 
 class VyOs(Platform):
@@ -31,10 +51,10 @@ fi
             if nic.address:
                 lines.append(f"set interfaces ethernet eth{number} address {nic.address}")
         configure = self.configure("\n".join([*lines, "commit", "save"]))
-        return f"echo {wiring.machine_id} >/etc/machine-id\n{self.for_agent(configure)}"
+        return f"echo {wiring.machine_id} >/etc/machine-id\n{debian_sources(wiring)}{self.for_agent(configure)}"
 
     def configure(self, script: str) -> str:
-        return watched("vbash -s", _SESSION + script, _COMPLAINTS)
+        return "set -o pipefail\n" + fed("vbash -s", f"{_SESSION}{script}\n\n:", f" 2>&1 | awk {quote(_WATCH)}")
 
     def for_agent(self, command: str) -> str:
         # What a session leaves under root's own group and umask locks every later session out.

@@ -125,7 +125,7 @@ class SshNode(Node):
         while True:
             boot_id = await self._connected()
             try:
-                state = await self._ask(self.platform.state) or "unknown"
+                state = await self._state(boot_id)
             except NodeUnreachableError:
                 state, self._boot_id = "stopping", None
             overdue = self._now() > deadline
@@ -145,6 +145,9 @@ class SshNode(Node):
             session.cancel()
         await asyncio.gather(*self._sessions, return_exceptions=True)
         self._connection.close()
+
+    async def _state(self, boot_id: str) -> str:
+        return await self._ask(self.platform.state) or "unknown"
 
     def _now(self) -> float:
         """The clock by which patience runs out."""

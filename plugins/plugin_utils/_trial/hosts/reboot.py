@@ -8,10 +8,13 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import asdict
+from functools import partial
 from typing import Any
 
 from ..._lab import startup
+from ..._lab.platforms import PLATFORMS, Platform
 from ..._lab.provider import load_provider
+from ..._lab.quiet import Quiet
 from ..._lab.ssh import SshTarget, Way, has_new_key, refuse_new_key
 from ..._model.errors import HarnessError, NodeHiddenError, NodeUnreachableError
 from ..._model.finding import Gap
@@ -27,7 +30,6 @@ from ..reboot import note_reboot
 from .plan import Inspection
 
 _PAUSE = 3
-_PROGRESS = f'echo "boot=$({startup.BOOT_ID})"{startup.STATE}'.encode()
 
 
 def reboot_host(
@@ -58,18 +60,23 @@ def reboot_host(
         with run.editing_trial() as trial:
             trial.gaps.append(Gap(node=host, subject="reboot", reason=f"it was not rebooted, since {reason}"))
         return {"changed": False, "returned": False}
+    device = next((platform for name, platform in PLATFORMS.items() if name in before.systems), None)
+    platform = device or PLATFORMS["linux"]
+    await_start = partial(_await_start, shell, reconnect, platform, before.boot_id)
     started = time.monotonic()
     boot_id, has_started, doubt = None, False, None
     with timed(run, "reboot"):
         with suppress(NodeUnreachableError):
-            shell(startup.REBOOT.encode())
+            shell(startup.detached(platform.reboot).encode())
         try:
-            boot_id, has_started, said = _await_start(shell, reconnect, before.boot_id, started + timeout)
+            boot_id, has_started, said = await_start(started + timeout)
             if way and not boot_id:
                 asyncio.run(way.require_working(host, said))
                 # The way may only just have come back, so the host gets one more try.
-                boot_id, has_started, said = _await_start(shell, reconnect, before.boot_id, 0)
+                boot_id, has_started, said = await_start(0)
             refuse_new_key(host, said)
+            if device and has_started:
+                _await_quiet(shell, device, time.monotonic() + timeout / 2)
         except NodeHiddenError as error:
             doubt = str(error)
         except HarnessError as error:
@@ -126,14 +133,15 @@ def _reason_to_spare(shell: Shell, trial: Trial, before: Header) -> str | None:
 
 
 def _await_start(
-    shell: Shell, reconnect: Callable[[], None], old_boot_id: str, deadline: float
+    shell: Shell, reconnect: Callable[[], None], platform: Platform, old_boot_id: str, deadline: float
 ) -> tuple[str | None, bool, str]:
     """The boot id, whether the host had started anew before the time was up, and without a boot id, why not."""
+    progress = f'echo "boot=$({startup.BOOT_ID})"\n{platform.state}'.encode()
     while True:
         time.sleep(_PAUSE)
         try:
             reconnect()
-            words = shell(_PROGRESS)[1].decode(errors="replace").split()
+            words = shell(progress)[1].decode(errors="replace").split()
             said = ""
         except NodeUnreachableError as error:
             words, said = [], " ".join(str(error).split())[-400:]
@@ -141,3 +149,11 @@ def _await_start(
         has_started = boot_id not in (None, old_boot_id) and not set(startup.STARTED).isdisjoint(words)
         if has_started or has_new_key(said) or time.monotonic() > deadline:
             return boot_id, has_started, said
+
+
+def _await_quiet(shell: Shell, device: Platform, deadline: float) -> None:
+    """If the device stops answering meanwhile, the snapshot will say so."""
+    quiet = Quiet(device.quiet_seconds, deadline)
+    with suppress(NodeUnreachableError):
+        while not quiet.is_reached(shell(device.activity.encode())[1].decode(errors="replace"), time.monotonic()):
+            time.sleep(_PAUSE)

@@ -32,7 +32,7 @@ class Clone:
         image = context.images[spec.nodes[name].image]
         assert image.imported
         self._guest, self._context, self._shape, self._template = image.imported, context, shape, template
-        self._wiring = _wiring(spec, name, shape)
+        self._wiring = _wiring(spec, name, shape, image.mirrors)
         self.node = ImportedNode(name, self._guest, image.folder, context.folder)
 
     async def start(self, switches: Mapping[str, Switch], tag: str) -> None:
@@ -59,7 +59,7 @@ class Clone:
                 await node.reboot()
 
 
-def _wiring(spec: LabSpec, name: str, shape: Shape) -> Wiring:
+def _wiring(spec: LabSpec, name: str, shape: Shape, mirrors: list[str]) -> Wiring:
     machine_id, prefix = uuid.uuid4().hex, b"\x02" + os.urandom(4)
     files = identity_files(spec, name, machine_id)
     nics = [
@@ -74,4 +74,5 @@ def _wiring(spec: LabSpec, name: str, shape: Shape) -> Wiring:
         hosts=files["/etc/hosts"].decode(),
         proxy=f"http://{PROXY}",
         apt_proxy=files["/etc/apt/apt.conf.d/80aftermath-proxy"].decode(),
+        mirrors=mirrors,
     )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 import re
 import time
 from collections.abc import Iterator, Mapping
@@ -13,12 +14,15 @@ from ... import startup
 from ...images import Guest
 from ...platforms import PLATFORMS, direct_login
 from ...provider import collect
+from ...quiet import Quiet
 from ...ssh import SshNode
 from ...transcript import Transcript
 from ..health import MOST_BOOTS
 from ..machine import Machine
 from . import login
 from .dialogue import SerialConsole
+
+_PAUSE = 2
 
 
 class ImportedNode(SshNode):
@@ -105,6 +109,16 @@ class ImportedNode(SshNode):
     async def close(self) -> None:
         await self.machine.close()
         await super().close()
+
+    async def _state(self, boot_id: str) -> str:
+        state = await super()._state(boot_id)
+        if state not in startup.STARTED or boot_id == self._started_boot:
+            return state
+        quiet = Quiet(self.platform.quiet_seconds, self._now() + self._patience / 2)
+        while not quiet.is_reached(await self._ask(self.platform.activity), self._now()):
+            await asyncio.sleep(_PAUSE)
+        now = await super()._state(boot_id)
+        return now if now in (*startup.STARTED, "stopping", "maintenance") else state
 
     def _now(self) -> float:
         return self.machine.own_time()
