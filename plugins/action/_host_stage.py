@@ -20,6 +20,7 @@ class ActionModule(HostAction):
     def perform(self, task_vars: Mapping[str, Any]) -> TaskResult:
         arguments, host = plain(self._task.args), plain(task_vars["inventory_hostname"])
         inspection = Inspection.model_validate(arguments["inspection"])
+        self.leave_network_cli(task_vars)
         if arguments["name"] == "check":
             return check_host(self.shell, inspection, host, arguments["phase"], task_vars["ansible_forks"])
         timeout = int(arguments["timeout"])

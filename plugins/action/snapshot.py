@@ -27,6 +27,7 @@ class ActionModule(HostAction):
         arguments = plain(self.validate_argument_spec(ARGUMENTS)[1])
         run = RunFolder(user_path(arguments["run_dir"], Path.cwd()))
         host = plain(task_vars["inventory_hostname"])
+        self.leave_network_cli(task_vars)
         require_own_shell(
             host,
             plain(self._templar.template(task_vars.get("ansible_host", host))),

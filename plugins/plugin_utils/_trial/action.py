@@ -20,7 +20,7 @@ from ansible.utils.display import Display
 
 from .._analysis.redaction import redact
 from .._model.errors import AftermathError, HarnessError, InputError, NodeUnreachableError
-from . import tty
+from . import device_login, tty
 from .play import TaskResult
 
 
@@ -44,8 +44,20 @@ class Action(ActionBase):  # type: ignore[misc]
 class HostAction(Action):
     """An action that works on the host, with nothing but the task's connection and `become`."""
 
+    _connection: Any
+    _network_cli: Any = None
+    """The task's own connection, until it is known whether the login that replaces it needs sudo."""
+
+    def leave_network_cli(self, task_vars: Mapping[str, Any]) -> None:
+        """It speaks to a device's own command line. The same login gives a shell over plain SSH."""
+        if device_login.is_network_cli(self._connection._load_name):
+            self._network_cli = self._connection
+            self._connection = device_login.ssh_in_place_of(self._network_cli, task_vars, self._templar.template)
+
     def shell(self, script: bytes) -> tuple[int, bytes, bytes]:
         try:
+            if self._network_cli:
+                self._become_root()
             if not self._connection.has_pipelining:
                 return self._execute(self._upload(script))
             if self._needs_terminal:
@@ -55,6 +67,14 @@ class HostAction(Action):
             if isinstance(error.__cause__, HarnessError | InputError):
                 raise HarnessError(str(error.__cause__)) from error
             raise NodeUnreachableError(error.message) from error  # a refused login or sudo is also "could not look"
+
+    def _become_root(self) -> None:
+        user = self._execute("id -u")[1].split()[-1:]
+        if not (user and user[0].isdigit()):
+            raise NodeUnreachableError("Its login over SSH gives no Unix shell.")
+        if user != [b"0"]:
+            device_login.add_sudo(self._connection, self._network_cli)
+        self._network_cli = None
 
     @cached_property
     def _needs_terminal(self) -> bool:

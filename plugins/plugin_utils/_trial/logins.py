@@ -15,6 +15,7 @@ from ansible.plugins.loader import become_loader, connection_loader
 from .._lab.ssh import SshTarget
 from .._model.errors import InputError
 from .._model.userfile import strict_bool
+from .device_login import is_network_cli, way_in
 
 _OVER_SSH = ("ssh", "smart", "paramiko", "paramiko_ssh", "network_cli")
 _QUOTED = {"Port": "port", "User": "remote_user"}
@@ -29,6 +30,8 @@ def login_of(host: str, variables: Mapping[str, Any], play_context: PlayContext)
     options = [
         word for key in ("ssh_args", "ssh_common_args", "ssh_extra_args") for word in shlex.split(ssh(key) or "")
     ]
+    if is_network_cli(connection):
+        options[:0] = shlex.split(way_in(variables))
     for option, key in _QUOTED.items():
         if value := ssh(key):
             options += ["-o", f'{option}="{value}"']
@@ -41,8 +44,12 @@ def login_of(host: str, variables: Mapping[str, Any], play_context: PlayContext)
         program=str(ssh("ssh_executable")),
         password=_text(ssh("password") or play_context.password),
     )
-    if strict_bool(variables.get("ansible_become", context.CLIARGS.get("become") or False), "ansible_become"):
-        method = _short(variables.get("ansible_become_method") or context.CLIARGS.get("become_method") or "sudo")
+    become = strict_bool(variables.get("ansible_become", context.CLIARGS.get("become") or False), "ansible_become")
+    method = _short(variables.get("ansible_become_method") or context.CLIARGS.get("become_method") or "sudo")
+    if is_network_cli(connection) and (method == "enable" or not become):
+        if ssh("remote_user") not in (None, "root"):
+            target.become, target.become_password = "sudo", target.password
+    elif become:
         if method not in ("sudo", "doas"):
             raise InputError(f"The inventory provider becomes root with sudo or doas, and {host} has {method}.")
         password = _configured(become_loader.get("ansible.builtin.sudo"), "become", variables)("become_pass")
