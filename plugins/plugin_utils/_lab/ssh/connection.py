@@ -67,7 +67,8 @@ class Connection:
         # As it ends, ssh hangs up on the ssh to a bastion, which then may not get to say that the bastion dropped.
         shield = ["nohup"] if way.bastion else []
         with self._log.open("wb") as stream:
-            self._master = subprocess.Popen(
+            # A reset of the machine may drop it while we wait.
+            self._master = master = subprocess.Popen(
                 programs.dying_with_us(*shield, *command),
                 env=self._environment,
                 stdin=subprocess.DEVNULL,
@@ -79,7 +80,7 @@ class Connection:
         while not self._socket.exists():
             if not self.is_open or asyncio.get_running_loop().time() > deadline:
                 with suppress(ProcessLookupError):
-                    os.killpg(self._master.pid, signal.SIGTERM)
+                    os.killpg(master.pid, signal.SIGTERM)
                 self.drop()
                 said = " ".join(self._log.read_text(errors="replace").split())[-400:]
                 raise NodeUnreachableError(said or f"The login to {self.target.host} did not complete.")
