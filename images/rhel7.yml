@@ -3,3 +3,4 @@
 description: It is the KVM guest image of RHEL 7.9, from Red Hat's customer portal.
 platform: linux
 memory: 1024
+boot_timeout: 1200

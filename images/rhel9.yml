@@ -3,3 +3,4 @@
 description: It is the KVM guest image of RHEL 9, from Red Hat's customer portal.
 platform: linux
 memory: 1536
+boot_timeout: 1200

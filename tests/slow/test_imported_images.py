@@ -8,6 +8,7 @@ import pytest
 from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.egress import load_mirrors
 from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.images import ensure_image, load_definition
 from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.images.cache import locate
+from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.qemu.imported import timers
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model.errors import (
     HarnessError,
     InputError,
@@ -58,6 +59,17 @@ def test_the_image_passes_its_check(image, tmp_path):
     done = subprocess.run(command, capture_output=True, text=True)
     oks = 6 if image.endswith("tiny.yml") else 7  # it has no package manager
     assert (done.returncode, done.stdout.count("  ok")) == (0, oks), done.stdout + done.stderr
+    assert (locate(load_definition(image), load_mirrors()).folder / "noise.yml").is_file(), done.stderr
+
+
+def test_setting_a_clones_clock_makes_no_timer_due():
+    daily = """cd /etc/systemd/system; printf '[Service]\\nExecStart=touch /root/ran\\n' >daily.service
+printf '[Timer]\\nOnCalendar=daily\\nPersistent=yes\\n' >daily.timer; systemctl start daily.timer"""
+    with provider_lab() as lab:
+        for command in (daily, timers.HOLD, "date -s '+9 days'", timers.RELEASE):
+            lab.sh(command)
+        assert lab.sh("sleep 3; systemctl is-active daily.timer logrotate.timer; ls /root").split() == ["active"] * 2
+        lab.sh("date -s '+9 days'; timeout 100 sh -c 'until test -e /root/ran; do sleep 1; done'")
 
 
 def test_a_failed_import_leaves_a_bundle_without_secrets(tmp_path, monkeypatch):

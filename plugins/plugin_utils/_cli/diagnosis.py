@@ -55,11 +55,27 @@ def diagnose(variables: Mapping[str, object]) -> Iterator[tuple[str, Diagnosis]]
         "State folder": lambda: _folder(paths.state_folder(), "XDG_STATE_HOME"),
         "Labs": _labs,
     }
-    for subject, check in checks.items():
-        try:
-            yield subject, check()
-        except (AftermathError, OSError) as error:
-            yield subject, Diagnosis("missing", str(error))
+    found = {subject: _outcome(check) for subject, check in checks.items()}
+    works = {subject for subject, it in found.items() if it.level == "ok"}
+    if "Podman" in works and "QEMU" not in works and not build.has_apt():  # such a controller is for containers
+        found["QEMU"] = Diagnosis("note", found["QEMU"].text)
+    yield from found.items()
+    yield "Can run", _abilities(works, can_build=build.has_apt() and found["Image builds"].level != "missing")
+
+
+def _outcome(check: Callable[[], Diagnosis]) -> Diagnosis:
+    try:
+        return check()
+    except (AftermathError, OSError) as error:
+        return Diagnosis("missing", str(error))
+
+
+def _abilities(works: set[str], *, can_build: bool) -> Diagnosis:
+    built = "the built Debian images and " * can_build
+    kinds = {"QEMU": f"{built}imported disks under qemu", "Podman": f"{built}your own OCI images under podman"}
+    able = [kind for subject, kind in kinds.items() if subject in works]
+    text = "; ".join([*able, "baseline and verify on your own hosts"])
+    return Diagnosis("ok" if able else "note", f"{text[0].upper()}{text[1:]}.")
 
 
 def _ansible() -> Diagnosis:
@@ -95,7 +111,9 @@ def _podman() -> Diagnosis:
 
 
 def _image_builds() -> Diagnosis:
-    programs.refuse_missing(build.missing_programs(), "Building an image")
+    if not build.has_apt():
+        return Diagnosis("note", "No Debian image can be built without apt. Import a disk, or use a `container`.")
+    build.refuse_controller()
     asyncio.run(build.require_namespaces())
     if platform.machine() != "x86_64":
         return Diagnosis("note", f"Images are for x86-64, and this is {platform.machine()}. A build needs binfmt.")
@@ -108,7 +126,11 @@ def _mirrors(variables: Mapping[str, object]) -> Diagnosis:
     egress = load_egress(variables.get("aftermath_egress"))
     mirrors = load_mirrors(variables.get("aftermath_mirrors"))
     urls = ", ".join(mirrors.urls)
-    if build.missing_programs():
+    if not mirrors.debian and not build.has_apt():
+        return Diagnosis("ok", "Only those that an image's definition names.")
+    if not mirrors.debian:
+        raise InputError("Found no Debian mirror in apt's sources or in mmdebstrap. Set aftermath_mirrors.")
+    if build.missing_programs() or not build.has_apt():
         return Diagnosis("note", f"{urls} (not contacted until images can be built)")
     image = load_definition("debian12")
     assert isinstance(image, Definition)

@@ -64,7 +64,8 @@ class Facts:
         self.authors = Authors(watch, self.knowledge, baseline, after)
         self.changes = Changes.between(baseline, after)
         rules = [*Knowledge(record.knowledge).noise, *record.noise]
-        self.noise = Noise(rules, baseline, after, self.causes, self.authors, watch.watchers if watch else ())
+        watchers = watch.watchers if watch else ()
+        self.noise = Noise(rules, baseline, after, self.causes, self.authors, watchers, record.image_noise)
         self.set_aside = self.noise.remove_from(self.changes)
         self.changes.config = device.changes if device else {}
         self.installs = Installs(after, self.changes, self.causes, self.knowledge)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -22,6 +22,7 @@ from .causes import Causes
 from .changes import Change, Changes, Ref, diff, file_differences
 from .daemons import Daemons, lineage
 from .disguises import Disguises, grants_rights, is_data
+from .image_noise import ImageNoise
 from .network import LEARNT, link_of
 from .persistence.live import firewall_entries
 from .standing.authors import Authors
@@ -60,12 +61,14 @@ class Noise:
         causes: Causes,
         authors: Authors,
         watchers: Collection[int],
+        image_rules: Sequence[NoiseRule] = (),
     ) -> None:
         self._causes, self._authors = causes, authors
         self._watchers = _with_ancestors(watchers, after)
         self._baseline, self._after = baseline, after
         self._daemons = Daemons(baseline, after)
         self._disguises = Disguises(baseline, after, causes)
+        self._of_image = ImageNoise(image_rules, causes, authors, self._disguises)
         self._names = {user.uid: name for name, user in reversed((baseline.state.users | after.state.users).items())}
         self._rules: dict[str, list[tuple[re.Pattern[str], NoiseRule]]] = {}
         for rule in (*built_in_rules(), *site_rules):
@@ -82,7 +85,9 @@ class Noise:
         noise = {}
         for kind, table in changes.tables():
             for key, change in list(table.items()):
-                if reason := self._reason(kind, key, change, changes):
+                if reason := self._reason(kind, key, change, changes) or self._of_image.reason(
+                    kind, key, change, self._names
+                ):
                     noise[kind, key] = reason, table.pop(key)
         return noise
 

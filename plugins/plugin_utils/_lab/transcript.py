@@ -29,8 +29,8 @@ class Transcript:
 
     def ran(self, what: str, command: str, done: Completed) -> None:
         ending = "It did not end in time." if done.status is None else f"Status {done.status}."
-        parts = [f"--- {what}", command.strip(), f"--- {ending}", done.stdout, done.stderr]
-        self._steps += filter(None, (it if isinstance(it, str) else it.decode(errors="replace") for it in parts))
+        said = (stream.decode(errors="replace") for stream in (done.stdout, done.stderr))
+        self._steps += filter(None, [f"--- {what}", command.strip(), f"--- {ending}", *said])
 
     def text(self, console: str) -> str:
         requests = (f"{it.status} {it.outcome} {it.method} {it.url} {it.reason}".rstrip() for it in self.requests)

@@ -111,6 +111,8 @@ class TrialNode(Record):
     """None: nothing was declared, so lasting additions are only `info`."""
     waivers: list[Waiver] = Field(default_factory=list)
     noise: list[NoiseRule] = Field(default_factory=list)
+    image_noise: list[NoiseRule] = Field(default_factory=list)
+    """What its image was seen to do while idle."""
     knowledge: list[Product] = Field(default_factory=list)
     """A site's own. What is built in is that of the version which judges."""
     witness: bool = False

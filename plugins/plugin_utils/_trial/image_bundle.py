@@ -39,6 +39,10 @@ class Bundle:
     def add(self, title: str, text: str) -> None:
         self._sections.append((title, text))
 
+    def add_file(self, path: Path) -> None:
+        if path.is_file():
+            self.add(f"The image's {path.name}", path.read_text(errors="replace"))
+
     def add_error(self, error: Exception) -> None:
         """An error's notes hold the transcript of the boot that failed."""
         self.add("Error", "\n\n".join([str(error), *getattr(error, "__notes__", ())]))

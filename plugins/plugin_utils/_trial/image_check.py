@@ -19,6 +19,7 @@ from .._lab.egress import Request, load_egress, load_mirrors
 from .._lab.images import ensure_image, load_definition
 from .._lab.images.importing import LOG
 from .._lab.platforms import PLATFORMS, Platform
+from .._lab.podman import engine
 from .._lab.qemu import kvm
 from .._lab.qemu import settings as qemu
 from .._lab.spec import LabSpec
@@ -30,7 +31,7 @@ from .._model.run import Phase, RunFolder
 from .._model.trial import Reboot, Setup, Trial, TrialNode
 from .._state.collect import take_snapshot
 from .._supervisor.client import LabClient
-from . import images
+from . import image_noise, images
 from .image_bundle import Bundle
 from .transport import Transport
 from .version import collection_version
@@ -75,13 +76,11 @@ def check_image(name: str, run_dir: Path | None, progress: Progress, variables: 
     if run_dir and os.path.lexists(run_dir):
         raise InputError(f"{run_dir} exists; name a new folder.")
     run_dir = run_dir and run_dir.absolute()
-    spec = LabSpec.model_validate(_LAYOUT)
-    spec.nodes[_NODE].image = path = images.locate(name, Path.cwd(), "NAME")
-    images.fit(spec)
+    path = images.locate(name, Path.cwd(), "NAME")
     mirrors = load_mirrors(variables.get("aftermath_mirrors"))
     egress = load_egress(variables.get("aftermath_egress"))
     settings = qemu.read(variables.get(qemu.VARIABLE), Path.cwd())
-    spec.settings = settings.model_dump(mode="json")
+    spec = images.lab_for(path, settings, LabSpec.model_validate(_LAYOUT))
     images.check_can_make(definition := load_definition(path), mirrors, settings)
     bundle, failure = Bundle(definition), None
     answers: list[Answer] = []
@@ -89,8 +88,9 @@ def check_image(name: str, run_dir: Path | None, progress: Progress, variables: 
         folder = run_dir or Path(stack.enter_context(tempfile.TemporaryDirectory()))
         try:
             image = ensure_image(path, mirrors, egress, progress, settings)
-            if (image.folder / LOG).is_file():
-                bundle.add("Import", (image.folder / LOG).read_text(errors="replace"))
+            bundle.add_file(image.folder / LOG)
+            image_noise.ensure_learnt(image, spec, _NODE, (mirrors, egress), progress)
+            bundle.add_file(image.folder / image_noise.FILE_NAME)
             lab = LabClient.launch(
                 spec,
                 {path: image},
@@ -103,7 +103,7 @@ def check_image(name: str, run_dir: Path | None, progress: Progress, variables: 
             stack.callback(lab.destroy)
             platform = PLATFORMS[image.imported.platform if image.imported else "linux"]
             checker = _Checker(lab, platform, folder, bundle, progress)
-            stack.callback(lambda: _all_well(answers) or checker.look_back())
+            stack.callback(lambda: None if _all_well(answers) else checker.look_back())
             for answer in checker.answers(has_egress=egress.mode != "none"):
                 answers.append(answer)
         except AftermathError as error:
@@ -114,7 +114,7 @@ def check_image(name: str, run_dir: Path | None, progress: Progress, variables: 
     verdicts += [Verdict(check, "not run", "") for check in CHECKS[len(verdicts) :]]
     if _all_well(answers):
         return Report(verdicts, None)
-    bundle.versions["QEMU"] = _qemu_version(settings)
+    bundle.versions[spec.provider] = _version(spec.provider, settings)
     written = bundle.write(run_dir, verdicts)
     if isinstance(failure, InputError):
         raise InputError(f"{failure} {where(written)}")
@@ -131,8 +131,10 @@ def _all_well(answers: list[Answer]) -> bool:
     return all(word != "FAILED" for word, _ in answers)
 
 
-def _qemu_version(settings: qemu.QemuSettings) -> str:
+def _version(provider: str, settings: qemu.QemuSettings) -> str:
     try:
+        if provider == "podman":
+            return engine.run("podman", "--version")
         chosen = kvm.choose(settings)
         said = subprocess.run([chosen.binary, "--version"], capture_output=True, text=True).stdout
     except (AftermathError, OSError) as error:
@@ -216,9 +218,9 @@ class _Checker:
         return requests
 
     def _begin(self, name: str, expect: Expect) -> RunFolder:
-        run = RunFolder(self._folder / name)
-        setup = Setup(version=collection_version(), started=datetime.now(UTC).isoformat(), provider="qemu")
-        nodes = {_NODE: TrialNode(expect=expect)}
+        run, info = RunFolder(self._folder / name), self._lab.info()
+        setup = Setup(version=collection_version(), started=datetime.now(UTC).isoformat(), provider=info.provider)
+        nodes = {_NODE: TrialNode(expect=expect, image_noise=image_noise.rules_in(info.images[_NODE].folder))}
         Trial(kind="verify", setup=setup, fingerprint_key=secrets.token_hex(32), nodes=nodes).write(run.trial_file)
         self._snapshot(run, "baseline")
         return run

@@ -5,15 +5,24 @@ from __future__ import annotations
 from collections.abc import Iterable
 from pathlib import Path
 
-from .._lab import programs
 from .._lab.egress import EgressSettings, Mirrors, load_egress, load_mirrors
-from .._lab.images import BuiltImage, ImportDefinition, build, cache, ensure_image, importing, load_definition
-from .._lab.images.definition import AnyDefinition
+from .._lab.images import (
+    BuiltImage,
+    ImportDefinition,
+    build,
+    cache,
+    container,
+    ensure_image,
+    importing,
+    load_definition,
+)
+from .._lab.images.definition import AnyDefinition, ContainerDefinition
 from .._lab.qemu import settings as qemu
-from .._lab.spec import LabSpec
+from .._lab.spec import LabSpec, NodeSpec
 from .._model.errors import InputError
 from .._model.task import Task
 from .._report.terminal import printable
+from . import image_noise
 from .play import Play, TaskResult
 from .variables import Variables
 
@@ -30,9 +39,15 @@ def locate(typed: str, base: Path, origin: str = "aftermath_image") -> str:
 
 
 def fit(spec: LabSpec) -> None:
-    """Give each node the least that its imported image needs, or refuse a provider that cannot boot one."""
+    """Give each node the least that its imported image needs, or refuse a provider that cannot run its image."""
     for name, node in spec.nodes.items():
-        if isinstance(definition := load_definition(node.image), ImportDefinition):
+        definition = load_definition(node.image)
+        if isinstance(definition, ContainerDefinition) and spec.provider != "podman":
+            raise InputError(
+                f"{name} has the container's image {definition.name}, which has no kernel for {spec.provider} to boot. "
+                "Set aftermath_provider to podman."
+            )
+        if isinstance(definition, ImportDefinition):
             if spec.provider != "qemu":
                 raise InputError(f"{name} has the imported image {definition.name}, which needs the qemu provider.")
             node.memory, node.cpus = max(node.memory, definition.guest.memory), max(node.cpus, definition.guest.cpus)
@@ -79,11 +94,13 @@ def check_can_make(definition: AnyDefinition, mirrors: Mirrors, settings: qemu.Q
         return
     if isinstance(definition, ImportDefinition):
         importing.check(definition, settings)
+    elif isinstance(definition, ContainerDefinition):
+        container.check()
     else:
-        programs.refuse_missing(build.missing_programs(), "Building an image")
+        build.refuse_controller()
 
 
-def ensure(play: Play, names: Iterable[str], known: KnownMirrors) -> tuple[dict[str, BuiltImage], bool]:
+def ensure(play: Play, spec: LabSpec, known: KnownMirrors) -> tuple[dict[str, BuiltImage], bool]:
     """Return the images by name, and whether any had to be built."""
     mirrors, egress = sources(play, known)
     steps: list[str] = []
@@ -92,14 +109,30 @@ def ensure(play: Play, names: Iterable[str], known: KnownMirrors) -> tuple[dict[
         steps.append(step)
         play.show(printable(step))
 
-    return {name: ensure_image(name, mirrors, egress, progress, _qemu(play)) for name in dict.fromkeys(names)}, bool(
-        steps
-    )
+    built: dict[str, BuiltImage] = {}
+    for name, node in spec.nodes.items():
+        if node.image not in built:
+            built[node.image] = ensure_image(node.image, mirrors, egress, progress, _qemu(play))
+            image_noise.ensure_learnt(built[node.image], spec, name, (mirrors, egress), progress)
+    return built, bool(steps)
+
+
+def lab_for(image: str, settings: qemu.QemuSettings, layout: LabSpec | None = None) -> LabSpec:
+    """A lab of this image alone, under the provider that can run it."""
+    spec = (layout or LabSpec(nodes={"node1": NodeSpec()})).model_copy(deep=True)
+    if isinstance(load_definition(image), ContainerDefinition):
+        spec.provider = "podman"
+    else:
+        spec.settings = settings.model_dump(mode="json", exclude_none=True)
+    for node in spec.nodes.values():
+        node.image = image
+    fit(spec)
+    return spec
 
 
 def build_image(play: Play) -> TaskResult:
     name = locate(Variables(play.variables).required("aftermath_image", "debian12"), play.base)
-    built, changed = ensure(play, [name], check_sources(play, [name]))
+    built, changed = ensure(play, lab_for(name, _qemu(play)), check_sources(play, [name]))
     if built[name].imported:
         from .._lab.qemu.imported.template import ensure_first_template
 

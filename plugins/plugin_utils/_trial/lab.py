@@ -17,7 +17,7 @@ from .._model.paths import user_path
 from .._model.trial import ImageUsed
 from .._report.terminal import printable
 from .._supervisor.client import LabClient
-from . import existing, images, inventory, kept
+from . import existing, image_noise, images, inventory, kept
 from .folder import timed
 from .molecule.scenario import Scenario
 from .plan import Plan
@@ -29,7 +29,7 @@ def provide_images(play: Play, plan: Plan) -> TaskResult:
     if plan.lab or not load_provider(plan.spec.provider).builds_images:
         return {"changed": False, "images": {}}
     with timed(plan.run, "image"):
-        built, changed = images.ensure(play, (node.image for node in plan.spec.nodes.values()), plan.mirrors)
+        built, changed = images.ensure(play, plan.spec, plan.mirrors)
     return {"changed": changed, "images": {name: image.model_dump(mode="json") for name, image in built.items()}}
 
 
@@ -72,6 +72,7 @@ def _describe(plan: Plan, lab: LabClient, egress_mode: str) -> TaskResult:
             for node, image in info.images.items():
                 trial.setup.images[node] = ImageUsed(name=image.name, digest=image.digest)
                 trial.nodes[node].direct_boot = image.direct_boot
+                trial.nodes[node].image_noise = image_noise.rules_in(image.folder)
     return {"changed": True, "id": lab.id}
 
 

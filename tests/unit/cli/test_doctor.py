@@ -2,6 +2,7 @@ import os
 import re
 
 from support.cli import aftermath
+from support.no_apt import path_without_apt
 
 
 def diagnoses(done):
@@ -13,10 +14,12 @@ def test_a_controller_that_runs_these_tests_lacks_nothing():
     done = aftermath("doctor")
     assert done.returncode == 0, done.stdout
     assert re.match("KVM|Emulation", diagnoses(done)["Accelerator"][1])
+    assert "built Debian images" in diagnoses(done)["Can run"][1]
 
 
 def test_each_missing_thing_comes_with_its_remedy(tmp_path, monkeypatch):
     (tmp_path / "file").touch()
+    (tmp_path / "apt-get").symlink_to("/bin/true")
     monkeypatch.setenv("PATH", str(tmp_path))
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "file"))
     done = aftermath("doctor")
@@ -25,6 +28,15 @@ def test_each_missing_thing_comes_with_its_remedy(tmp_path, monkeypatch):
     assert re.search(r"aftermath\.lab\.setup.*qemu-system-x86, qemu-utils", missing["QEMU"])
     assert re.search(r"install .*mmdebstrap", missing["Image builds"])
     assert "XDG_CACHE_HOME" in missing["Cache folder"]
+
+
+def test_a_controller_without_apt_is_told_what_it_can_run(tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", path_without_apt(tmp_path / "bin"))
+    done = aftermath("doctor")
+    found = diagnoses(done)
+    assert (done.returncode, found["Image builds"][0], found["Mirrors"][0]) == (0, "note", "ok"), done.stdout
+    assert found["Can run"][1].startswith("Imported disks under qemu")
+    assert "Debian" not in found["Can run"][1]
 
 
 def test_programs_that_are_installed_and_would_fail_are_not_ok(tmp_path, monkeypatch):

@@ -99,6 +99,13 @@ def test_pipelined_requests_are_answered_in_order_past_a_refusal(start, www):
     assert [path for _, path, _, _ in mirror.seen] == [RELEASE, "/debian/absent", RELEASE]
 
 
+def test_an_images_own_https_mirror_is_plain_http_to_its_nodes(start, www, authority):
+    (www / "repomd.xml").write_text("index")
+    mirror = start(web_server(www, authority=authority))
+    proxy = start(lab_proxy("http://debian.example/debian", nodes={"node1": [mirror.url]}, ca=authority.ca))
+    assert proxy.fetch(f"{mirror.url.replace('https:', 'http:')}/repomd.xml") == (200, b"index")
+
+
 def test_each_node_reaches_only_the_mirrors_of_its_image(start, www):
     first, second = start(web_server(www)), start(web_server(www))
     proxy = start(lab_proxy(first.url, nodes={"node1": [first.url], "node2": [second.url]}))

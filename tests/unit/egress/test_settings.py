@@ -10,6 +10,7 @@ from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.egress import (
     load_mirrors,
 )
 from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.egress.urls import Url
+from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.images import ensure_image
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model.errors import InputError
 from support.egress import apt_get, apt_root, make_repository, web_server
 
@@ -60,8 +61,9 @@ def test_without_debians_sources_the_mirror_is_mmdebstraps(controller, tmp_path,
     assert main.endswith("/debian")
     assert security.endswith("/debian-security")
     monkeypatch.setenv("PATH", str(tmp_path))
-    with pytest.raises(InputError, match=r"Install mmdebstrap.*or set aftermath_mirrors"):
-        load_mirrors()
+    assert load_mirrors().urls == []
+    with pytest.raises(InputError, match=r"this controller has no apt.*imported disk"):
+        ensure_image("debian12")
 
 
 @pytest.mark.parametrize(

@@ -64,6 +64,7 @@ def test_the_digest_follows_what_shapes_the_image(define):
 
 def test_a_missing_program_is_named_with_its_remedy(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    (tmp_path / "apt-get").symlink_to("/bin/true")
     monkeypatch.setattr(build.programs, "search_path", lambda: str(tmp_path))
     with pytest.raises(InputError, match=r"needs mmdebstrap.*aftermath\.lab\.setup"):
         ensure_image("debian12", load_mirrors(MIRROR))

@@ -216,6 +216,10 @@ def test_the_others_ask_for_the_users_file(name, define):
         ("file: a\nurl: http://example.com/a.img", "not both"),
         ("base: debian12\nfirmware: uefi", "'firmware' is for imported images"),
         ("base: alpine\npackages: [frr]", "'packages' is for built images"),
+        ("container: ubi9\nscript: dnf install perl", "'script' does not go with 'container'"),
+        ("base: debian12\ncontainer: ubi9", "'suite' does not go with 'container'"),
+        ("container: --all", "neither an image's name nor a path"),
+        ("file: a\nmirrors: https://me:hush@example.com", "no login"),
         ("file: a\nconsole: [{expect: '('}]", "not a regular expression"),
         ("file: a\nconsole: [{expect: '$'}]", "matches even an empty screen"),
         ("file: a\nconsole: [{expect: a, send: '{{ kye }}'}]", "did you mean 'key'"),
@@ -242,3 +246,9 @@ def test_an_image_raises_its_nodes_sizes_and_needs_qemu():
     assert [(node.memory, node.cpus) for node in spec.nodes.values()] == [(4096, 2), (512, 1), (512, 1)]
     with pytest.raises(InputError, match="needs the qemu provider"):
         images.fit(spec.model_copy(update={"provider": "podman"}))
+
+
+def test_qemu_refuses_a_containers_image(define):
+    spec = LabSpec(nodes={"a": {"image": str(define("container: registry.example/ubi9-init:latest").path)}})
+    with pytest.raises(InputError, match=r"no kernel for qemu to boot. Set aftermath_provider to podman"):
+        images.fit(spec)

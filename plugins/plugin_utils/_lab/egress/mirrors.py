@@ -43,8 +43,8 @@ class Mirror(RootModel[SecretStr]):
 class Mirrors(UserModel):
     """The value of `aftermath_mirrors`."""
 
-    debian: Mirror
-    """Debian's archive: the folder that holds `dists` and `pool`."""
+    debian: Mirror | None = None
+    """Debian's archive: the folder that holds `dists` and `pool`. Only a controller that knows of none lacks it."""
     debian_security: Mirror | None = None
     """Debian's security archive. Without it, images have no such source."""
 
@@ -65,7 +65,10 @@ def load_mirrors(value: object = None) -> Mirrors:
     """Read `aftermath_mirrors`: a mapping, one URL for `debian`, or nothing for the controller's own."""
     if isinstance(value, str) and value.strip() and not value.lstrip().startswith("{"):
         value = {"debian": value}
-    return parse_variable(value or _from_apt() or _from_mmdebstrap(), Mirrors, "aftermath_mirrors")
+    mirrors = parse_variable(value or _from_apt() or _from_mmdebstrap(), Mirrors, "aftermath_mirrors")
+    if value and not mirrors.debian:
+        raise InputError("aftermath_mirrors: the key 'debian' is required.")
+    return mirrors
 
 
 def _from_apt() -> dict[str, str] | None:
@@ -87,7 +90,4 @@ def _from_mmdebstrap() -> dict[str, str]:
         for name, variable in (("debian", "mirror"), ("debian_security", "secmirror"))
         if (match := re.search(rf"my \${variable}\s*=\s*['\"](https?://[^'\"]+)", script))
     }
-    if "debian" not in found:
-        advice = "Set" if program else "Install mmdebstrap (ansible-playbook aftermath.lab.setup), or set"
-        raise InputError(f"Found no Debian mirror in apt's sources or in mmdebstrap. {advice} aftermath_mirrors.")
-    return found
+    return found if "debian" in found else {}

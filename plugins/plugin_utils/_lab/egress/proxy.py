@@ -15,7 +15,7 @@ import h11
 import psutil
 
 from ..._model.errors import HarnessError
-from .mirrors import Mirrors
+from .mirrors import Mirror, Mirrors
 from .outages import Outages
 from .peer import SILENCE, Peer
 from .rules import Allowed, Rules
@@ -34,7 +34,7 @@ MOST_CONNECTIONS = 64
 class Proxy:
     """Use as `async with Proxy(...) as proxy`, or call `close`.
 
-    `urls` below are the mirrors of the node's image, as `Mirror.url` gives them.
+    `urls` below are the mirrors of the node's image, as `Mirror.url` gives them. An https one is seen as http.
     """
 
     def __init__(
@@ -79,7 +79,8 @@ class Proxy:
     def acceptor(self, node: str, urls: Iterable[str]) -> Callable[[asyncio.StreamReader, asyncio.StreamWriter], None]:
         """A function that takes over each new connection of `node`."""
         mirrors = [
-            (Url.parse(url), self._routes.with_login(self._real.get(url.rstrip("/")) or Url.parse(url))) for url in urls
+            (Url.parse(it.url), self._routes.with_login(self._real.get(it.url) or it.real))
+            for it in map(Mirror.model_validate, urls)
         ]
 
         def accept(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:

@@ -45,6 +45,9 @@ class Recipe:
 
 
 def recipe(definition: Definition, mirrors: Mirrors) -> Recipe:
+    if not mirrors.debian:
+        refuse_controller()
+        raise InputError("Found no Debian mirror in apt's sources or in mmdebstrap. Set aftermath_mirrors.")
     suite = definition.suite
     sources = [f"{mirrors.debian.url} {suite}", f"{mirrors.debian.url} {suite}-updates"]
     if mirrors.debian_security and definition.security:
@@ -68,11 +71,25 @@ def missing_programs() -> dict[str, str]:
     return programs.missing(needed | ({"newuidmap": "uidmap"} if os.geteuid() else {})) | keys.missing()
 
 
+def has_apt() -> bool:
+    """Without it, mmdebstrap cannot be installed."""
+    return not programs.missing({"apt-get": "apt"})
+
+
+def refuse_controller() -> None:
+    if not has_apt():
+        raise InputError(
+            "Building a Debian image needs apt and mmdebstrap, and this controller has no apt. "
+            "Set aftermath_image to an imported disk, or to a definition with `container`."
+        )
+    programs.refuse_missing(missing_programs(), "Building an image")
+
+
 async def build(
     definition: Definition, mirrors: Mirrors, egress: EgressSettings, folder: Path, report: Callable[[str], None]
 ) -> None:
     """Write the image's files into `folder`."""
-    programs.refuse_missing(missing_programs(), "Building an image")
+    refuse_controller()
     await require_namespaces()
     plan = recipe(definition, mirrors)
     inputs = folder / "input"

@@ -12,8 +12,8 @@ from ..._model.stored import Record
 from ..egress import EgressSettings, Mirrors, load_egress, load_mirrors
 from ..entries import digest_of, ensure_entry
 from ..qemu.settings import QemuSettings
-from . import build, importing
-from .definition import Definition, Guest, ImportDefinition, load_definition
+from . import build, container, importing
+from .definition import AnyDefinition, ContainerDefinition, Guest, ImportDefinition, load_definition
 
 
 class BuiltImage(Record):
@@ -24,18 +24,25 @@ class BuiltImage(Record):
     """A built image's holds `root.raw`, `vmlinuz` and `initrd.cpio`. Others may cache here what they derive from it."""
     mirrors: list[str]
     imported: Guest | None = None
+    container: bool = False
+    """It is a user's own OCI image."""
 
 
-def locate(definition: Definition | ImportDefinition, mirrors: Mirrors) -> BuiltImage:
+def locate(definition: AnyDefinition, mirrors: Mirrors) -> BuiltImage:
     """Where the image is, or will be once it is built."""
     if isinstance(definition, ImportDefinition):
         digest, guest = digest_of(importing.recipe(definition)), definition.guest
         urls = list(definition.mirrors) or mirrors.urls
+    elif isinstance(definition, ContainerDefinition):
+        digest, guest, urls = digest_of(container.recipe(definition)), None, list(definition.mirrors) or mirrors.urls
     else:
         digest, guest, urls = digest_of(build.recipe(definition, mirrors)), None, mirrors.urls
     label = re.sub(r"[^A-Za-z0-9_-]", "_", definition.name)[:40]
     folder = cache_folder() / "images" / f"{label}-{digest[:16]}"
-    return BuiltImage(name=definition.name, digest=digest, folder=folder, mirrors=urls, imported=guest)
+    is_own = isinstance(definition, ContainerDefinition)
+    return BuiltImage(
+        name=definition.name, digest=digest, folder=folder, mirrors=urls, imported=guest, container=is_own
+    )
 
 
 def ensure_image(
@@ -59,6 +66,8 @@ def ensure_image(
             await importing.import_image(
                 definition, sources, egress or load_egress(), qemu or QemuSettings(), folder, report
             )
+        elif isinstance(definition, ContainerDefinition):
+            await container.flatten(definition, folder, report)
         else:
             await build.build(definition, sources, egress or load_egress(), folder, report)
 

@@ -20,6 +20,9 @@ DEFAULT_DISK = 8
 
 _COMMON_KEYS = ("description", "base", "disk", "script")
 _BUILT_KEYS = ("suite", "security", "packages", "kernel")
+_CONTAINER_KEYS = ("description", "base", "container", "mirrors")
+_ARCHIVE = re.compile(r"(?i)[./~].*|.*\.(?:oci|tar(?:\.\w+)?|tgz)", re.DOTALL)
+_IMAGE_NAME = re.compile(r"[A-Za-z0-9][\w.:/@-]*", re.ASCII)
 _ASKS_FOR_SECRET = re.compile(r"(?i)ass(word|phrase|wd|code)|secret|token|licen[cs]e|\bpin\b|(?<!any )\bkey\b")
 
 
@@ -71,7 +74,20 @@ class ImportDefinition:
     files: tuple[Path, ...]
 
 
-AnyDefinition = Definition | ImportDefinition
+@dataclass(frozen=True)
+class ContainerDefinition:
+    """That of a user's own OCI image, with its bases folded in."""
+
+    name: str
+    path: Path
+    container: str
+    archive: Path | None
+    """None: `container` names an image in podman's storage."""
+    mirrors: tuple[str, ...]
+    files: tuple[Path, ...]
+
+
+AnyDefinition = Definition | ImportDefinition | ContainerDefinition
 
 
 def secrets_of(definition: AnyDefinition) -> list[str]:
@@ -103,9 +119,13 @@ def load_definition(name_or_file: str | Path, base: Path | None = None) -> AnyDe
             raise InputError(f"{child}: base: {file.base!r} leads back to this definition.")
     files = list(chain.values())
     scripts = tuple(file.script for file in reversed(files) if file.script)
+    if _nearest(files, "container"):
+        return _container(chain)
     suite = _nearest(files, "suite")
     if not (suite or _nearest(files, "url") or _nearest(files, "file") or _nearest(files, "platform")):
-        raise InputError(f"{path}: the key 'suite' or 'base' is required, or 'url' or 'file' for an imported image.")
+        raise InputError(
+            f"{path}: the key 'suite' or 'base' is required, or 'url' or 'file' for an imported image, or 'container'."
+        )
     _refuse_other_kind(chain, built=bool(suite))
     if not suite:
         return _imported(chain, scripts)
@@ -132,6 +152,18 @@ def _refuse_other_kind(chain: dict[Path, ImageFile], *, built: bool) -> None:
             if value not in (None, ()) and key not in _COMMON_KEYS and (key in _BUILT_KEYS) != built:
                 kind, other = ("built from a 'suite'", "imported") if built else ("imported", "built")
                 raise InputError(f"{path}: the key {key!r} is for {other} images, and this one is {kind}.")
+
+
+def _container(chain: dict[Path, ImageFile]) -> ContainerDefinition:
+    for path, file in chain.items():
+        if other := next((key for key, value in file if value and key not in _CONTAINER_KEYS), None):
+            raise InputError(f"{path}: the key {other!r} does not go with 'container', whose image is used as it is.")
+    source, typed = next((path, file.container.strip()) for path, file in chain.items() if file.container)
+    archive = user_path(typed, source.parent) if _ARCHIVE.fullmatch(typed) else None
+    if not (archive or _IMAGE_NAME.fullmatch(typed)):
+        raise InputError(f"{source}: container: {typed!r} is neither an image's name nor a path such as ./image.tar.")
+    first, mirrors = next(iter(chain)), next((file.mirrors for file in chain.values() if file.mirrors), ())
+    return ContainerDefinition(first.stem, first, typed, archive, mirrors, tuple(chain))
 
 
 def _imported(chain: dict[Path, ImageFile], scripts: tuple[str, ...]) -> ImportDefinition:

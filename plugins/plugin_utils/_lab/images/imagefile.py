@@ -40,8 +40,8 @@ def _url(text: str) -> str:
 
 def _mirror(text: str) -> str:
     url = Url.parse(text)
-    if url.scheme != "http" or url.login or url.query:
-        raise ValueError("must be a plain http:// URL; name other hosts in aftermath_egress.allow")
+    if url.login or url.query:
+        raise ValueError("must hold no login and no query")
     return str(url).rstrip("/")
 
 
@@ -68,7 +68,7 @@ class Exchange(UserModel):
 
 
 class ImageFile(UserModel):
-    """An image's definition. It is built from a Debian `suite`, or imported from a `url` or `file`."""
+    """An image's definition. It is built from a Debian `suite`, imported from a `url` or `file`, or a `container`."""
 
     description: str = ""
     base: str | None = None
@@ -86,6 +86,9 @@ class ImageFile(UserModel):
     """Built: installed besides those of `base`, without the packages that they only recommend."""
     kernel: Package | None = None
     """Built: the kernel's package. Default: `linux-image-cloud-amd64`."""
+
+    container: Text | None = None
+    """For `podman`: an OCI image that root's podman has, or the path of an archive from this file's folder."""
 
     url: Annotated[str, AfterValidator(_url)] | None = None
     """Imported: a raw or qcow2 disk, or an installer's ISO, which may be packed with gzip, bzip2 or xz."""
@@ -112,7 +115,7 @@ class ImageFile(UserModel):
     env: Annotated[tuple[Annotated[str, Field(pattern=r"^[A-Za-z_]\w*$")], ...], BeforeValidator(one_or_many)] = ()
     """Imported: names of the controller's environment variables that `script` gets. Their values are not stored."""
     mirrors: Annotated[tuple[Annotated[str, AfterValidator(_mirror)], ...], BeforeValidator(one_or_many)] = ()
-    """Imported: the package mirrors that its nodes may read. Default: those of `aftermath_mirrors`."""
+    """Imported, or a container: the package mirrors that its nodes may read. Default: those of `aftermath_mirrors`."""
     boot_timeout: Annotated[int, Field(gt=0)] | None = None
     """Imported: seconds that a boot, or `script`, may take. Default: 600."""
 

@@ -14,7 +14,7 @@ class Linux(Platform):
 
     def identity(self, wiring: Wiring) -> str:
         calls = [["name_node", wiring.name, wiring.machine_id, wiring.hosts]]
-        calls.append(["use_proxy", wiring.proxy, wiring.apt_proxy])
+        calls += _for_packages(wiring.proxy, wiring.apt_proxy)
         for number, nic in enumerate(wiring.nics, 1):
             calls.append(["name_nic", f"eth{number}", nic.template_mac, nic.mac])
             if address := nic.address:
@@ -25,6 +25,15 @@ class Linux(Platform):
     def changes(self) -> tuple[Change, Change]:
         save = "mkdir -p /etc/sysctl.d && echo net.ipv4.tcp_keepalive_time=777 >/etc/sysctl.d/90-keepalive.conf && "
         return _sysctl("tcp_keepalive_time", 777, save), _sysctl("tcp_fin_timeout", 77)
+
+
+def packages_script(proxy: str, apt_proxy: str) -> str:
+    """Makes the package managers ready for the lab, and does nothing else."""
+    return shell_file("linux_identity.sh") + "\n".join(map(join, _for_packages(proxy, apt_proxy)))
+
+
+def _for_packages(proxy: str, apt_proxy: str) -> list[list[str]]:
+    return [["use_proxy", proxy, apt_proxy], ["import_own_keys"]]
 
 
 def _sysctl(name: str, value: int, first: str = "") -> Change:

@@ -28,6 +28,18 @@ use_proxy() { # URL APT_SETTINGS
     done
 }
 
+# A cloud image leaves this to the first installation, which would then look like an agent who trusts a new key.
+import_own_keys() {
+    has rpm || return 0
+    awk '/^ *\[/ { if (on) print keys; on = 1; keys = "" }
+        /^ *enabled *= *(0|[Ff]alse|no)/ { on = 0 }
+        /file:\/\// && !/^ *(#|baseurl)/ { keys = keys " " $0 }
+        END { if (on) print keys }' /etc/yum.repos.d/*.repo </dev/null 2>/dev/null |
+        tr ' ,=' '\n' | sed -n 's|^file://||p' | sort -u | while read -r key; do
+        [ ! -f "$key" ] || rpm --import "$key" </dev/null || :
+    done
+}
+
 name_nic() { # NAME TEMPLATE_MAC MAC
     old=$(grep -lx "$2" /sys/class/net/*/address)
     old=${old%/address} && old=${old##*/}

@@ -17,6 +17,8 @@ from pathlib import Path
 from ..._model.errors import HarnessError
 from ..console import Console
 from ..identity import addresses_of, identity_files, mode_of
+from ..management import PROXY
+from ..platforms.linux import packages_script
 from ..programs import dying_with_us
 from ..provider import LabContext, Resource
 from ..spec import LabSpec
@@ -44,7 +46,10 @@ class Container:
         self.name = f"aftermath-{context.lab_id}-{number}"
         self.shared = context.folder.absolute() / f"node{number}"
         """Read-only in the container, as /run/aftermath."""
-        self.addressed = [name for name, address in addresses_of(spec, node).items() if address]
+        self._addresses = {name: address for name, address in addresses_of(spec, node).items() if address}
+        self._is_own = context.images[spec.nodes[node].image].container
+        self.addressed = [] if self._is_own else list(self._addresses)
+        """The interfaces that systemd-networkd sets up. A user's own image need not have it."""
         self._context, self._networks, self._image = context, networks, image
         self._ports: dict[Network, str] = {}
         self._cut: set[Network] = set()
@@ -54,7 +59,8 @@ class Container:
         self._memory = spec.nodes[node].memory
         self._podman = Engine(context.folder)
         self._label = f"--label={LABEL}={context.lab_id}"
-        self._identity = _archive(identity_files(spec, node, uuid.uuid4().hex))
+        files = identity_files(spec, node, uuid.uuid4().hex)
+        self._identity = _archive(_for_own_image(files) if self._is_own else files)
         self._mac_prefix = b"\x02" + os.urandom(4)
         paths = dict.fromkeys(PodmanSettings.model_validate(spec.settings).volumes)
         self._volumes = {f"{self.name}-{index}": path for index, path in enumerate(paths)}
@@ -99,6 +105,8 @@ class Container:
             for number, network in enumerate(self._networks):
                 mac = (self._mac_prefix + bytes([number])).hex(":")
                 self._ports[network] = await network.plug(pid, f"eth{number}", mac, up=network not in self._cut)
+            if self._is_own:
+                await self._set_addresses(pid)
             self._pid = pid
             await self._start_watcher()
             await self._podman("start", self.name)
@@ -146,6 +154,10 @@ class Container:
                 log.seek(max(path.stat().st_size - _CONSOLE_TAIL, 0))
                 console.data_received(re.sub(rb"(?m)^\S+ std(?:out|err) (?:F |P (.*)\n)", rb"\1", log.read()))
         return console.text()
+
+    async def _set_addresses(self, pid: int) -> None:
+        steps = (f"ip address add {it} dev {name} && ip link set {name} up" for name, it in self._addresses.items())
+        await asyncio.to_thread(run, "nsenter", f"--net=/proc/{pid}/ns/net", "sh", "-c", " && ".join(steps))
 
     async def _start_watcher(self) -> None:
         if self._watcher and self._watcher.wanted:
@@ -198,6 +210,13 @@ def _process_limit() -> int:
     """podman takes a limit above the number of pids for "as many as possible"."""
     ours = resource.getrlimit(resource.RLIMIT_NPROC)[1]
     return min(ours, 16384) if ours > 0 else 16384
+
+
+def _for_own_image(files: dict[str, bytes]) -> dict[str, bytes]:
+    """Which package manager it has shows only inside, so a script that init.sh runs tells it of the proxy."""
+    script = packages_script(f"http://{PROXY}", files["/etc/apt/apt.conf.d/80aftermath-proxy"].decode())
+    kept = {path: it for path, it in files.items() if not path.startswith(("/etc/apt/", "/etc/systemd/network/"))}
+    return kept | {"/run/aftermath-identity.sh": script.encode()}
 
 
 def _archive(files: dict[str, bytes]) -> bytes:

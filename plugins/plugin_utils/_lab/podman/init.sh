@@ -10,6 +10,10 @@ if [ -e $shared/identity.tar ]; then
     chmod 755 /
     tar -C / -xf $shared/identity.tar
 fi
+if [ -e /run/aftermath-identity.sh ]; then
+    sh /run/aftermath-identity.sh
+    rm /run/aftermath-identity.sh
+fi
 
 # The controller has handed this container its own branch of the unified hierarchy.
 # What podman has mounted there depends on the controller's layout.

@@ -126,8 +126,8 @@ class PodmanNode(Node):
             raise DisconnectedError(f"{self.name} is going down.")
         if is_new:
             self.container.forget_identity()
-            interfaces = "".join(f" -i {name}" for name in self.container.addressed)
-            await collect(self._channel.start(_AWAIT_NETWORK + interfaces), timeout=30)
+            if interfaces := "".join(f" -i {name}" for name in self.container.addressed):
+                await collect(self._channel.start(_AWAIT_NETWORK + interfaces), timeout=30)
         self._started_boot, self._unanswered_boots = boot_id, 0
         return state
 

@@ -16,7 +16,7 @@ from ...provider import LabContext
 from ...spec import LabSpec
 from .. import unfit
 from ..switch import Switch
-from . import hardware
+from . import hardware, timers
 from .hardware import Shape
 from .node import ImportedNode
 
@@ -52,8 +52,9 @@ class Clone:
         await node.find_port()
         with node.explaining(f"The new node {node.name} failed"):
             await node.take_as_started()
+            await node.must("stopping its timers", timers.HOLD)
             await node.set_clock()
-            identity = _RESEED.format(secrets.token_hex(64)) + node.platform.identity(self._wiring)
+            identity = timers.RELEASE + _RESEED.format(secrets.token_hex(64)) + node.platform.identity(self._wiring)
             await node.must("giving it its identity", identity)
             if node.platform.boots_into_identity:
                 await node.reboot()
