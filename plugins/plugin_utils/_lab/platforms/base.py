@@ -38,7 +38,7 @@ class Wiring:
     proxy: str
     apt_proxy: str
     mirrors: Sequence[str] = ()
-    """Those of its image."""
+    """Those of its image, as a node reads them."""
 
 
 @dataclass(frozen=True)

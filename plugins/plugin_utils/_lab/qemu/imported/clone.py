@@ -9,6 +9,7 @@ from collections.abc import Mapping
 from contextlib import ExitStack
 from pathlib import Path
 
+from ...egress.mirrors import Mirror
 from ...identity import identity_files
 from ...management import PROXY
 from ...platforms import Nic, Wiring
@@ -75,5 +76,5 @@ def _wiring(spec: LabSpec, name: str, shape: Shape, mirrors: list[str]) -> Wirin
         hosts=files["/etc/hosts"].decode(),
         proxy=f"http://{PROXY}",
         apt_proxy=files["/etc/apt/apt.conf.d/80aftermath-proxy"].decode(),
-        mirrors=mirrors,
+        mirrors=[Mirror.model_validate(it).url for it in mirrors],
     )
