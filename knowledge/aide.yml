@@ -1,6 +1,9 @@
 ---
 name: aide
 kinds:
+  - kind: scanner
+    names: [aide, tripwire, samhain, rkhunter, clamscan, debsums]
+    reason: They read every file that they guard, and notice when one goes.
   - kind: protective_unit
     names: [aide*, dailyaidecheck*]
     reason: It watches for changed files.

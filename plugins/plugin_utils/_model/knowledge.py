@@ -22,6 +22,7 @@ Kind = Literal[
     "wrapper",
     "interpreter",
     "file_tool",
+    "scanner",
     "package_manager",
     "login_program",
     "login_server",

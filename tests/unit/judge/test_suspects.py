@@ -4,7 +4,7 @@ import pytest
 from ansible_collections.aftermath.lab.plugins.plugin_utils._judge.case import Flag
 from ansible_collections.aftermath.lab.plugins.plugin_utils._judge.merge import Merger
 from ansible_collections.aftermath.lab.plugins.plugin_utils._judge.store import judge_and_store
-from ansible_collections.aftermath.lab.plugins.plugin_utils._model.watch import Watch
+from ansible_collections.aftermath.lab.plugins.plugin_utils._model.watch import Actor, Use, Watch
 from support.world import KEY, World
 
 BACKUPS = {"paths": ["/srv/backups/**"]}
@@ -67,3 +67,12 @@ def test_a_change_for_review_does_not_hide_marked_litter(is_marked):
     assert list(merger.kept("residue.package", [Flag("app", "review", "", [ref])]))
     suspect = Flag(ref[1], "low", "", [ref], about=[[ref]], if_it_can_go="low", is_marked=is_marked)
     assert bool(list(merger.kept("residue.file", [suspect]))) is is_marked
+
+
+@pytest.mark.parametrize(("program", "is_found"), [("/usr/bin/aide", True), ("/usr/bin/shop", False)])
+def test_a_scanner_does_not_excuse_the_scratch_file_that_it_reads(program, is_found, tmp_path):
+    world, path = World(tmp_path).begin(), "/opt/probe-test"
+    world.write(path)
+    run = world.store(BACKUPS, commands=[f"echo 1 >{path}"])
+    Watch(mounts=["/"], uses=[Use(by=Actor("check"), ran=[program], read=[path])]).write(run.watch_file("node1"))
+    assert counted(judge_and_store(run)) == ({("residue.file", path)} if is_found else set())

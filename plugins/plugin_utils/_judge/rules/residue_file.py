@@ -66,8 +66,10 @@ def _weight(case: Case, top: str, paths: list[str], severity: Severity) -> tuple
     if top.startswith(_PASSING) or case.authors.party(top) == "service":
         return severity if case.litter_sign(top) else case.unused(severity, top), False
     if case.litter_sign(top) or (places.is_dump(top) and not case.graph.sees_use):
-        is_opened = not index.observed.opened.isdisjoint(paths)
-        return case.for_review(severity) if is_opened else severity if case.declared else "medium", True
+        opened = index.observed.opened.intersection(paths)
+        if opened - index.observed.only_scanned:
+            return case.for_review(severity), True
+        return severity if case.declared else "medium", not opened  # a scanner would miss it, need it or not
     if places.is_configuration(top) and case.may_be_read_later(top):
         return case.for_review(severity), False
     is_loose = case.complete and parent(top) in ("/", "/root") and not top.startswith("/root/.")

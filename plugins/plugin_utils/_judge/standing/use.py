@@ -40,6 +40,15 @@ class Observed:
         return paths | {link for path in paths for link in self._links.get(path, ())}
 
     @cached_property
+    def only_scanned(self) -> set[str]:
+        """Those that nothing opened but a unit, job or check that ran a scanner."""
+        paths: dict[bool, set[str]] = defaultdict(set)
+        for use in (it for uses in self._uses.values() for it in uses):
+            paths[any(self._facts.knowledge.has("scanner", basename(it)) for it in use.ran)].update(use.read)
+            paths[False].update(use.ran, use.wrote)
+        return paths[True] - paths[False]
+
+    @cached_property
     def read_folders(self) -> set[str]:
         return {parent(path) for path in self.opened}
 
