@@ -6,3 +6,6 @@ checksum: sha512:https://dl-cdn.alpinelinux.org/alpine/v3.22/releases/cloud/nocl
 become: doas
 memory: 256
 disk: 4
+mirrors: [https://dl-cdn.alpinelinux.org/alpine]
+# The proxy adds TLS, and the package manager still checks signatures.
+script: sed -i 's|https://|http://|' /etc/apk/repositories

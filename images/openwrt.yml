@@ -5,6 +5,12 @@ url: https://downloads.openwrt.org/releases/24.10.0/targets/x86/64/openwrt-24.10
 checksum: sha256:https://downloads.openwrt.org/releases/24.10.0/targets/x86/64/sha256sums
 platform: openwrt
 memory: 256
+mirrors: [https://downloads.openwrt.org/releases]
+# The proxy adds TLS, and the package manager still checks signatures.
+script: |
+  for file in /etc/opkg/distfeeds.conf /etc/apk/repositories.d/distfeeds.list; do
+    [ ! -f "$file" ] || sed -i 's|https://|http://|' "$file"
+  done
 console:
   - {expect: Please press Enter to activate this console, send: ""}
   # The shell comes before the first boot has written the configuration. The quotes keep the echo from matching.

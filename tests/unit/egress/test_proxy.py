@@ -248,6 +248,14 @@ def test_a_mirror_may_drop_an_idle_connection(start, www):
         assert client.getresponse().read() == b"ok"
 
 
+@pytest.mark.parametrize(("path", "status"), [(RELEASE, 200), ("/private", 403), ("/debian/../private", 403)])
+def test_openwrts_wget_names_the_server_only_in_the_host_header(start, www, path, status):
+    mirror = start(web_server(www))
+    client = start(lab_proxy(f"{mirror.url}/debian")).connection()
+    client.request("GET", path, headers={"Host": mirror.url.removeprefix("http://")})
+    assert client.getresponse().status == status
+
+
 @pytest.mark.parametrize(
     ("sent", "status"),
     [

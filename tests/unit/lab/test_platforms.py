@@ -9,8 +9,12 @@ from xml.etree import ElementTree
 
 import pytest
 from ansible_collections.aftermath.lab.plugins.plugin_utils._agent.doors.ssh_files import write_files
-from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.platforms import PLATFORMS, Nic, Wiring
+from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.images import load_definition
+from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.platforms import PLATFORMS, Nic, Wiring, apk
 from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.platforms.base import shell_file
+from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.platforms.linux import packages_script
+from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.programs import SYSTEM_PATH
+from support.standin import StandIn as Folder
 
 WIRING = Wiring(
     name="edge",
@@ -69,7 +73,9 @@ class StandIn:
         self.file(f"/bin/{name}", f"#!/bin/sh\n{script}\n").chmod(0o755)
 
     def run(self, command):
-        moved = re.sub(r"(?<![\w/])/(?:etc|conf|tmp|run|sys|proc|opt|usr/local/etc)/", rf"{self.root}\g<0>", command)
+        moved = re.sub(
+            r"(?<![\w/])/(?:etc|conf|tmp|run|sys|proc|opt|usr/local/etc|usr/local/sbin)/", rf"{self.root}\g<0>", command
+        )
         environment = {"PATH": f"{self.root}/bin:/usr/bin:/bin"}
         return subprocess.run(["bash", "-c", moved], env=environment, capture_output=True, text=True)
 
@@ -201,6 +207,58 @@ def test_openwrt_names_an_interface_after_its_network(system):
     lines = system.run(PLATFORMS["openwrt"].identity(WIRING)).stdout.splitlines()
     assert {"set network.back_end.device=eth2", "set network.back_end.ipaddr=10.1.0.1", "commit network"} <= set(lines)
     assert not [line for line in lines if "trunk" in line]
+
+
+def test_opkg_is_told_of_the_proxy(system):
+    system.program("uci", "cat")
+    setting = system.file("/etc/opkg/distfeeds.conf", "").with_name("aftermath-proxy.conf")
+    assert system.run(PLATFORMS["openwrt"].identity(WIRING)).returncode == 0
+    assert setting.read_text() == "option http_proxy http://proxy.example\n"
+    assert not system.file("/usr/local/sbin/apk").exists()
+
+
+def test_apk_is_led_to_the_proxy(tmp_path):
+    node = Folder(tmp_path, "busybox")
+    node.write("/etc/apk/repositories", "")
+    node.tool("/sbin/apk", 'echo "$http_proxy $no_proxy $2"')
+    direct = "".join(f'Acquire::http::Proxy::{host} "DIRECT";\n' for host in ("desk", "10.1.0.9"))
+    script = f"{packages_script(WIRING.proxy, direct)}PATH={SYSTEM_PATH}; apk add 'a b'; http_proxy=own apk add c"
+    assert node.shell(script.encode())[1].decode().splitlines() == [f"{WIRING.proxy} desk,10.1.0.9 a b", "own  c"]
+    for name in ("linux", "openwrt"):
+        assert apk.use_proxy(WIRING.proxy, WIRING.apt_proxy) in PLATFORMS[name].identity(WIRING)
+
+
+@pytest.mark.parametrize(
+    ("image", "file", "line"),
+    [
+        ("openwrt", "/etc/opkg/distfeeds.conf", "src/gz core {}/24.10.0/packages"),
+        ("openwrt", "/etc/apk/repositories.d/distfeeds.list", "{}/25.12.0/packages.adb"),
+        ("alpine", "/etc/apk/repositories", "{}/v3.22/main"),
+    ],
+)
+def test_an_images_sources_become_its_mirror(system, image, file, line):
+    definition = load_definition(image)
+    (mirror,), (script,) = definition.mirrors, definition.scripts
+    assert definition.url.startswith(mirror)
+    sources = system.file(file, line.format(mirror))
+    assert system.run(f"set -eu; {script}").returncode == 0
+    assert sources.read_text() == line.format(mirror.replace("https:", "http:"))
+
+
+@pytest.mark.parametrize(
+    ("log", "process", "state"),
+    [
+        ("- init -", "/sbin/netifd", "starting"),
+        ("- init complete -", "/bin/sh\0/etc/rc.common\0/etc/init.d/dnsmasq\0reload", "starting"),
+        ("- init complete -", f"/bin/sh\0-c\0{PLATFORMS['openwrt'].state}", "running"),
+    ],
+    ids=["booting", "reloading", "at rest"],
+)
+def test_openwrt_has_started_when_no_init_script_runs(system, log, process, state):
+    system.program("logread", f"echo 'procd: {log}'")
+    system.file("/proc/uptime", "20.5 10.0\n")
+    system.file("/proc/7/cmdline", process)
+    assert system.run(PLATFORMS["openwrt"].state).stdout == f"{state}\n"
 
 
 def test_sonic_loses_its_factory_neighbours_and_addresses_a_front_port(system):

@@ -111,8 +111,10 @@ class Session:
         tunnel = record.method == "CONNECT"
         if tunnel and (has_body or b"/" in request.target):
             raise RefusedError("CONNECT takes a host and a port, and nothing else")
+        # OpenWrt's wget, and so its opkg, asks a proxy as it would ask the server itself.
+        start = b"https://" if tunnel else b"http://" + sent.get(b"host", b"") if request.target[:1] == b"/" else b""
         try:
-            url = replace(Url.parse(("https://" if tunnel else "") + request.target.decode()), login=None)
+            url = replace(Url.parse((start + request.target).decode()), login=None)
         except ValueError as error:
             raise RefusedError(f"the URL {error}") from None
         record.url = str(url)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from shlex import join
 
+from . import apk
 from .base import Change, Platform, Wiring, shell_file
 
 
@@ -20,7 +21,11 @@ class Linux(Platform):
             if address := nic.address:
                 calls.append(["address_nic", f"eth{number}", str(address.ip), str(address.network.prefixlen)])
                 calls[-1].append(str(address.netmask))
-        return shell_file("linux_identity.sh") + "\n".join(map(join, calls))
+        return (
+            shell_file("linux_identity.sh")
+            + "\n".join(map(join, calls))
+            + apk.use_proxy(wiring.proxy, wiring.apt_proxy)
+        )
 
     def changes(self) -> tuple[Change, Change]:
         save = "mkdir -p /etc/sysctl.d && echo net.ipv4.tcp_keepalive_time=777 >/etc/sysctl.d/90-keepalive.conf && "
@@ -29,7 +34,8 @@ class Linux(Platform):
 
 def packages_script(proxy: str, apt_proxy: str) -> str:
     """Makes the package managers ready for the lab, and does nothing else."""
-    return shell_file("linux_identity.sh") + "\n".join(map(join, _for_packages(proxy, apt_proxy)))
+    calls = "\n".join(map(join, _for_packages(proxy, apt_proxy)))
+    return shell_file("linux_identity.sh") + calls + apk.use_proxy(proxy, apt_proxy)
 
 
 def _for_packages(proxy: str, apt_proxy: str) -> list[list[str]]:

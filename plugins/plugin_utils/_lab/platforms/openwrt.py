@@ -4,14 +4,19 @@ from __future__ import annotations
 
 from shlex import quote
 
+from . import apk
 from .base import Change, Platform, Wiring, fed, watched
 
 
 class OpenWrt(Platform):
-    # procd says when it is done only in a log that wraps around.
+    # procd says when it is done only in a log that wraps around. Each link that comes up then runs scripts again.
     state = """
 read -r up _ </proc/uptime
-if logread | grep -q 'init complete' || [ "${up%.*}" -gt 300 ]; then echo running; else echo starting; fi
+if [ "${up%.*}" -gt 300 ]; then echo running
+elif logread | grep -q 'init complete' && ! grep -qsE 'rc[.]common|hotplug[-]call' /proc/[0-9]*/cmdline; then
+    echo running
+else echo starting
+fi
 """
     variables = {  # noqa: RUF012
         # community.openwrt would install coreutils, which is a change.
@@ -28,8 +33,10 @@ if logread | grep -q 'init complete' || [ "${up%.*}" -gt 300 ]; then echo runnin
                 lines += [f"set {section}=interface", f"set {section}.device=eth{number}"]
                 lines += [f"set {section}.proto=static", f"set {section}.ipaddr={nic.address.ip}"]
                 lines.append(f"set {section}.netmask={nic.address.netmask}")
-        hosts = f"printf %s {quote(wiring.hosts)} >/etc/hosts\n"
-        return hosts + self.configure("\n".join([*lines, "commit system", "commit network"]))
+        files = f"printf %s {quote(wiring.hosts)} >/etc/hosts\n" + apk.use_proxy(wiring.proxy, wiring.apt_proxy)
+        setting = quote(f"option http_proxy {wiring.proxy}")
+        files += f"[ ! -d /etc/opkg ] || echo {setting} >/etc/opkg/aftermath-proxy.conf\n"
+        return files + self.configure("\n".join([*lines, "commit system", "commit network"]))
 
     def configure(self, script: str) -> str:
         # A batch exits with 0 whatever it rejects.
