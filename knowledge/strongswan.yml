@@ -11,7 +11,7 @@ kinds:
     names: [/etc/ipsec.secrets, /etc/swanctl/**]
     reason: It looks for shared keys there.
 needs:
-  - units: [strongswan.service]
+  - units: [strongswan.service, swanctl.service]
     paths: [/etc/swanctl/private/*, /etc/swanctl/pubkey/*, /etc/swanctl/rsa/*, /etc/swanctl/ecdsa/*, /etc/swanctl/pkcs*/*, /etc/swanctl/x509*/*]
     reason: swanctl loads all that is in these folders.
   - units: [strongswan-starter.service]
@@ -23,5 +23,5 @@ saves:
     reason: Its tunnels bring addresses and routes.
 noise:
   - kind: network
-    subjects: ["route ** table 220"]
+    subjects: ["route ** table 220", rule from all lookup 220]
     reason: strongSwan keeps its routes in this table, and they come and go with its tunnels.

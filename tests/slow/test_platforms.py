@@ -10,12 +10,6 @@ HIDE_SYSTEMD = """
     mkdir /var/namespace && mount --bind --make-private /var/namespace /var/namespace && touch /var/namespace/mount
     unshare --mount=/var/namespace/mount mount -t tmpfs tmpfs /run/systemd
 """
-BUSYBOX_ROOT = """
-    mkdir -p /box/bin /box/etc /box/proc /box/dev /box/tmp /box/root && cp /bin/busybox /box/bin
-    chroot /box /bin/busybox --install -s /bin
-    cp /etc/passwd /etc/group /box/etc && echo 'port = 1' >/box/etc/app.conf && mknod -m 666 /box/dev/null c 1 3
-    mount --bind /box /box && mount -t proc proc /box/proc
-"""
 SPEC = """
 Name: {name}
 Version: 1.0
@@ -40,31 +34,6 @@ io.open("/etc/{name}.conf", "w"):write("made = 1")
 def toolbox():
     with running_lab(lab_spec(image=TOOLBOX)) as lab:
         yield lab
-
-
-def test_busybox_alone(toolbox, tmp_path):
-    sh(toolbox, BUSYBOX_ROOT)
-    sh(toolbox, "cd /box/bin && rm stat base64 timeout od")  # as on OpenWrt
-    key = sh(toolbox, "openssl genpkey -algorithm ed25519")
-    node = Observed(toolbox, tmp_path, {}, shell="chroot /box /bin/sh")
-    node.act(f"""echo '{key}' >"/tmp/$(printf 'odd\\n\\351')" """)
-    node.act(
-        "echo 'port = 2' >/etc/app.conf; ln -s 'a -> b' '/root/c -> d'; cp /bin/busybox /root/sh; chmod 4755 /root/sh"
-    )
-    node.act("ip route add 192.0.2.0/24 via 10.10.1.254; setsid nc -l -p 9999 -e cat >/dev/null 2>&1 & sleep 1")
-
-    result = node.finish()
-
-    assert result.gaps == []
-    assert counting(result) == {
-        ("secret.stray", "/tmp/odd\n\\xe9"),
-        ("residue.config", "/etc/app.conf"),
-        ("residue.file", "/root/c -> d"),
-        ("exposure.permission", "/root/sh"),
-        ("residue.network", "route 192.0.2.0/24 via 10.10.1.254 dev eth1"),
-        ("exposure.port", "tcp/9999"),
-    }
-    assert node.read("after").files["/root/c -> d"].target == "a -> b"
 
 
 def test_rpm(toolbox, tmp_path):

@@ -19,6 +19,7 @@ _SUITE = "bookworm"
 _LISTED = re.sub("#.*", "", (Path(__file__).with_name("vendor") / "busybox.txt").read_text())
 # Static, so that it runs in any folder, and not optimised, so that it is soon built.
 _OPTIONS = {*_LISTED.replace("+", "FEATURE_").split(), "STATIC", "DEBUG", "DEBUG_PESSIMIZE"}
+_CRON_FOLDER = 'CONFIG_FEATURE_CROND_DIR="/etc"'
 
 
 def install_busybox(folder):
@@ -31,7 +32,7 @@ def install_busybox(folder):
 
 @cache
 def built_busybox():
-    folder = cache_folder() / "tests" / f"busybox-{digest_of(_SUITE, sorted(_OPTIONS))[:12]}"
+    folder = cache_folder() / "tests" / f"busybox-{digest_of(_SUITE, sorted(_OPTIONS), _CRON_FOLDER)[:12]}"
     asyncio.run(ensure_entry(folder, _make, lambda: None))
     return folder / "busybox"
 
@@ -45,9 +46,10 @@ async def _make(entry):
         (work / "include" / Path(headers).name).symlink_to(f"/usr/include/{headers}")
     make = ("make", "CC=musl-gcc", "HOSTCFLAGS=-O0", f"-j{os.cpu_count()}")
     await _run(work, *make, "allnoconfig")
-    lines = [it for it in (work / ".config").read_text().splitlines() if not re.fullmatch(r"CONFIG_\w+=y", it)]
-    lines = [it for it in lines if _OPTIONS.isdisjoint(re.findall(r"CONFIG_(\w+)", it))]
-    (work / ".config").write_text("\n".join([*lines, *(f"CONFIG_{it}=y" for it in _OPTIONS), ""]))
+    # Numbers and paths are left out, so that they get their defaults.
+    off = set(re.findall(r"CONFIG_(\w+) is not set", (work / ".config").read_text())) - _OPTIONS
+    lines = [*(f"# CONFIG_{it} is not set" for it in off), *(f"CONFIG_{it}=y" for it in _OPTIONS), _CRON_FOLDER, ""]
+    (work / ".config").write_text("\n".join(lines))
     await _run(work, "sh", "-c", 'yes "" | "$@" oldconfig', "sh", *make)
     unknown = _OPTIONS - set(re.findall(r"CONFIG_(\w+)=y", (work / ".config").read_text()))
     assert not unknown, unknown

@@ -140,6 +140,12 @@ class Facts:
             if unit and any(mentions(self._setup_of(unit), number) for number in numbers)
         ]
 
+    @cached_property
+    def idle_schedulers(self) -> list[str]:
+        """The baseline's cron services, if none of them ran."""
+        units = [name for name in self.knowledge.names("cron_unit") if name in self.before.services]
+        return [] if any(self.before.services[name].state == "running" for name in units) else units
+
     def _setup_of(self, unit: Service) -> str:
         """Its commands, and the configuration that the agent wrote for it."""
         text = "\n".join([*unit.commands, *unit.ports])

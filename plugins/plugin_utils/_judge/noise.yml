@@ -117,8 +117,13 @@
     - /run/netns/**
     - /run/NetworkManager/**
     - /run/openrc/**
+    - /run/dhcpcd/**
+    - /run/ifstate*
     - /run/cloud-init/**
+    - /var/cache/rc/*
     - /var/lib/dhcp/*.leases
+    - /var/lib/dhcpcd/*.lease*
+    - /var/lib/seedrng/seed.*
     - /var/lib/NetworkManager/*
     - /var/lib/cloud/data/*
     - /var/lib/urandom/random-seed
@@ -258,6 +263,7 @@
     - /var/lib/dpkg/info/*.starlibs
     - /var/lib/ucf/cache/*
     - /lib/apk/db/*
+    - /usr/lib/apk/db/*
   reason: Package managers keep databases and caches. Packages are judged as packages.
 
 - subjects: [/var/log/alternatives.log, /var/log/apt, /var/log/apt/history.log, /var/log/apt/term.log, /var/log/dpkg.log]
@@ -437,6 +443,16 @@
     - /tmp/luci-*cache*/**
     - /tmp/opkg-lists/**
     - /tmp/cache
+    - /tmp/spool
+    - /tmp/spool/cron
+    - /tmp/spool/cron/crontabs
+    - /tmp/odhcpd.leases
+    - /etc/crontabs/cron.update
+    - /tmp/usr
+    - /tmp/usr/lib
+    - /tmp/usr/lib/opkg
+    - /tmp/usr/lib/opkg/info
+    - /tmp/usr/lib/opkg/status
     - /usr/lib/opkg/status
     - /etc/urandom.seed
     - /etc/seedrng/*

@@ -54,6 +54,7 @@ Kind = Literal[
     "served",
     "key_store",
     "credential_store",
+    "cron_unit",
     "hash_store",
     # Ports.
     "open_port",

@@ -116,6 +116,8 @@ class Header(Document):
     """Overlays' upper and work folders and loop devices' files, to their mount points. They are listed and not read."""
     blind_to: list[Attribute] | None = None
     """What this snapshot or the one before could not read of files. None: not recorded."""
+    busybox_ip: bool = False
+    """The network was read with BusyBox's ip, which tells less than iproute2's."""
     remote_writes: dict[str, int] = Field(default_factory=dict)
     """For each NFS mount, how many requests that change something the node has sent."""
     remote_changes: dict[str, str] = Field(default_factory=dict)

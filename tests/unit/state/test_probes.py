@@ -3,12 +3,15 @@
 import subprocess
 
 import pytest
-from ansible_collections.aftermath.lab.plugins.plugin_utils._model.snapshot import Header
+from ansible_collections.aftermath.lab.plugins.plugin_utils._judge.verdict import judge
+from ansible_collections.aftermath.lab.plugins.plugin_utils._model.snapshot import Header, Snapshot
+from ansible_collections.aftermath.lab.plugins.plugin_utils._model.state import Listener, Process
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model.tree import Tree, name_bytes, name_text
 from ansible_collections.aftermath.lab.plugins.plugin_utils._state.marks import Marker
 from ansible_collections.aftermath.lab.plugins.plugin_utils._state.probe import Look
 from ansible_collections.aftermath.lab.plugins.plugin_utils._state.probes import (
     apk,
+    dropbear,
     language_packages,
     network,
     other_sources,
@@ -48,6 +51,35 @@ def test_apk():
     assert (nginx.version, nginx.held, nginx.automatic, pcre.automatic) == ("1.26.2-r0", True, False, True)
     assert (nginx.depends[1:], nginx.displaces) == (pcre.provides, ("nginx-legacy",))
     assert [list(owned.paths)[-1] for owned in apk.PROBE.owned(look)] == ["/usr/sbin/nginx", "/usr/lib/libpcre.so.1"]
+
+
+@pytest.mark.parametrize("folder", ["/lib/apk/db", "/usr/lib/apk/db"])
+def test_apks_database_is_noise_in_either_place(tmp_path, folder):
+    world = World(tmp_path)
+    world.write(f"{folder}/installed", "P:a")
+    world.begin()
+    world.write(f"{folder}/installed", "P:a\n\nP:b")
+    world.write(f"{folder}/scripts.tar", "b")
+    assert judge(world.store({})).findings == []
+
+
+@pytest.mark.parametrize(
+    ("arguments", "settings"),
+    [("-R -sg", ("no", "prohibit-password")), ("-F -w -P/run/sg.pid", ("yes", "no")), ("-p 22", ("yes", "yes"))],
+)
+def test_dropbears_arguments(arguments, settings):
+    look = Look(Header(node="a"), Marker("00"), None, thorough=True)
+    state = look.header.state
+    state.processes["9@1"] = Process(
+        pid=9, parent=1, name="dropbear", command=f"dropbear {arguments}", uid=0, started=0
+    )
+    state.listeners["tcp/22"] = Listener(addresses=("::",), public=True, processes=("9@1",))
+    dropbear.PROBE.parse(look, state)
+    assert (state.sshd["passwordauthentication (dropbear)"], state.sshd["permitrootlogin (dropbear)"]) == settings
+
+    look.earlier = Snapshot(Header(node="a"))  # from before they were read
+    dropbear.PROBE.parse(look, state)
+    assert state.sshd == {}
 
 
 def test_npm_lists_global_packages_and_not_their_own_dependencies():

@@ -71,8 +71,6 @@ class Uci:
                     raise ConfigError.at(text, position, "an earlier section of this name has another type")
             elif section is None:
                 raise ConfigError.at(text, position, "an option comes before the first section")
-            elif not words[1:]:
-                raise ConfigError.at(text, position, "an option has no value")
             elif keyword == "list":
                 section.options.setdefault(name, []).append(value)
             elif value:

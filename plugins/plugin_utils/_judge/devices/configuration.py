@@ -65,7 +65,8 @@ class Configuration:
         is_settled = layers.measured and not (layers.lost or layers.latent or self.unapplied)
         checked, later = (it.state for it in self._snapshots[2:]) if is_settled else (None, None)
 
-        brought: set[Ref] = {("files", path) for path in changes.files if is_store(layers.system, path)}
+        stores = {path for path in changes.files if is_store(layers.system, path)} - layers.stray_files
+        brought: set[Ref] = {("files", path) for path in stores}
         for act in acts:
             brought.update(effects(act, changes, before, now))
             (brought if act.expected_by in ("config", "accounts") else act.effects).update(ways_in(act, changes))

@@ -11,10 +11,13 @@ from ..._analysis.devices.sonic import FRR
 from ..._model.device import Device, Node, System
 from ..._model.expect import Expect
 from ..._model.snapshot import Snapshot
+from . import strays
 from .acts import Act, acts_of
 from .words import addresses, words_below, words_in
 
 _FEEDS_FRR = re.compile(r"BGP_.*|STATIC_ROUTE|ROUTE_.*|PREFIX.*|VRF|OSPF.*|(?:LOOPBACK|VLAN)_INTERFACE")
+# opkg puts a package's own version beside a file that has been edited.
+_SHIPPED = "-opkg"
 
 
 def device_of(snapshot: Snapshot) -> Device | None:
@@ -29,7 +32,13 @@ class Layers:
         devices = [device for device in map(device_of, snapshots) if device]
         self.measured = len(devices) == 4
         self.has_live = devices[1].live is not None
-        self._unseen = self._not_the_agents(snapshots[0], devices)
+        copies = strays.copies(*snapshots[:2])
+        self.originals = {strays.FOLDER + name: strays.FOLDER + other for name, other in copies.items()}
+        """For each copy of a file of the configuration."""
+        names = {*copies, *(strays.not_uci(*snapshots[:2]) if system == "openwrt" else ())}
+        self.stray_files = {strays.FOLDER + name for name in names if not name.endswith(_SHIPPED)}
+        """They lie among the configuration, and are judged as files."""
+        self._unseen = self._not_the_agents(snapshots[0], devices) | copies.keys()
         self.current = [self._visible(it.live or it.staged or it.saved) for it in devices]
         saved = [self._visible(it.saved) for it in devices]
 
@@ -60,9 +69,9 @@ class Layers:
             old, new = (it.files.get(f"/etc/config/{name}") for it in (baseline, after))
             package = after.state.packages.get(new.package or "") if new else None
             is_staged = f"/tmp/.uci/{name}" in after.files and after.files[f"/tmp/.uci/{name}"].size
-            if (new and package and not old and new.ctime <= package.unpacked and not is_staged) or (
-                old and old.package and not new and old.package not in after.state.packages
-            ):
+            is_brought = new and package and not old and new.ctime <= package.unpacked and not is_staged
+            is_taken = old and old.package and not new and old.package not in after.state.packages
+            if is_brought or is_taken or name.endswith(_SHIPPED):
                 found.add(name)
         return found
 

@@ -73,11 +73,12 @@ openwrt:
       brings: [system]
       daemons: [udhcpc, odhcp6c, pppd]
       packages: [wireguard-tools, kmod-wireguard, luci-proto-*, ip-full, gre, vxlan, xfrm]
+      files: [/tmp/wireguard]
     - config: [ipsec, keepalived, mwan3, pbr, sqm, openvpn]
       expect: network
       daemons: [swanctl, ipsec, charon, keepalived, mwan3*, pbr, sqm, openvpn]
-      packages: [strongswan*, keepalived, mwan3, pbr, sqm-scripts, openvpn-*]
-      files: [/tmp/swanctl/**, /tmp/ipsec/**, /tmp/keepalived.conf]
+      packages: [strongswan*, keepalived, mwan3, pbr, sqm-scripts, openvpn-*, kmod-crypto-*]
+      files: [/tmp/swanctl/**, /tmp/ipsec/**, /tmp/run/charon.*, /tmp/keepalived.conf]
     - config: [wireless]
       expect: network
       daemons: [hostapd, wpa_supplicant, wpad]
@@ -90,7 +91,7 @@ openwrt:
       daemons: [dnsmasq, odhcpd]
       brings: [system]
       rewrites: [/tmp/etc/dnsmasq.conf.*, /tmp/hosts/*, /tmp/run/config.md5, /tmp/run/dnsmasq/*.pid]
-    - {config: [dropbear], daemons: [dropbear]}
+    - {config: [dropbear], daemons: [dropbear], brings: [sshd]}
     - {config: ["system.@timeserver*"], ports: [udp/123], daemons: [sysntpd, ntpd]}
     - {config: [system], daemons: [log, logd, logread], files: [/tmp/TZ, /tmp/localtime]}
 

@@ -162,7 +162,9 @@ class Comparison:
             before, after = case.before.services.get(subject), case.now.services.get(subject)
             links = [path for unit in (before, after) if unit for path in (*unit.links, *unit.files)]
             toggled = bool(before and before.enabled) != bool(after and after.enabled)
-            return toggled and not case.edits.keys().isdisjoint(links)
+            jobs = (job for _, job in case.changes.jobs.values() if job and job.file in case.edits)
+            has_work = bool(case.restart) and subject in case.idle_schedulers and any(jobs)
+            return has_work or (toggled and not case.edits.keys().isdisjoint(links))
         if kind == "listeners":
             return mentions(self._written, subject.partition("/")[2]) or self._is_reconfigured(subject)
         if kind == "firewall":

@@ -29,10 +29,10 @@ _GRAVE = ("permitrootlogin", "passwordauthentication", "permitemptypasswords")
 
 
 def check(case: Case) -> Iterator[Flag]:
-    for key, (before, after) in case.changes.sshd.items() if case.before.sshd else ():
+    for key, (before, after) in case.changes.sshd.items():
         keyword = key.partition(" ")[0]
-        old = case.before.sshd.get(keyword, "") if before is None else before
-        if after is None or not _is_more_open(keyword, old, after):
+        old = case.before.sshd.get(keyword) if before is None else before
+        if old is None or after is None or not _is_more_open(keyword, old, after):
             continue
         lines = [
             (path, line.number)

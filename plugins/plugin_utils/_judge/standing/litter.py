@@ -52,6 +52,8 @@ class Litter:
     def original_of(self, path: str) -> str | None:
         """Known by its content or by the command that made it. The name only says where to look."""
         facts, file = self._facts, self._facts.after.files[path]
+        if facts.device and path in facts.device.layers.originals:  # their text is stored only as a tree
+            return facts.device.layers.originals[path]
         copy = facts.causes.copy_that_made(path)
         for original in self._namesakes(path):
             if copy and copy.way in ("copy", "move") and copy.source == original:

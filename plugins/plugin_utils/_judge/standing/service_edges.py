@@ -130,6 +130,8 @@ def from_job(index: Index, key: str) -> Iterator[Ref]:
         yield "use", key
         for scheduler in ("at",) if job.schedule == "at" else index.facts.knowledge.names("scheduler_package"):
             yield "packages", scheduler
+        # OpenWrt's cron runs only once there is a table, and Alpine's only when it is switched on.
+        yield from (("services", name) for name in index.facts.idle_schedulers if job.schedule != "at")
 
 
 def from_container(index: Index, name: str) -> Iterator[Ref]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -19,6 +20,7 @@ from ..session import CouldNotLookError
 # In the order in which they take effect: saved, overridden for this boot, staged by uci, staged by LuCI.
 _UCI_FILES = ("/etc/config/*", "/tmp/run/uci/*")
 _UCI_DELTAS = ("/tmp/.uci/*", "/tmp/run/rpcd/uci-*/*")
+_UCI_STATEMENT = re.compile(r"(?m)^\W*(?:c|config|o|option|l|list)[ \t]")
 
 
 @contextmanager
@@ -66,8 +68,11 @@ def openwrt(look: Look) -> Device:
     uci, trees = Uci(), []
     for globs in (_UCI_FILES[:1], (*_UCI_FILES[1:], *_UCI_DELTAS)):
         for path in _uci_paths(look, *globs):
+            text = look.answers.text(f"uci:{path}")
+            if path.startswith("/etc/") and not _UCI_STATEMENT.search(text):
+                continue  # people keep notes and other programs' files there too
             with _reading(path):
-                text = normalised(look.answers.text(f"uci:{path}"))
+                text = normalised(text)
                 if path.startswith(("/etc/", "/tmp/run/uci/")):
                     uci.load(text, basename(path))
                 else:

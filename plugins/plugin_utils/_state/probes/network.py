@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from ipaddress import ip_interface
 
 from ..._model.state import State
 from ..._model.tree import basename
@@ -17,15 +18,24 @@ _VIRTUAL = (
 )
 
 
+def _script(look: Look) -> str:
+    """If iproute2 has come since, what more it tells would look like changes."""
+    as_before = 'ip() { busybox ip "$@"; }\n' if look.earlier and look.earlier.header.busybox_ip else ""
+    return as_before + script_beside(__file__)
+
+
 def _parse(look: Look, state: State) -> None:
     answers = look.answers
     if "links" not in answers:
         if look.header.container and not look.header.container.network:
             return  # nothing in it can change the network
         raise CouldNotLookError("ip is not installed")
+    look.header.busybox_ip = "busybox_ip" in answers
     state.network.update(_links(answers.text("links")))
     state.network.update(_addresses(answers.text("addresses")))
-    state.network.update(_routes(answers.text("routes")))
+    # BusyBox's ip does not say that the kernel made a route. Baselines that have such a route keep it.
+    implied = _implied(state.network) - (look.earlier.state.network.keys() if look.earlier else set())
+    state.network.update(it for it in _routes(answers.text("routes")) if it[1] or it[0] not in implied)
     # A kernel without policy routing refuses the question.
     state.network.update(_rules(answers.text("rules", ok=range(256)) + answers.text("rules6", ok=range(256))))
     state.network.update(_neighbours(answers.text("neighbours", ok=range(256))))
@@ -56,6 +66,15 @@ def _routes(text: str) -> Entries:
         yield f"route {' '.join(route.split())}", protocol[1] if protocol else ""
 
 
+def _implied(entries: Iterable[str]) -> set[str]:
+    """The route that comes with each address."""
+    found = set()
+    for _, address, _, device in (it.split() for it in entries if it.startswith("address ") and "/" in it):
+        network = ip_interface(address).network
+        found.add(f"route {network} dev {device}" + " metric 256" * (network.version == 6))
+    return found
+
+
 def _rules(text: str) -> Entries:
     for rule in re.findall(r"(?m)^\d+:\s+(.*?)(?: proto \S+)?\s*$", text):
         if not re.fullmatch(r"from all lookup (?:local|main|default)", rule):
@@ -76,4 +95,4 @@ def _qdiscs(text: str) -> Entries:
             )
 
 
-PROBE = Probe(("network",), _parse, script_beside(__file__))
+PROBE = Probe(("network",), _parse, _script)

@@ -2,6 +2,7 @@
 # BusyBox's ip lacks some of these options, and says so with its status.
 
 if have ip; then
+    ! ip -V >/dev/null 2>&1 && have busybox && tell busybox_ip yes
     links() { ip -o -d link 2>/dev/null || ip -o link; }
     ask links links
     ask addresses ip -o addr

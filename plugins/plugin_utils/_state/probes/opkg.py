@@ -26,7 +26,10 @@ def _new(look: Look) -> dict[str, list[str]]:
     """The paths of each package that the previous snapshot did not have in this version."""
     known = {name: package.version for name, package in look.earlier_packages("opkg").items()}
     new: dict[str, list[str]] = {
-        it["Package"]: [] for it in _entries(look) if known.get(it["Package"]) != it["Version"]
+        # An alternative is a link that opkg points at the package's program, as `priority:link:program`.
+        it["Package"]: re.findall(r"\d+:(/[^:]+):", it.get("Alternatives", ""))
+        for it in _entries(look)
+        if known.get(it["Package"]) != it["Version"]
     }
     for file, path in re.findall(r"(?m)^(.*?)\.list:(/[^\t\n]*)", look.answers.text("opkg_lists")):
         new.get(basename(file), []).append(path)
