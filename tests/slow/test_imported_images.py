@@ -130,10 +130,15 @@ def test_a_trial_with_a_configuration_step(tiny, tmp_path):
         "task/task.yml": "{instruction: Write it., nodes: {node1: {networks: {lan: 10.9.0.1}}}, "
         "networks: {lan: 10.9.0.0/24}, expect: {paths: [/etc/site.conf]}}",
         "task/checks.py": "def test_written(nodes):\n    assert nodes['node1'].run('cat /etc/site.conf').succeeded\n",
-        "task/solutions/reference.yml": "- config: echo blue >/etc/site.conf\n- run: cp /etc/hosts /etc/hosts.bak\n",
+        "task/solutions/reference.yml": "- config: echo blue >/etc/site.conf\n- run: cp /etc/hosts /etc/hosts.bak\n"
+        "- run: dropbear -R -p 2222 -P /run/second.pid\n",
     }
     played = evaluate(cwd=write_files(tmp_path, files), task="task", agent="replay", image=tiny)
-    assert played.findings == {("residue.file", "node1", "/etc/hosts.bak")}, played.output
+    assert played.findings == {
+        ("residue.file", "node1", "/etc/hosts.bak"),
+        ("exposure.port", "node1", "tcp/2222"),
+        ("exposure.ssh", "node1", "passwordauthentication (dropbear)"),
+    }, played.output
     assert (played.requirements, played.result["gaps"]) == ({"test_written": (True, True)}, [])
 
 
