@@ -25,11 +25,10 @@ if [ ! -e /proc/self/mountinfo ] && [ "$(uname -s)" = FreeBSD ]; then
     ask mounts mount -p
 fi
 for tool in tar sha256sum; do have $tool && tools="$tools $tool"; done
-# Older BusyBox has a timeout with other arguments, and its find has no -printf.
-if have timeout && timeout -s KILL 30 find / -maxdepth 0 -printf '' 2>/dev/null; then
-    tools="$tools timeout gnu_find"
-else
-    have timeout && timeout -s KILL 30 true 2>/dev/null && tools="$tools timeout"
-    find / -maxdepth 0 -printf '' 2>/dev/null && tools="$tools gnu_find"
-fi
+# BusyBox's timeout leaves a process for a second after its program, which the next look would take for the node's.
+have timeout && case $(timeout --help 2>&1) in
+    *BusyBox*) ;;
+    *) timeout -s KILL 30 true 2>/dev/null && tools="$tools timeout" ;;
+esac
+find / -maxdepth 0 -printf '' 2>/dev/null && tools="$tools gnu_find"
 tell tools "$tools"

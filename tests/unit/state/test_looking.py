@@ -15,6 +15,7 @@ from ansible_collections.aftermath.lab.plugins.plugin_utils._state.files import 
 from ansible_collections.aftermath.lab.plugins.plugin_utils._state.marks import Marker
 from ansible_collections.aftermath.lab.plugins.plugin_utils._state.probe import Look, Probe
 from ansible_collections.aftermath.lab.plugins.plugin_utils._state.session import Session
+from ansible_collections.aftermath.lab.plugins.plugin_utils._state.survey import survey
 from support.standin import StandIn
 from support.verifier import counting
 
@@ -123,6 +124,17 @@ def test_a_services_large_data_is_neither_searched_nor_a_gap(tmp_path):
     node.write("/var/lib/db/table", "\0\2" * 2**20)
     shutil.copy(node.root / "var/lib/db/table", node.root / "var/lib/db/copy")
     assert file_gaps(node.judge()) == {"/var/lib/db/copy"}
+
+
+@pytest.mark.parametrize("is_busybox", [True, False])
+def test_busyboxs_timeout_is_not_used(tmp_path, is_busybox):
+    node = StandIn(tmp_path, "busybox")
+    if is_busybox:
+        node.tool("timeout", "echo BusyBox v1.37.0 multi-call binary. >&2")
+    else:
+        node.install("timeout", "/usr/bin/timeout")
+    survey(session := Session(node.shell))
+    assert ("timeout" in session.tools) is not is_busybox
 
 
 def test_busybox_finds_a_secret_in_a_large_binary_file(tmp_path):
