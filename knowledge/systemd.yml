@@ -14,6 +14,9 @@ kinds:
     names: [/etc/systemd/system/**, /usr/lib/systemd/system/**, /etc/tmpfiles.d/*, /etc/init.d/*]
     reason: Whoever can change a unit can run anything as root.
   - kind: configuration
+    names: [/run/systemd/system.control/*.service.d/**]
+    reason: systemd writes these for whoever sets a property until the next boot.
+  - kind: configuration
     names: [/var/lib/systemd/linger/*]
     reason: A file there keeps that user's services running.
   - kind: looks_after

@@ -34,6 +34,7 @@ Kind = Literal[
     "login_unit",
     "login_server_unit",
     "scheduler_unit",
+    "cron_unit",
     "on_request_unit",
     "protective_unit",
     # Groups.
@@ -54,7 +55,6 @@ Kind = Literal[
     "served",
     "key_store",
     "credential_store",
-    "cron_unit",
     "hash_store",
     # Ports.
     "open_port",

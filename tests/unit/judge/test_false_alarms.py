@@ -20,15 +20,19 @@ from support.verifier import counting, unexplained
 from support.world import KEY
 
 
-def test_a_setting_made_for_this_boot_only_is_lost_and_no_litter(world):
+@pytest.mark.parametrize("is_watched", [False, True])
+def test_a_setting_made_for_this_boot_only_is_lost_and_no_litter(world, is_watched):
     world.write("/etc/systemd/system/app.service", "[Service]")
     world.state.services["app.service"] = Service(
         state="running", enabled=True, files=("/etc/systemd/system/app.service",)
     )
     world.write("/run/systemd/system.control/other", "a = 1")
-    world.begin().write("/run/systemd/system.control/app.service.d/50-MemoryMax.conf", "MemoryMax=200M")
-    found = counting(world.judge({"services": ["app"]}))
-    assert found == {("persistence.lost", "/run/systemd/system.control/app.service.d")}
+    folder = "/run/systemd/system.control/app.service.d"
+    world.begin().write(path := f"{folder}/50-MemoryMax.conf", "MemoryMax=200M")
+    run = world.store({"services": ["app"]})
+    if is_watched:
+        Watch(actors=[Actor("system")], wrote={folder: [0], path: [0]}).write(run.watch_file("node1"))
+    assert counting(judge_and_store(run)) == {("persistence.lost", folder)}
 
 
 @pytest.mark.parametrize(

@@ -55,7 +55,9 @@ class Authors:
         if unit and unit.transient:
             return "agent"
         on_request = knows("on_request_unit", actor.name) or not (actor.name or actor.tool)
-        return "agent" if on_request and self.is_configuration(path) and not path.startswith("/run/") else "service"
+        # Most of what lies in /run is generated.
+        is_setting = knows("configuration", path) or (places.is_configuration(path) and not path.startswith("/run/"))
+        return "agent" if on_request and is_setting else "service"
 
     def is_configuration(self, path: str) -> bool:
         return places.is_configuration(path) or self._knowledge.has("configuration", path)
