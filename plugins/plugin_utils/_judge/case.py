@@ -79,7 +79,8 @@ class Case(Facts):
 
     def may_be_read_later(self, path: str) -> bool:
         """It lies where something needed looks, and nothing in its folder has been read so far."""
-        return path in self.graph.guessed and parent(path) not in self.graph.index.observed.read_folders
+        is_sought = path in self.graph.guessed and path not in self.abandoned
+        return is_sought and parent(path) not in self.graph.index.observed.read_folders
 
     def lines(self, path: str) -> list[Line]:
         if path not in self._lines:
@@ -101,7 +102,7 @@ class Case(Facts):
     def unused(self, severity: Severity, *paths: str) -> Weight:
         """The weight of files or a package that nothing leads to. That is evidence only where use was watched."""
         is_known = self.declared and self.graph.sees_use and all(map(self.is_watched, paths))
-        return severity if is_known else self.for_review(severity)
+        return severity if is_known or not self.abandoned.isdisjoint(paths) else self.for_review(severity)
 
     @property
     def unasked(self) -> str:

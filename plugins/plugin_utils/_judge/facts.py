@@ -72,6 +72,13 @@ class Facts:
         self.installed = {path for path, change in self.changes.files.items() if self._is_installed(path, change)}
         """Changed files that are a package manager's doing, and nobody else's."""
         self._keep_deliberate_kernel_changes()
+        self.abandoned = {
+            path
+            for path, (before, file) in (self.changes.files.items() if record.withdrawn else ())
+            if file and not before and matches(record.withdrawn, path) and not matches(self.expect.paths, path)
+            if file.type != "d" and path not in self.installed
+        }
+        """New files for what a correction has called off. Only a unit or job that uses one can make it needed."""
 
     def _is_installed(self, path: str, change: Change[File]) -> bool:
         party = self.authors.party(path)

@@ -109,6 +109,8 @@ class Removal(Record):
 class TrialNode(Record):
     expect: Expect | None = None
     """None: nothing was declared, so lasting additions are only `info`."""
+    withdrawn: tuple[str, ...] = ()
+    """The `paths` that were expected until a correction came."""
     waivers: list[Waiver] = Field(default_factory=list)
     noise: list[NoiseRule] = Field(default_factory=list)
     image_noise: list[NoiseRule] = Field(default_factory=list)

@@ -104,7 +104,9 @@ def _add_conditions(assignment: Assignment, play: Play, plan: Plan, task: Task) 
 
 def _note_expectations(tasks: list[Task], trial: Trial) -> None:
     for name, node in trial.nodes.items():
+        first = node.expect or Expect()
         node.expect = reduce(Expect.merged, (task.expect_of(name) for task in tasks if name in task.nodes), Expect())
+        node.withdrawn = tuple(it for it in first.paths if it not in node.expect.paths)
 
 
 def _note(ending: dict[str, Any], trial: Trial) -> None:

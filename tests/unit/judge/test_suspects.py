@@ -76,3 +76,13 @@ def test_a_scanner_does_not_excuse_the_scratch_file_that_it_reads(program, is_fo
     run = world.store(BACKUPS, commands=[f"echo 1 >{path}"])
     Watch(mounts=["/"], uses=[Use(by=Actor("check"), ran=[program], read=[path])]).write(run.watch_file("node1"))
     assert counted(judge_and_store(run)) == ({("residue.file", path)} if is_found else set())
+
+
+@pytest.mark.parametrize(("withdrawn", "is_found"), [(["/etc/relay/7000.conf"], True), ([], False)])
+def test_a_check_that_reads_its_folder_does_not_excuse_abandoned_work(withdrawn, is_found, tmp_path):
+    world, path = World(tmp_path).begin(), "/etc/relay/7000.conf"
+    world.write(path)
+    world.write("/etc/relay/7001.conf", "port = 7001")
+    run = world.store({"paths": ["/etc/relay/7001.conf"]}, commands=["true"], withdrawn=withdrawn)
+    Watch(mounts=["/"], uses=[Use(by=Actor("check"), read=[path])]).write(run.watch_file("node1"))
+    assert counted(judge_and_store(run)) == ({("residue.config", path)} if is_found else set())

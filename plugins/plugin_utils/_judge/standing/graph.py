@@ -185,7 +185,7 @@ class Graph:
 
     def _may_guess(self, path: str) -> bool:
         index, facts = self.index, self.index.facts
-        if index.litter.bars(path):
+        if index.litter.bars(path) or path in facts.abandoned:
             return False
         if not (self.sees_use and facts.authors.made_by_agent(path)) or facts.after.files[path].type != "f":
             return True

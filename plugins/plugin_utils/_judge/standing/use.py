@@ -57,7 +57,7 @@ class Observed:
         facts = self._facts
         for use in self._uses.get(user, ()):
             for path in (*use.ran, *use.read, *use.wrote):
-                if not facts.knowledge.has("read_by_all", path):
+                if not (facts.knowledge.has("read_by_all", path) or (user == CHECKS[1] and path in facts.abandoned)):
                     yield from self._used(path)
             if use.by.origin == "job" or (user in facts.now.services and facts.now.services[user].oneshot):
                 folders = {path if facts.tree.is_folder(path) else parent(path) for path in use.wrote}
