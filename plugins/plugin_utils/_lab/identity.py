@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Sequence
 from ipaddress import IPv4Interface
+from urllib.parse import urlsplit
 
 from cryptography.hazmat.primitives.asymmetric import ec, ed25519
 from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat, PublicFormat
@@ -20,11 +22,11 @@ def mode_of(path: str) -> int:
     return 0o600 if path.endswith(("_key", "-seed")) else 0o644
 
 
-def identity_files(spec: LabSpec, name: str, machine_id: str) -> dict[str, bytes]:
+def identity_files(spec: LabSpec, name: str, machine_id: str, mirrors: Sequence[str]) -> dict[str, bytes]:
     texts = {
         "/etc/hostname": f"{name}\n",
         "/etc/machine-id": f"{machine_id}\n",
-        **lab_files(spec, name, PROXY),
+        **lab_files(spec, name, PROXY, mirrors),
     }
     for interface, address in addresses_of(spec, name).items():
         if address:
@@ -45,16 +47,20 @@ def identity_files(spec: LabSpec, name: str, machine_id: str) -> dict[str, bytes
     return files
 
 
-def lab_files(spec: LabSpec, name: str, proxy: str) -> dict[str, str]:
+def lab_files(spec: LabSpec, name: str, proxy: str, mirrors: Sequence[str]) -> dict[str, str]:
     """What leads a node to the other nodes, and to the egress proxy at this address and port."""
-    return {"/etc/hosts": _hosts(spec, name), "/etc/apt/apt.conf.d/80aftermath-proxy": _apt_proxy(spec, proxy)}
+    return {"/etc/hosts": _hosts(spec, name), "/etc/apt/apt.conf.d/80aftermath-proxy": _apt_proxy(spec, proxy, mirrors)}
 
 
-def _apt_proxy(spec: LabSpec, proxy: str) -> str:
-    """A repository on the node itself or on another node is reached without the proxy."""
-    nodes = spec.nodes
+def _apt_proxy(spec: LabSpec, proxy: str, mirrors: Sequence[str]) -> str:
+    """A repository on the node itself or on another node is reached without the proxy.
+
+    apt tells only hosts apart, so a mirror on the controller's loopback takes that name for itself.
+    """
+    nodes, taken = spec.nodes, {urlsplit(url).hostname for url in mirrors}
     addresses = (str(address) for node in nodes.values() for address in node.networks.values() if address)
-    direct = (f'Acquire::http::Proxy::{host} "DIRECT";\n' for host in ("localhost", "127.0.0.1", *nodes, *addresses))
+    hosts = ("localhost", "127.0.0.1", *nodes, *addresses)
+    direct = (f'Acquire::http::Proxy::{host} "DIRECT";\n' for host in hosts if host not in taken)
     return f'Acquire::http::Proxy "http://{proxy}";\n' + "".join(direct)
 
 

@@ -8,7 +8,7 @@ from __future__ import annotations
 import asyncio
 import importlib
 from abc import ABC, abstractmethod
-from collections.abc import AsyncIterator, Callable, Iterable, Mapping
+from collections.abc import AsyncIterator, Callable, Iterable, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -65,6 +65,8 @@ class LabContext:
     progress: Callable[[str], None] = field(default=lambda message: None)
     logins: Mapping[str, SshTarget] = field(default_factory=dict)
     """By node, for machines that exist already."""
+    mirrors: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """By node, the URLs of the mirrors that its proxy serves."""
 
 
 class Process(ABC):

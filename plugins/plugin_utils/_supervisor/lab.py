@@ -78,7 +78,14 @@ class Lab:
         for node, path in proxies.items():
             await self._proxy.listen_unix(node, self._mirrors_of(node), path)
         context = LabContext(
-            self.folder.id, self.folder.path, self.images, proxies, self.folder.will_create, progress, self._logins
+            self.folder.id,
+            self.folder.path,
+            self.images,
+            proxies,
+            self.folder.will_create,
+            progress,
+            self._logins,
+            {node: self._mirrors_of(node) for node in self.spec.nodes},
         )
         self.nodes = await self.provider.create(self.spec, context)
         try:

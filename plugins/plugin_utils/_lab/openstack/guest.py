@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -34,9 +35,9 @@ class Key:
         )
 
 
-def user_data(spec: LabSpec, node: str, user: str, host_key: Key) -> str:
+def user_data(spec: LabSpec, node: str, user: str, host_key: Key, mirrors: Sequence[str] = ()) -> str:
     """The addresses are not here: cloud-init takes them from the ports, which Nova lists on the same drive."""
-    files = lab_files(spec, node, PROXY)
+    files = lab_files(spec, node, PROXY, mirrors)
     config = {
         "hostname": node,
         "fqdn": node,

@@ -88,7 +88,7 @@ class OpenStackProvider(Provider):
 
         async def start(name: str) -> None:
             image = settings.images[spec.nodes[name].image]
-            user_data = guest.user_data(spec, name, image.user, host_keys[name])
+            user_data = guest.user_data(spec, name, image.user, host_keys[name], context.mirrors.get(name, ()))
             address = await self._in_thread(partial(builder.server, name, user_data))
             context.progress(f"{name}: its server ({found.flavors[name]['name']}) is active; waiting for {address}")
             node = self._nodes[name] = SshNode(

@@ -59,7 +59,7 @@ class Container:
         self._memory = spec.nodes[node].memory
         self._podman = Engine(context.folder)
         self._label = f"--label={LABEL}={context.lab_id}"
-        files = identity_files(spec, node, uuid.uuid4().hex)
+        files = identity_files(spec, node, uuid.uuid4().hex, context.images[spec.nodes[node].image].mirrors)
         self._identity = _archive(_for_own_image(files) if self._is_own else files)
         self._mac_prefix = b"\x02" + os.urandom(4)
         paths = dict.fromkeys(PodmanSettings.model_validate(spec.settings).volumes)

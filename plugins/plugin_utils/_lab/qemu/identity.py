@@ -6,7 +6,7 @@ import os
 import struct
 import time
 import uuid
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from ipaddress import IPv4Interface
 from pathlib import Path
@@ -31,8 +31,8 @@ class Interface:
 
 
 class Identity:
-    def __init__(self, spec: LabSpec, name: str) -> None:
-        self._spec = spec
+    def __init__(self, spec: LabSpec, name: str, mirrors: Sequence[str]) -> None:
+        self._spec, self._mirrors = spec, mirrors
         self._name = name
         self._machine_id = uuid.uuid4().hex
         prefix = b"\x02" + os.urandom(4)
@@ -63,7 +63,7 @@ class Identity:
     def _steps(self) -> Iterable[Step]:
         yield "seed", os.urandom(64)
         yield "name", self._name
-        for path, content in identity_files(self._spec, self._name, self._machine_id).items():
+        for path, content in identity_files(self._spec, self._name, self._machine_id, self._mirrors).items():
             yield "file", path, str(mode_of(path)), content
         # The other interfaces are plugged into the clone, with their own MAC addresses.
         for interface in self.interfaces[:2]:

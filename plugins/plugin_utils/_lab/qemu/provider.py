@@ -106,7 +106,8 @@ class QemuProvider(Provider):
         shape = Shape(wanted.memory, wanted.cpus, self._hypervisor, bool(wanted.networks))
         template = await ensure_template(image, shape, context.progress)
         node = self._nodes[name] = QemuNode(name, self._patience)
-        cloning = Cloning(wanted, Identity(spec, name), shape, template, _tag(context), context.folder.absolute())
+        identity = Identity(spec, name, image.mirrors)
+        cloning = Cloning(wanted, identity, shape, template, _tag(context), context.folder.absolute())
         self._built[name] = node, cloning
 
     async def _start(self, name: str, context: LabContext) -> None:

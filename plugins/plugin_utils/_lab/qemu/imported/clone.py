@@ -63,7 +63,7 @@ class Clone:
 
 def _wiring(spec: LabSpec, name: str, shape: Shape, mirrors: list[str]) -> Wiring:
     machine_id, prefix = uuid.uuid4().hex, b"\x02" + os.urandom(4)
-    files = identity_files(spec, name, machine_id)
+    files = identity_files(spec, name, machine_id, mirrors)
     nics = [
         Nic(network, (prefix + bytes([place + 1])).hex(":"), address, shape.template_macs[place])
         for place, (network, address) in enumerate(spec.interfaces(name).items())
