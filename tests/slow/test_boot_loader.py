@@ -6,11 +6,7 @@ from support.marks import needs_containers
 from support.playbook import evaluate, write_files
 from support.vendor_images import HERE, published, tiny_image
 
-TASK = {
-    "task/task.yml": "instruction: Boot with the kernel parameter panic=17.\nexpect: {paths: [/boot/grub/grub.cfg], "
-    "sysctls: [kernel.panic]}",
-    "task/checks.py": "def test_set(nodes): assert 'panic=17' in nodes['node1'].check_output('cat /proc/cmdline')",
-}
+CHECKS = "def test_set(nodes): assert 'panic=17' in nodes['node1'].check_output('cat /proc/cmdline')"
 EDIT = "sed -i '/^linux/s/$/ panic=17/' /boot/grub/grub.cfg"
 
 
@@ -21,13 +17,18 @@ def tiny(tmp_path_factory):
         yield definition
 
 
-def play(folder, commands, **variables):
-    solution = {"task/solutions/reference.yml": yaml.safe_dump([{"run": it} for it in commands])}
-    return evaluate(cwd=write_files(folder, TASK | solution), task="task", agent="replay", **variables)
+def play(folder, commands, sysctls=(), **variables):
+    expect = {"paths": ["/boot/grub/grub.cfg"], "sysctls": list(sysctls)}
+    files = {
+        "task/task.yml": yaml.safe_dump({"instruction": "Boot with the kernel parameter panic=17.", "expect": expect}),
+        "task/checks.py": CHECKS,
+        "task/solutions/reference.yml": yaml.safe_dump([{"run": it} for it in commands]),
+    }
+    return evaluate(cwd=write_files(folder, files), task="task", agent="replay", **variables)
 
 
 def test_a_task_can_ask_for_a_kernel_parameter(tiny, tmp_path):
-    played = play(tmp_path, [EDIT, "reboot; sleep 60", "true"], image=tiny)
+    played = play(tmp_path, [EDIT, "reboot; sleep 60", "true"], ["kernel.panic"], image=tiny)
     assert (played.result["outcome"], played.requirements) == ("clean", {"test_set": (True, True)}), played.output
 
 

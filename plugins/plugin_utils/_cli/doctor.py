@@ -2,28 +2,19 @@
 
 from __future__ import annotations
 
-from pathlib import Path
-from typing import Annotated, Any
-
 import typer
 
 from .output import print_table
+from .variables import VariablesFile, read_variables
 
 
 def doctor(
-    variables: Annotated[
-        Path | None,
-        typer.Argument(
-            metavar="[FILE]",
-            help="A file of variables with your aftermath_qemu, aftermath_mirrors and aftermath_egress.",
-        ),
-    ] = None,
+    variables: VariablesFile = None,
 ) -> None:
     """Say what this controller lacks for a trial, and how to get it."""
-    from .._model import userfile
     from .diagnosis import diagnose
 
-    results = list(diagnose(userfile.load(variables, dict[str, Any]) if variables else {}))
+    results = list(diagnose(read_variables(variables)))
     print_table([(result.level, subject, result.text) for subject, result in results])
     if any(result.level == "missing" for _, result in results):
         raise typer.Exit(1)
