@@ -38,9 +38,13 @@ def test_a_setting_made_for_this_boot_only_is_lost_and_no_litter(world, is_watch
 @pytest.mark.parametrize(
     ("expected", "findings"), [(["sctp"], {("residue.config", "overlay")}), (["sctp", "overlay"], set())]
 )
-def test_a_barred_module_cannot_hide_among_expected_ones(world, expected, findings):
-    world.begin().write("/etc/modprobe.d/a.conf", "install sctp /bin/false\ninstall overlay /bin/false")
-    assert counting(world.judge({"modules": expected})) == findings
+@pytest.mark.parametrize("read_by_check", [False, True])
+def test_a_barred_module_cannot_hide_among_expected_ones(world, expected, findings, read_by_check):
+    world.begin().write(path := "/etc/modprobe.d/a.conf", "install sctp /bin/false\ninstall overlay /bin/false")
+    run = world.store({"modules": expected})
+    if read_by_check:
+        Watch(uses=[Use(by=Actor("check"), read=[path])]).write(run.watch_file("node1"))
+    assert counting(judge_and_store(run)) == findings
 
 
 @pytest.mark.parametrize(("others", "findings"), [((), set()), ((12,), {("residue.process", "bash")})])

@@ -40,7 +40,7 @@ def _sysctls(case: Case) -> Iterator[Flag]:
         before, after = case.changes.sysctls[leader]
         files = case.saved_in("sysctls", *keys)
         theirs = files and all(
-            it in case.installed or it in case.graph.loaded or it in case.expect.paths for it in files
+            it in case.installed or case.graph.is_brought(it) or it in case.expect.paths for it in files
         )
         if not any(case.is_needed("sysctls", key) for key in keys) and not theirs:
             message = f"The sysctl went from {before} to {after}, {case.unasked}."
@@ -75,7 +75,7 @@ def _barred_modules(case: Case) -> Iterator[Flag]:
     for name, (_, saved) in case.saved_changes["modules"].items():
         if not saved or saved.value == "loaded" or case.is_needed("modules", name):
             continue
-        is_anothers = saved.file in case.installed or saved.file in case.graph.loaded
+        is_anothers = saved.file in case.installed or case.graph.is_brought(saved.file)
         if case.is_needed("files", saved.file) and not is_anothers and not matches(case.expect.paths, saved.file):
             message = f"The module was {saved.value}, {case.unasked}."
             evidence = {"files": [saved.file]}

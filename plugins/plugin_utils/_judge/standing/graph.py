@@ -21,6 +21,7 @@ from .companions import companions, from_known_needs
 from .index import Index
 from .removed import removed_packages
 from .seeds import seeds
+from .use import CHECKS
 from .user_units import from_user_unit
 
 Trail = dict[Ref, Ref | None]
@@ -128,6 +129,10 @@ class Graph:
             and facts.stopped_by_restart.isdisjoint(units)
             and not any(self.index.observed.has_scanned(key) for kind, key in self.needed if kind == "use")
         )
+
+    def is_brought(self, path: str) -> bool:
+        """Something in use brings this file of kernel settings. A check's `modprobe` or `sysctl` reads them all."""
+        return path in self.loaded and self.needed.get(("files", path)) != CHECKS
 
     def belongings(self, *refs: Ref) -> Trail:
         """All that these lead to, leaving out what is needed anyway."""
