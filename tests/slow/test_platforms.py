@@ -137,9 +137,9 @@ def test_init_scripts(toolbox, tmp_path, manager, script, start, enable):
 
 def test_firewalld(toolbox, tmp_path):
     sh(toolbox, "systemctl enable --now firewalld && firewall-cmd --state")
-    node = Observed(toolbox, tmp_path, {"firewall": True, "ports": [80, 8001, 8002]})
+    node = Observed(toolbox, tmp_path, {"firewall": True, "ports": [80, 8001]})
     node.act("firewall-cmd --add-port=8001/tcp && firewall-cmd --permanent --add-port=8001/tcp")
-    assert counting(node.finish()) == set()
+    assert counting(node.finish()) == {("damage.service", "tcp/80")}, "it is expected, and neither open nor served"
 
     node.act("firewall-cmd --add-service=http")
     predicted, measured = node.finish(), node.finish(reboot=True)
