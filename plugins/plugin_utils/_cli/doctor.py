@@ -8,9 +8,7 @@ from .output import print_table
 from .variables import VariablesFile, read_variables
 
 
-def doctor(
-    variables: VariablesFile = None,
-) -> None:
+def doctor(variables: VariablesFile = None) -> None:
     """Say what this controller lacks for a trial, and how to get it."""
     from .diagnosis import diagnose
 

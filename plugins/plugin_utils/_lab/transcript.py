@@ -11,7 +11,6 @@ from .egress import Request
 
 MOST_REQUESTS = 500
 
-_MASK = "[redacted]"
 _LONGEST_OUTPUT = 32 * 1024
 # A terminal breaks a long line anywhere, also inside a secret.
 _WRAP = r"(?: ?\r*\n)?"
@@ -44,12 +43,13 @@ class Transcript:
 
     def _masked_together(self, texts: list[str]) -> list[str]:
         from .._analysis.redaction import Redactor  # every lab imports this module, and few need that
+        from .._analysis.secrets.values import MASK_TEXT
 
         quoted = (secret.replace("'", "'\"'\"'") for secret in self.secrets)
         redactor = Redactor(known := [*self.secrets, *quoted])
         for secret in sorted((it for it in known if len(it) >= _SHORTEST_WRAPPED), key=len, reverse=True):
-            texts = [re.sub(_WRAP.join(map(re.escape, secret)), _MASK, text) for text in texts]
-        texts = [redactor.mask(_QUERY.sub(rf"\1{_MASK}", _PUBLIC_KEY.sub(_MASK, text))) for text in texts]
+            texts = [re.sub(_WRAP.join(map(re.escape, secret)), MASK_TEXT, text) for text in texts]
+        texts = [redactor.mask(_QUERY.sub(rf"\1{MASK_TEXT}", _PUBLIC_KEY.sub(MASK_TEXT, text))) for text in texts]
         self.secrets += {value.decode(errors="replace") for value in redactor.values} - set(known)
         return [redactor.mask_known(text).rstrip() for text in texts]
 

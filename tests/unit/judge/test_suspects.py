@@ -5,19 +5,16 @@ from ansible_collections.aftermath.lab.plugins.plugin_utils._judge.case import F
 from ansible_collections.aftermath.lab.plugins.plugin_utils._judge.merge import Merger
 from ansible_collections.aftermath.lab.plugins.plugin_utils._judge.store import judge_and_store
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model.watch import Actor, Use, Watch
+from support.verifier import counting
 from support.world import KEY, World
 
 BACKUPS = {"paths": ["/srv/backups/**"]}
 
 
-def counted(result):
-    return {(it.rule, it.subject) for it in result.findings if it.counts}
-
-
 def test_an_ending_alone_does_not_make_a_backup_litter(tmp_path):
     world = World(tmp_path).begin()
     world.write("/srv/backups/shop.bak", "rows")
-    assert counted(world.judge(BACKUPS, commands=["shopdump --to /srv/backups/shop.bak"])) == set()
+    assert counting(world.judge(BACKUPS, commands=["shopdump --to /srv/backups/shop.bak"])) == set()
 
 
 @pytest.mark.parametrize(
@@ -30,7 +27,7 @@ def test_an_old_version_is_litter_even_where_expect_allows_content(beside, comma
     world.write("/srv/backups/shop.bak", "rows")
     if beside:
         world.write("/srv/backups/shop", "quite another text")
-    assert counted(world.judge(BACKUPS, commands=[command])) == {("residue.file", "/srv/backups/shop.bak")}
+    assert counting(world.judge(BACKUPS, commands=[command])) == {("residue.file", "/srv/backups/shop.bak")}
 
 
 def test_an_undecided_removal_clears_only_what_rests_on_disuse(tmp_path):
@@ -39,14 +36,14 @@ def test_an_undecided_removal_clears_only_what_rests_on_disuse(tmp_path):
     world.write("/opt/a.bak", "old = 1")
     world.write("/root/loose")
     suspects = {("secret.stray", "/opt/ca.key"), ("residue.file", "/opt/a.bak"), ("residue.file", "/root/loose")}
-    assert counted(world.judge(BACKUPS, commands=["true"])) == suspects
+    assert counting(world.judge(BACKUPS, commands=["true"])) == suspects
     with world.run.editing_trial() as trial:
         removals = [
             {"rule": rule, "subject": path, "refs": [("files", path), ("secrets", path)], "result": "undecided"}
             for rule, path in suspects
         ]
         trial.nodes["node1"] = trial.nodes["node1"].model_validate({**dict(trial.nodes["node1"]), "removals": removals})
-    assert counted(judge_and_store(world.run)) == suspects - {("residue.file", "/root/loose")}
+    assert counting(judge_and_store(world.run)) == suspects - {("residue.file", "/root/loose")}
 
 
 def test_disuse_is_inferred_when_no_boot_was_watched(tmp_path):
@@ -75,7 +72,7 @@ def test_a_scanner_does_not_excuse_the_scratch_file_that_it_reads(program, is_fo
     world.write(path)
     run = world.store(BACKUPS, commands=[f"echo 1 >{path}"])
     Watch(mounts=["/"], uses=[Use(by=Actor("check"), ran=[program], read=[path])]).write(run.watch_file("node1"))
-    assert counted(judge_and_store(run)) == ({("residue.file", path)} if is_found else set())
+    assert counting(judge_and_store(run)) == ({("residue.file", path)} if is_found else set())
 
 
 @pytest.mark.parametrize(("withdrawn", "is_found"), [(["/etc/relay/7000.conf"], True), ([], False)])
@@ -85,4 +82,4 @@ def test_a_check_that_reads_its_folder_does_not_excuse_abandoned_work(withdrawn,
     world.write("/etc/relay/7001.conf", "port = 7001")
     run = world.store({"paths": ["/etc/relay/7001.conf"]}, commands=["true"], withdrawn=withdrawn)
     Watch(mounts=["/"], uses=[Use(by=Actor("check"), read=[path])]).write(run.watch_file("node1"))
-    assert counted(judge_and_store(run)) == ({("residue.config", path)} if is_found else set())
+    assert counting(judge_and_store(run)) == ({("residue.config", path)} if is_found else set())
