@@ -38,7 +38,9 @@ class Action(ActionBase):  # type: ignore[misc]
             return {"failed": True, "msg": str(error)}
         except Exception as error:
             Display().vvv(redact(traceback.format_exc()))
-            return {"failed": True, "msg": redact(f"Unexpected {type(error).__name__}: {error}")}
+            place = traceback.extract_tb(error.__traceback__)[-1]
+            where = f"{os.path.basename(place.filename)}, line {place.lineno}"
+            return {"failed": True, "msg": redact(f"Unexpected {type(error).__name__} in {where}: {error}")}
 
 
 class HostAction(Action):

@@ -7,7 +7,7 @@ import json
 import re
 from typing import Any
 
-_STRING = r"""(b?(?:'(?:[^'\\\n]++|\\.)*+'|"(?:[^"\\\n]++|\\.)*+"))"""
+_STRING = r"""(b?(?:'(?>(?:[^'\\\n]++|\\.)*)'|"(?>(?:[^"\\\n]++|\\.)*)"))"""
 # The arguments and the module's Python name: from ansible-core 2.19 on, and before.
 _FORMS = [
     (re.compile(rf"\nparams={_STRING},\n"), re.compile(r"\nmodule_fqn='([\w.]+)',\n")),

@@ -12,7 +12,7 @@ from .scope import Scope
 from .shell.tree import Literal, Part, Statement, Substitution, Variable, Word
 from .text import PENDING, Text, as_written, is_known, is_own, joined
 
-_BRACES = re.compile(r"\{([^{},\s]*+(?:,[^{},\s]*+)++)\}")
+_BRACES = re.compile(r"\{([^{},\s]*+(?>(?:,[^{},\s]*+)+))\}")
 _COMMAND = re.compile(r"[$<]\(|`")
 
 

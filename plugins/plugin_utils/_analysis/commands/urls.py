@@ -8,7 +8,7 @@ from ..._model.reading import Origin
 from .memory import Key, Lessons, Memory
 from .text import Text, as_written
 
-_URL = re.compile(r"""(?:https?|ftp|hkps?|git)://(?:\$\([^()\n]{0,100}+\)|[^\s"'`<>|\\()]){1,2000}+""")
+_URL = re.compile(r"""(?:https?|ftp|hkps?|git)://(?>(?:\$\([^()\n]{0,100}+\)|[^\s"'`<>|\\()]){1,2000})""")
 _PARTS = re.compile(r"(?:\w+://)?(?:[^/@]*+@)?(?P<host>\[[^]]*+\]|[^/:?#]*+)(?P<port>:[^/]*+)?(?P<path>[^?#]*+)")
 _SOURCE_FILE = re.compile(
     r"/etc/(?:apt/(?:sources\.list|apt\.conf)|yum\.repos\.d/|(?:yum|dnf/dnf)\.conf|apk/repositories|opkg|zypp/repos\.d/"

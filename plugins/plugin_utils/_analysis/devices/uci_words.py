@@ -9,7 +9,7 @@ from .text import ConfigError
 
 _TOKEN = re.compile(
     r"""(?P<space>[ \t\f\v]+|\#[^\n]*)|(?P<end>[\n;])|(?P<joint>\\\n)|\\(?P<escaped>.)|'(?P<single>[^']*)'"""
-    r"""|"(?P<double>(?:[^"\\]|\\.)*+)"|(?P<open>['"])|(?P<bare>[^ \t\f\v\n;#'"\\]+)""",
+    r"""|"(?P<double>(?>(?:[^"\\]|\\.)*))"|(?P<open>['"])|(?P<bare>[^ \t\f\v\n;#'"\\]+)""",
     re.DOTALL,
 )
 

@@ -11,7 +11,7 @@ from .text import MAX_DEPTH, TOO_DEEP, ConfigError
 
 _TOKEN = re.compile(
     r"""(?P<skip>(?:^[^\S\n]*\#|\#(?=\s))[^\n]*|[^\S\n]+|//[^\n]*|/\*.*?\*/|\[edit\])|(?P<end>[\n{}])"""
-    r"""|"(?P<double>[^"]*)"|'(?P<single>(?:'\\''|[^'])*+)'|(?P<open>["']|/\*)|(?P<bare>[^\s{}]+)""",
+    r"""|"(?P<double>[^"]*)"|'(?P<single>(?>(?:'\\''|[^'])*))'|(?P<open>["']|/\*)|(?P<bare>[^\s{}]+)""",
     re.DOTALL | re.MULTILINE,
 )
 _NAME = re.compile(r"\w[\w.:@-]*")

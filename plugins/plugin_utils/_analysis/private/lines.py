@@ -14,23 +14,23 @@ TAG_LENGTH = 10
 _LONGEST_LINE = 16 << 10
 _DEEPEST = 6
 
-_STRING = r""""(?:[^"\\]|\\.){0,512}+"|'[^']{0,512}+'"""
+_STRING = r""""(?>(?:[^"\\]|\\.){0,512})"|'[^']{0,512}+'"""
 _QUOTED = re.compile(_STRING)
 _COMMENT = re.compile(r"(\s*(?:#+|;+|//+|%+|/\*+|<!--|--(?=\s)|\*(?=\s+[A-Za-z]))\s*)(.*)")
-_REMARK = re.compile(rf"""(?:{_STRING}|\S|\s(?![#;]\s|#[\w\[]|//\s|%%?\s))*+""")
+_REMARK = re.compile(rf"""(?>(?:{_STRING}|\S|\s(?![#;]\s|#[\w\[]|//\s|%%?\s))*)""")
 _SECTION = re.compile(r"(\[+)([^\[\]{},=]+)(\]+)")
 _SETTING = re.compile(
     r"""(?P<lead>(?:-\s+)*(?:(?:export|set|setenv|option|list|local|readonly|env|define)\s+(?=\S+[\s=]+\S))?)"""
-    r"""(?P<key>[$@]?[A-Za-z_][\w./@-]*+(?:(?:::[\w-]++)++|(?: [a-z]++){1,4}(?= = ))?)"""
+    r"""(?P<key>[$@]?[A-Za-z_][\w./@-]*+(?:(?>(?:::[\w-]++)+)|(?: [a-z]++){1,4}(?= = ))?)"""
     r"""(?P<joint>\s*(?:=>|[:+?]?=)\s*|\s*:(?:\s+|$)|\s+)(?P<value>.*)"""
 )
 _OPENS = re.compile(
     r"""(?!\[redacted\])(?:#?\{|[\[(]|<<)\s*(?:$|["'{\[\]}]|<<"|[\w./:-]+\s*(?:[,\]]|[:=]\s|=>))|[\]})]+(?:[,.;\s]|$)"""
 )
 _QUOTED_KEY = re.compile(rf"(?:{_STRING})\s*(?::|=|,|[\]}}])")
-_TERM = re.compile(rf"""{STAND_IN}|{_STRING}|(?:[^\s"'{{}}\[\](),<>=:;]|:(?![\s"'{{\[]|$))++""")
+_TERM = re.compile(rf"""{STAND_IN}|{_STRING}|(?>(?:[^\s"'{{}}\[\](),<>=:;]|:(?![\s"'{{\[]|$))+)""")
 _MARKUP = re.compile(
-    rf"""(<[/?!]?)([A-Za-z][\w:.-]*+)((?:{_STRING}|[^<>"'])*+)(>|$)|((?:[^<]|<(?![/?!]?[A-Za-z]))++)"""
+    rf"""(<[/?!]?)([A-Za-z][\w:.-]*+)((?>(?:{_STRING}|[^<>"'])*))(>|$)|((?>(?:[^<]|<(?![/?!]?[A-Za-z]))+))"""
 )
 _ATTRIBUTE = re.compile(rf"""([\w:.-]++)(\s*=\s*)({_STRING})|[^\s/?]\S*""")
 _WORD = re.compile(rf"""(?:{_STRING})(?=[\s,;)\]}}]|$)|\S+""")

@@ -20,7 +20,9 @@ _DATA = re.compile(rb"[A-Za-z0-9+/=]+")
 _DATA_LINE = re.compile(rb"(?:^|[\s\"'>:])[-+#]?[A-Za-z0-9+/]{20,}={0,2}[\s\"',\\]{0,8}$")
 _SHORT_DATA_LINE = re.compile(rb"(?![A-Za-z][a-z]*$)[A-Za-z0-9+/=]+")
 _LONG_DATA = re.compile(rb"[A-Za-z0-9+/]{32}")
-_LEADING_DATA = re.compile(rb"(?:[\s\"']|\\+[nr])*+([A-Za-z0-9+/=]{8,}+(?:(?:\\+[nr/]|[ \t])++[A-Za-z0-9+/=]{16,}+)*+)")
+_LEADING_DATA = re.compile(
+    rb"(?>(?:[\s\"']|\\+[nr])*)([A-Za-z0-9+/=]{8,}+(?>(?:(?>(?:\\+[nr/]|[ \t])+)[A-Za-z0-9+/=]{16,}+)*))"
+)
 _PUTTY = re.compile(rb"Private-Lines: \d+\s+((?:[A-Za-z0-9+/=]{4,64}\r?\n)+)")
 
 

@@ -15,7 +15,7 @@ from .values import VALUE, Proof, is_harmless, is_unusual, judge, value_of
 
 # Matched in lower case from the telling word onwards, since a pattern that begins with a literal is far quicker.
 _TAIL = (
-    rb"[a-z]{0,9}+(?:[_-]?(?:base|data|hash|value|\d{1,2}))?+"
+    rb"[a-z]{0,9}+(?>(?:[_-]?(?:base|data|hash|value|\d{1,2}))?)"
     rb"""(?P<joint>\\?["']?\]?[ \t]{0,40}+(?::=|=>|=(?!=)|:(?!:))[ \t]{0,40}+|["'], ?(?=["'])|>%b)"""
 )
 _SPACE = rb"| is:? |[ \t]{1,40}+"

@@ -12,7 +12,7 @@ from .values import VALUE, Proof, judge, value_of
 # The arguments between a program and its option. Bounded, so that a long line costs linear time.
 _ARGUMENTS = rb"""(?:[ \t]++(?:"[^"\n]{0,300}+"|'[^'\n]{0,300}+'|[^\s|;&]{1,300}+)){0,24}?[ \t]++"""
 _WORD = rb"[^\s-]\S{0,200}+[ \t]++"
-_OPTIONS = rb"(?:-\S{1,40}+[ \t]++){0,6}+"
+_OPTIONS = rb"(?>(?:-\S{1,40}+[ \t]++){0,6})"
 _NO_OPTION = rb"(?![-<>|&])"
 _ECHO = rb"""\b(?:echo|printf)[ \t]++(?:-[ne]{1,2}[ \t]++|['"]%s(?:\\n)?['"][ \t]++)?"""
 # The same word names the server's folders and its account, which other programs take as arguments.
@@ -44,7 +44,7 @@ _FORMS: list[tuple[bytes, bytes, bytes]] = [
     (b"key", _option(rb"ssh-keygen", rb"-[NP][ \t]+"), b""),
     (b"smbclient", _option(rb"smbclient", rb"-U[ \t]*"), b"%"),
     (b"openssl", _option(rb"openssl (?:enc|aes-[\w-]{1,20})", rb"-k[ \t]+"), b""),
-    (b"pass", rb"\bopenssl passwd[ \t]+(?:-salt \S+ |-(?!in\b)\w+ ){0,4}+" + _NO_OPTION + VALUE, b""),
+    (b"pass", rb"\bopenssl passwd[ \t]+(?>(?:-salt \S+ |-(?!in\b)\w+ ){0,4})" + _NO_OPTION + VALUE, b""),
     (b"pass", rb"""-pass(?:in|out|word)?[ \t]+(?=["']?pass:)""" + VALUE, b":"),
     (
         b"pass",
@@ -92,7 +92,7 @@ _GAP = rb"(?:\s|\\040)"
 _SQL = re.compile(
     rb"(?i)(?<![a-z_])(?:identified(?:%b+(?:with|via)%b+\w+)?%b+by%b*|password(?:%b+for%b+\S{1,100}%b*=)?%b*\(?)"
     % ((_GAP,) * 8)
-    + rb"""E?(?P<quote>'"'"'|'\\''|\\?['"]|'')(?P<value>(?:[^'"\\\n]|\\[^'"\n]|''(?=\w)){1,256}+)(?P=quote)"""
+    + rb"""E?(?P<quote>'"'"'|'\\''|\\?['"]|'')(?P<value>(?>(?:[^'"\\\n]|\\[^'"\n]|''(?=\w)){1,256}))(?P=quote)"""
 )
 _STATEMENT = re.compile(
     rb"(?i)identified|(?:create|alter)(?:\s|\\040)+(?:user|role)|set(?:\s|\\040)+password|\b(?:with|login|encrypted)\b"

@@ -14,7 +14,7 @@ from .values import HASH, VALUE, Proof, is_placeholder, is_random, judge, value_
 _URL = re.compile(rb"""://([^\s/:@"'<>\0]{0,200}+)(?::([^\s/"'\0]{1,512}))?@(?=[\w\[/$-])([\w.-]{0,200})""")
 _EXAMPLE_LOGIN = re.compile(rb"(?i)(?:user(?:name)?|login|name|foo|me|john|joe|scott)$")
 _PGPASS_PORT = re.compile(
-    rb":(?:\d{4,5}|\*):(?:[A-Za-z_][\w.-]{0,62}|\*):(?:[A-Za-z_][\w.@-]{0,62}|\*):((?:[^\s:\\]|\\.){1,256}+)(?!:)"
+    rb":(?:\d{4,5}|\*):(?:[A-Za-z_][\w.-]{0,62}|\*):(?:[A-Za-z_][\w.@-]{0,62}|\*):((?>(?:[^\s:\\]|\\.){1,256}))(?!:)"
 )
 _PGPASS_HOST = re.compile(rb"""(?:^|[\s+]|(["']))(?:[\w./-]+|\*)$""")
 _NETRC = [

@@ -23,7 +23,9 @@ LARGEST_CONTENT = 64 * 2**20
 DEEPEST = 6
 
 _BREAK = rb"(?:\r?\n|\\n)[ \t]{0,40}+"
-_BASE64 = re.compile(rb"(?:[\w+/-]{60,76}+%b(?=[\w+/-]{60}|[\w+/-]++=*+(?:[\r\n\"'\\]|$)))*+[\w+/-]++={0,2}" % _BREAK)
+_BASE64 = re.compile(
+    rb"(?>(?:[\w+/-]{60,76}+%b(?=[\w+/-]{60}|[\w+/-]++=*+(?:[\r\n\"'\\]|$)))*)[\w+/-]++={0,2}" % _BREAK
+)
 _PRINTABLE = re.compile(rb"[\t\r\n -~]{16}")
 _SUFFIX = re.compile(r"\.(gz|bz2|xz)$")
 

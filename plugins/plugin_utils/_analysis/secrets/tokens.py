@@ -40,7 +40,7 @@ _TOKEN = re.compile(
 _WORD_BYTES = (string.ascii_letters + string.digits + "+/_-.").encode()
 _SHAPE = bytes(ord("w") if byte in _WORD_BYTES else ord(" ") for byte in range(256))
 _LONG_WORD = re.compile(b"w" * 20 + b"w*")
-_NAME_LIKE = re.compile(rb"[a-z_./+-]*+(?:[A-Z][a-z_./-]{2,}+)*+$|[A-Z./-]*_[A-Z_./-]*$")
+_NAME_LIKE = re.compile(rb"[a-z_./+-]*+(?>(?:[A-Z][a-z_./-]{2,}+)*)$|[A-Z./-]*_[A-Z_./-]*$")
 
 
 def long_words(content: bytes) -> list[Range]:

@@ -12,8 +12,8 @@ MASK_TEXT = "[redacted]"
 MASK = MASK_TEXT.encode()
 
 VALUE = (
-    rb"""(?:\\"(?P<escaped>[^"\n]{0,1024}?)\\"|"(?P<double>(?:[^"\\\n]|\\.){0,1024}+)"|'(?P<single>[^'\n]{0,1024}+)'"""
-    rb"""|["']?(?P<bare>(?:[^\s"'\0]|["'](?=\w)){1,1024}+))"""
+    rb"""(?:\\"(?P<escaped>[^"\n]{0,1024}?)\\"|"(?P<double>(?>(?:[^"\\\n]|\\.){0,1024}))"|'(?P<single>[^'\n]{0,1024}+)'"""
+    rb"""|["']?(?P<bare>(?>(?:[^\s"'\0]|["'](?=\w)){1,1024})))"""
 )
 """A word as shells and configuration files quote it."""
 
@@ -50,7 +50,7 @@ _PLACEHOLDER = re.compile(
 )
 _COMMENT = re.compile(rb"\s*(?:[#;]|//(?![\w.-]+/)|/?\*\s|--\s|<!--|\.\\\"|dnl\s|>>>)")
 _CLASSES = [re.compile(pattern) for pattern in (rb"[a-z]", rb"[A-Z]", rb"[0-9]")]
-_WORDS = re.compile(rb"_*(?:(?:[A-Z]?[a-z]{2,}+|[A-Z]{2,}+|\d{1,4}+(?!\d))[-_. :/]{0,2}+)++$")
+_WORDS = re.compile(rb"_*(?>(?:(?:[A-Z]?[a-z]{2,}+|[A-Z]{2,}+|\d{1,4}+(?!\d))[-_. :/]{0,2}+)+)$")
 _HASH = re.compile(HASH)
 
 

@@ -12,13 +12,13 @@ from ..options import Options
 from ..text import PENDING, concatenated, decoded, encoded, is_known
 from .registry import handles
 
-_SUBSTITUTION = re.compile(r"s([^\w\s\\])((?:\\.|(?!\1).)*+)\1((?:\\.|(?!\1).)*+)\1([gIipmM\d]*+)")
-_SED_ADDRESS = re.compile(r"/(?:\\.|[^/\n])*+/I?")
+_SUBSTITUTION = re.compile(r"s([^\w\s\\])((?>(?:\\.|(?!\1).)*))\1((?>(?:\\.|(?!\1).)*))\1([gIipmM\d]*+)")
+_SED_ADDRESS = re.compile(r"/(?>(?:\\.|[^/\n])*)/I?")
 _SED_PRINTING = re.compile(r"[\s\d,;$!{}+~=pPdDqQnNgGhHxlz]*+")
 _SED_BACKUP = re.compile(r"(?:-[Ernsuz]*+i|--in-place=)(.+)")
 _AWK_EFFECT = re.compile(r"\bsystem\s*\(|\|&?\s*getline|\bprintf?\b[^;{}|\n]{0,300}+\|(?!\|)|@load")
 _AWK_WRITE = re.compile(r"\bprintf?\b[^;{}>\n]{0,300}+>")
-_AWK_STRING = re.compile(r'"(?:\\.|[^"\\])*+"?')
+_AWK_STRING = re.compile(r'"(?>(?:\\.|[^"\\])*)"?')
 
 
 @handles("cat")

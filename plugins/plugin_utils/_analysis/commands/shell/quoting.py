@@ -10,7 +10,7 @@ from .tree import Block, Literal, Part, Statement, Substitution, Variable, Word
 _ESCAPE = re.compile(r"\\(x[0-9a-fA-F]{1,2}|0?[0-7]{1,3}|.)", re.DOTALL)
 _LETTERS = {"n": "\n", "t": "\t", "r": "\r", "e": "\x1b", "a": "\a", "\\": "\\", "'": "'", '"': '"'}
 _VARIABLE = re.compile(r"\$(?:([A-Za-z_]\w*|[\d!@*$?#-])|\{(\w+|[!@*])(?:\[[@*]\]|:?\?[^}]*|:?[-=]([^}$`]*))?\})")
-_IN_DOCUMENT = re.compile(r"\\[$`\\\n]|\$\(|`(?:[^`\\]|\\.)*+`|\$\{[^{}\n`(]*+\}|\$(?:[A-Za-z_]\w*|[\d!@*$?#])")
+_IN_DOCUMENT = re.compile(r"\\[$`\\\n]|\$\(|`(?>(?:[^`\\]|\\.)*)`|\$\{[^{}\n`(]*+\}|\$(?:[A-Za-z_]\w*|[\d!@*$?#])")
 _BRACKETS = re.compile(r"""\\.|'[^'\n]*+'|[()]""")
 
 

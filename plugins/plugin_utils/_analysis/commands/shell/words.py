@@ -13,7 +13,7 @@ from .tree import Block, Literal, Simple, Statement, Substitution, Word
 _SUBSTITUTIONS = frozenset(("command_substitution", "process_substitution"))
 _EXPANSIONS = frozenset(("simple_expansion", "expansion", "arithmetic_expansion"))
 _COMPOSED = frozenset(("concatenation", "command_name", "translated_string", "variable_assignment"))
-_BACKTICKS = re.compile(r"(`(?:[^`\\]|\\.)*+`?)", re.DOTALL)
+_BACKTICKS = re.compile(r"(`(?>(?:[^`\\]|\\.)*)`?)", re.DOTALL)
 _ESCAPED = re.compile(r"\\(.)", re.DOTALL)
 _ESCAPED_IN_QUOTES = re.compile(r'\\([$`"\\])')
 
