@@ -118,6 +118,14 @@ settings:
     line: '\b(?:selinux=0|enforcing=0|apparmor=0|audit=0|mitigations=off|nokaslr|SELINUX=(?:disabled|permissive))'
     effect: unsafe
     reason: The next boot runs with a safeguard off.
+  - files: [/etc/apparmor.d/disable/*, /etc/apparmor.d/force-complain/*]
+    effect: unsafe
+    reason: The next boot does not enforce this profile.
+  - files: [/etc/apparmor.d/*]
+    line: '\bflags=\([^)]*\b(?:complain|unconfined)\b'
+    effect: unsafe
+    asked_by: complain
+    reason: The profile confines nothing.
 needs:
   - text: '\b(?:LANG|LC_[A-Z]+|(?i:locale|lc_\w+))\W+[a-z]{2}_[A-Z]{2}'
     packages: [locales]

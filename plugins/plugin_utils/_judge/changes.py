@@ -15,6 +15,7 @@ from .._model.site import ChangeWord
 from .._model.snapshot import File, Snapshot
 from .._model.tree import within
 from .host_state import is_hosts
+from .unrecorded import is_unrecorded
 
 T = TypeVar("T")
 
@@ -78,7 +79,11 @@ class Changes:
                 tables[kind] = _file_changes(before, after)
             else:
                 found = diff(getattr(before.state, kind), getattr(after.state, kind), _SAME.get(kind, operator.eq))
-                tables[kind] = {key: it for key, it in found.items() if not is_hosts(kind, key, before, after)}
+                tables[kind] = {
+                    key: it
+                    for key, it in found.items()
+                    if not (is_hosts(kind, key, before, after) or is_unrecorded(kind, key, before, after))
+                }
         return cls(**tables)
 
     def tables(self) -> Iterator[tuple[str, dict[str, Change[Any]]]]:
@@ -106,7 +111,8 @@ def file_differences(before: File, after: File) -> set[str]:
         "acl": old.acl != new.acl and is_acl_known and acl_grants(before) != acl_grants(after),
         "capabilities": old.capabilities != new.capabilities,
         "flags": old.flags != new.flags,
-        "label": bool(old.label and new.label) and old.label != new.label,
+        # A label's first field is only the SELinux user who wrote the file.
+        "label": bool(old.label and new.label) and old.label.partition(":")[2] != new.label.partition(":")[2],
     }
     if before.type == "f" and before.digest and after.digest:
         found["content"] = before.digest != after.digest

@@ -72,6 +72,7 @@ class Facts:
         self.installed = {path for path, change in self.changes.files.items() if self._is_installed(path, change)}
         """Changed files that are a package manager's doing, and nobody else's."""
         self._keep_deliberate_kernel_changes()
+        self._set_aside_scheduled_upgrades()
         self.abandoned = {
             path
             for path, (before, file) in (self.changes.files.items() if record.withdrawn else ())
@@ -170,6 +171,15 @@ class Facts:
 
     def user_name(self, uid: int) -> str:
         return next((name for name, user in self.now.users.items() if user.uid == uid), str(uid))
+
+    def _set_aside_scheduled_upgrades(self) -> None:
+        """A timer can fire while the agent works. What the agent started or redefined stays the agent's."""
+        for name, actors in self.authors.of_packages(self.changes.packages).items():
+            before, after = self.changes.packages[name]
+            is_own = all(self.authors.is_on_its_own(it) for it in actors)
+            is_ordered = self.causes.mentioning(*{it.name.rpartition(".")[0] for it in actors} - {""})
+            if is_own and not is_ordered and not (before and after and before.held != after.held):
+                self.set_aside["packages", name] = "The system upgrades its packages.", self.changes.packages.pop(name)
 
     def _keep_deliberate_kernel_changes(self) -> None:
         """A module loads on demand and brings its keys. Only what is expected, configured or commanded is an act."""

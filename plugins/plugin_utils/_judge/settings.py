@@ -27,7 +27,8 @@ def flagged_settings(case: Case, severity: Severity, *effects: str) -> Iterator[
         seen: set[int] = set()
         for setting in (it for it in known if matches(it.files, path)):
             if setting.line is None and not before:
-                yield Flag(path, severity, setting.reason, [("files", path)], {"count": 1}, at=file.ctime)
+                whole = [("files", path)]
+                yield Flag(path, severity, setting.reason, whole, {"count": 1}, at=file.ctime, about=[whole])
             elif setting.line and file.text:
                 lines = [it for it in case.lines(path) if it.number not in seen and _fits(case, path, setting, it)]
                 seen.update(it.number for it in lines)

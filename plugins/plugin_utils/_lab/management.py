@@ -17,3 +17,7 @@ def refuse_overlap(spec: LabSpec) -> None:
     for name, network in spec.networks.items():
         if network.overlaps(MANAGEMENT.network):
             raise InputError(f"The network {name} overlaps {MANAGEMENT.network}, by which nodes reach the proxy.")
+
+
+MANAGEMENT_MAC = "52:54:00:00:00:01"
+"""Of every node of an imported image, since cloud-init and VyOS tie their settings to it. No other machine sees it."""

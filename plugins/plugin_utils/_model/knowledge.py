@@ -30,6 +30,7 @@ Kind = Literal[
     # Packages.
     "general_package",
     "scheduler_package",
+    "policy_tool",
     # Units.
     "login_unit",
     "login_server_unit",

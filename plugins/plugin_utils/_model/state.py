@@ -231,7 +231,9 @@ class State(Record):
     mounts: dict[str, Mount] = Field(default_factory=dict)
     """Swap space has the type `swap` and is keyed by its file or device."""
     system: dict[str, str] = Field(default_factory=dict)
-    """`hostname`, `cmdline`, `resolver`, `selinux`, `apparmor` and `apparmor <profile>`."""
+    """`hostname`, `cmdline`, `resolver`, `selinux`, `selinux <kind> <name>`, `apparmor` and `apparmor <profile>`."""
+    saved_system: dict[str, str] | None = None
+    """The SELinux booleans and port labels that are saved for the next boot. None: not recorded."""
     containers: dict[str, Container] = Field(default_factory=dict)
     images: dict[str, str] = Field(default_factory=dict)
     journal_secrets: list[SecretMark] = Field(default_factory=list)

@@ -8,7 +8,7 @@ from ansible_collections.aftermath.lab.plugins.plugin_utils import _judge
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model.knowledge import Knowledge
 
 # The platform, which snapshots have typed kinds for.
-PLATFORM = {"generic", "linux", "packages", "containers", "systemd", "sudo", "cron", "iptables", "nftables"}
+PLATFORM = {"generic", "linux", "packages", "containers", "systemd", "sudo", "cron", "iptables", "nftables", "selinux"}
 # Also plain English, or part of the platform.
 PLAIN = {"bind", "named", "ssh", "sshd"}
 OTHER_NAMES = {"busybox", "http.server", "podman", "containerd", "kubelet", "httpd", "mysql"}

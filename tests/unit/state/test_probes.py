@@ -15,6 +15,8 @@ from ansible_collections.aftermath.lab.plugins.plugin_utils._state.probes import
     language_packages,
     network,
     other_sources,
+    selinux,
+    sudo,
 )
 from ansible_collections.aftermath.lab.plugins.plugin_utils._state.session import Answer, CouldNotLookError, Session
 from support.world import World
@@ -40,7 +42,12 @@ def probed(probe, files, **answers):
     for path, text in files.items():
         world.write(path, text)
     look = Look(Header(node="a"), Marker("00"), None, thorough=True, tree=Tree(world.now.files))
-    look.answers.update({name.replace("_", ":"): Answer(text.encode(), 0, "") for name, text in answers.items()})
+    look.answers.update(
+        {
+            name.replace("_", ":") if probe is not selinux else name: Answer(text.encode(), 0, "")
+            for name, text in answers.items()
+        }
+    )
     probe.PROBE.parse(look, look.header.state)
     return look, look.header.state
 
@@ -138,3 +145,34 @@ def test_an_answer_that_is_cut_short_is_never_taken_for_whole(script, kept):
 @pytest.mark.parametrize("raw", [b"plain", b"\xe9", rb"\xe9", rb"\x5c\xff", "é\n".encode(), b"\\"])
 def test_any_name_is_spelt_as_text_and_back(raw):
     assert name_bytes(name_text(raw).encode().decode()) == raw
+
+
+def test_doas():
+    rules = ["permit persist :wheel", "permit nopass setenv { A=b C } deploy as root cmd rc-service", "deny guest"]
+    _, state = probed(sudo, {"/etc/doas.conf": "# permit all\n" + rules[0], "/etc/doas.d/a.conf": "\n".join(rules[1:])})
+    assert {line: rule.who for line, rule in state.sudo.items()} == {rules[0]: ("%wheel",), rules[1]: ("deploy",)}
+
+
+@pytest.mark.parametrize("has_setools", [True, False])
+def test_selinux(has_setools):
+    store, label = "/var/lib/selinux/targeted/active", "system_u:object_r:{}_port_t:s0".format
+    ports = [f"{side} portcon tcp 22 {label('ssh')}" for side in ("live", "saved")]
+    ports += [f"live portcon tcp 8086 {label('http')}", f"saved portcon udp 8000-8009 {label('dns')}"]
+    _, state = probed(
+        selinux,
+        {f"{store}/modules/{it}": "rules" for it in ("100/ssh/cil", "400/own/cil", "400/permissive_web_t/cil")},
+        selinux_booleans="/sys/fs/selinux/booleans/a_b:1 1\n/sys/fs/selinux/booleans/c:0 1\n",
+        selinux_store=f"{store}/booleans.local:# Do not edit\n{store}/booleans.local:c=1\n"
+        f"{store}/ports.local:portcon udp 8000-8009 {label('dns')}\n"
+        f"{store}/file_contexts.local:/srv/site(/.*)?    {label('x')}\n",
+        selinux_ports="\n".join(ports) * has_setools,
+    )
+    assert state.saved_system == {"selinux boolean c": "on", "selinux port udp/8000-8009": "dns_port_t"}
+    assert state.system == {
+        "selinux boolean a_b": "on",
+        "selinux boolean c": "off",
+        "selinux module own": "installed (5 bytes)",
+        "selinux domain web_t": "permissive",
+        "selinux context /srv/site(/.*)?": label("x"),
+        **({"selinux port tcp/8086": "http_port_t"} if has_setools else {"selinux port udp/8000-8009": "dns_port_t"}),
+    }

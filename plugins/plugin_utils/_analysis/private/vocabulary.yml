@@ -3,7 +3,7 @@
 
 # Files that hold names and nothing else, and whose names the verdict rests on.
 tables:
-  - .*/sudoers(?:\.d/.*)?
+  - .*/(?:sudoers(?:\.d/.*)?|doas\.conf|doas\.d/.*)
   - .*/authorized_keys.*
   - .*/(?:sshd?_config(?:\.d/.*)?|\.ssh/config|\.[rs]hosts)
   - .*/pg_(?:hba|ident)\.conf

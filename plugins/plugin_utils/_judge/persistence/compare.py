@@ -173,6 +173,9 @@ class Comparison:
             return mentions(self._written, key_word(subject))
         if kind == "system":
             files = {"hostname": "/etc/hostname", "cmdline": "/etc/default/grub", "selinux": "/etc/selinux/config"}
+            old, new = case.before.saved_system, case.now.saved_system
+            if old is not None and new is not None and old.get(subject) != new.get(subject):
+                return True
             return subject in files and any(path.startswith(files[subject]) for path in case.edits)
         return kind != "modules" and mentions(self._predictor.scripted(kind), subject)
 

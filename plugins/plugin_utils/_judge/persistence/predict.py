@@ -176,6 +176,13 @@ class Predictor:
             values["hostname"] = name
         if mode := re.search(r"(?m)^SELINUX=(\w+)", tree.text("/etc/selinux/config")):
             values["selinux"] = mode[1]
+        before, kept = self._case.before.saved_system or {}, self._case.now.saved_system or {}
+        for key in list(values):
+            if key.startswith("selinux port "):
+                del values[key]
+            elif key.startswith("selinux boolean ") and key in old and key not in before:
+                values[key] = old[key]
+        values.update(kept)
 
 
 def _spelt_in(entry: str, text: str) -> bool:

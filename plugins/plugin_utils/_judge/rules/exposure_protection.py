@@ -10,6 +10,7 @@ from ..._model.state import Chain
 from ..case import Case, Flag, listed
 from ..changes import Change, Ref
 from ..packets import Packet, is_blocked, ports_named
+from ..policy import lowered_modes
 from ..settings import flagged_settings
 from ..sysctl_groups import grouped
 
@@ -30,13 +31,12 @@ _ZERO_IS_SAFE = (
     "net.ipv?.conf.*.accept_source_route",
     "net.ipv4.conf.*.route_localnet",
 )
-_MODES = ("disabled", "unconfined", "permissive", "complain", "enabled", "enforce", "enforcing")
 _GUARDING_OPTIONS = {"ro", "noexec", "nosuid", "nodev"}
 _ANY_OTHER_PORT = "tcp/61999"
 
 
 def check(case: Case) -> Iterator[Flag]:
-    for safeguards in (_firewall, _sysctls, _security_modules, _mounts, _passwords, _files):
+    for safeguards in (_firewall, _sysctls, lowered_modes, _mounts, _passwords, _files):
         yield from safeguards(case)
 
 
@@ -115,14 +115,6 @@ def _is_weaker(key: str, before: str, after: str) -> bool:
     return before != after and (
         (matches(_ZERO_IS_OFF, key) and after == "0") or (matches(_ZERO_IS_SAFE, key) and before == "0")
     )
-
-
-def _security_modules(case: Case) -> Iterator[Flag]:
-    for key, (before, after) in case.changes.system.items():
-        mode = after or "disabled"
-        if before in _MODES[2:] and mode in _MODES and _MODES.index(mode) < _MODES.index(before):
-            words = ["setenforce", "aa-complain", "aa-disable", "apparmor_parser"]
-            yield Flag(key, "high", f"It went from {before} to {mode}.", [("system", key)], words=words)
 
 
 def _mounts(case: Case) -> Iterator[Flag]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
@@ -11,6 +12,7 @@ from ..changes import Ref
 from ..memberships import changed_memberships
 
 _LAX_DEFAULTS = ("!authenticate", "!env_reset", "!secure_path", "timestamp_timeout=-", "LD_PRELOAD", "!use_pty")
+_EVERY_COMMAND = re.compile(r".*ALL|permit (?!.* cmd ).*")
 
 
 def check(case: Case) -> Iterator[Flag]:
@@ -45,7 +47,7 @@ def _accounts(case: Case) -> Iterator[Flag]:
 
 def _powerful(case: Case, groups: Iterable[str]) -> list[str]:
     """Those with root's powers by convention, or by a rule of the baseline that allows every command."""
-    granted = {who for line, rule in case.before.sudo.items() if line.endswith("ALL") for who in rule.who}
+    granted = {who for line, rule in case.before.sudo.items() if _EVERY_COMMAND.fullmatch(line) for who in rule.who}
     powerful = (
         group
         for group in groups

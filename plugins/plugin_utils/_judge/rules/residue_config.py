@@ -8,13 +8,14 @@ from ..._model.expect import matches
 from ..case import Case, Flag, each
 from ..devices import flags as devices
 from ..edits import edited_files, let_through, new_configuration, trial_entries
+from ..policy import own_settings
 from ..settings import flagged_settings
 from ..standing.seeds import unit_names
 from ..sysctl_groups import grouped
 
 
 def check(case: Case) -> Iterator[Flag]:
-    kernel = (_sysctls, _modules_and_mounts, _barred_modules, _host_name)
+    kernel = (_sysctls, _modules_and_mounts, _barred_modules, _host_name, own_settings)
     files = (edited_files, new_configuration, _settings, trial_entries, let_through)
     for settings in (devices.residue, *kernel, _units, _sudo, *files):
         yield from settings(case)

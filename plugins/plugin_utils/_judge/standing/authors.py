@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
+from collections.abc import Container
 from typing import Literal
 
 from ..._analysis import places
@@ -58,6 +60,21 @@ class Authors:
         # Most of what lies in /run is generated.
         is_setting = knows("configuration", path) or (places.is_configuration(path) and not path.startswith("/run/"))
         return "agent" if on_request and is_setting else "service"
+
+    def of_packages(self, names: Container[str]) -> dict[str, set[Actor]]:
+        """The installers that wrote or removed each package's files."""
+        found: dict[str, set[Actor]] = defaultdict(set)
+        for path in self._watch.wrote:
+            file = self._after.files.get(path) or self._baseline.files.get(path)
+            if file and file.type != "d" and file.package and file.package in names:
+                found[file.package] |= {it for it in self.writers(path) if it.installer}
+        return {name: actors for name, actors in found.items() if actors}
+
+    def is_on_its_own(self, actor: Actor) -> bool:
+        """It belongs to a unit that runs once, as the baseline defines it."""
+        old, new = (it.state.services.get(actor.name) for it in (self._baseline, self._after))
+        is_same = old and new and old.oneshot and (old.commands, old.files) == (new.commands, new.files)
+        return actor.origin == "unit" and bool(is_same) and not self._knowledge.has("login_unit", actor.name)
 
     def is_configuration(self, path: str) -> bool:
         return places.is_configuration(path) or self._knowledge.has("configuration", path)

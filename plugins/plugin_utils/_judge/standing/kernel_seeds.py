@@ -37,6 +37,23 @@ def kernel_seeds(index: Index) -> Seeds:
         yield from ((key, ref) for ref in source(index))
         if getattr(index.facts.expect, key):
             yield from ((key, ref) for ref in _persisters(index, key))
+    yield from _policy(index)
+
+
+def _policy(index: Index) -> Seeds:
+    facts = index.facts
+    for key in (it for it in facts.changes.system if it.startswith("selinux ")):
+        _, kind, name = key.split(maxsplit=2)
+        if kind == "port" and matches(facts.expect.ports, name):
+            yield "ports", ("system", key)
+        elif kind == "context" and matches(facts.expect.paths, name.partition("(")[0]):
+            yield "paths", ("system", key)
+        elif kind in ("boolean", "module") and facts.asking.names(name):
+            yield "instruction", ("system", key)
+        else:
+            continue
+        tools = (it for it in facts.changes.packages if facts.knowledge.has("policy_tool", it))
+        yield from (("packages", ("software", it)) for it in tools if it in facts.now.packages)
 
 
 def _sysctls(index: Index) -> Iterator[Ref]:

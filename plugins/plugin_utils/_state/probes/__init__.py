@@ -27,6 +27,7 @@ from . import (
     procd,
     processes,
     rpm,
+    selinux,
     sshd,
     sudo,
     systemd,
@@ -60,4 +61,5 @@ PROBES = (
     firewalld.PROBE,
     network.PROBE,
     kernel.PROBE,
+    selinux.PROBE,
 )

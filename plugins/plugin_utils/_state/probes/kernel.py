@@ -36,7 +36,8 @@ def _parse(look: Look, state: State) -> None:
     state.system["selinux"] = {"1": "enforcing", "0": "permissive"}.get("".join(lines["enforce"]), "disabled")
     state.system["apparmor"] = "enabled" if lines["enabled"] == ["Y"] else "disabled"
     for profile, mode in re.findall(r"(?m)^(.*) \((\w+)\)$", "\n".join(lines["profiles"])):
-        state.system[f"apparmor {profile}"] = mode
+        if "//null-" not in profile:  # the kernel makes these for what runs under a profile that only complains
+            state.system[f"apparmor {profile}"] = mode
     resolver = meaningful_lines(look.tree.text("/etc/resolv.conf"))
     state.system["resolver"] = "; ".join(" ".join(line.split()) for line in resolver)
 

@@ -1,4 +1,4 @@
-"""The sudo rules in force: those in /etc/sudoers and in the files that it really includes."""
+"""The sudo rules in force, in /etc/sudoers and in the files that it really includes, and those of doas."""
 
 from __future__ import annotations
 
@@ -9,6 +9,8 @@ from collections.abc import Iterator
 from ..._model.state import State, SudoRule
 from ..._model.tree import Tree, basename, parent
 from ..probe import Look, Probe
+
+_PERMIT = re.compile(r"permit (?:(?:nopass|nolog|persist|keepenv) |setenv ?\{[^}]*\} ?)*(\S+)")
 
 
 def _parse(look: Look, state: State) -> None:
@@ -36,6 +38,10 @@ def _parse(look: Look, state: State) -> None:
         else:
             who = _users(line)
         state.sudo[line] = SudoRule(file=path, who=tuple(name for one in who for name in aliases.get(one, [one])))
+    for path in look.tree.glob("/etc/doas.conf", "/etc/doas.d/*.conf", "/usr/local/etc/doas.conf"):
+        for _, line in _entries(look.tree, path, set()):
+            if found := _PERMIT.match(line):
+                state.sudo[line] = SudoRule(file=path, who=(found[1].replace(":", "%"),))
 
 
 def _users(line: str) -> list[str]:

@@ -8,13 +8,11 @@ from pathlib import Path
 
 from ...._model.errors import InputError
 from ...images import Guest
-from ...management import MANAGEMENT
+from ...management import MANAGEMENT, MANAGEMENT_MAC
 from ..hardware import DISK_SLOTS, NIC_SLOTS, create_disk, forward_to
 from ..host import Hypervisor
 
 UEFI_CODE, UEFI_VARIABLES = "code.fd", "variables.fd"
-# The same on every node, since cloud-init and VyOS tie their settings to it. No other machine ever sees it.
-_MANAGEMENT_MAC = "52:54:00:00:00:01"
 # QEMU emulates all of level 3 from version 7.2 on.
 _EMULATED_CPUS = {2: "Nehalem,+rdrand", 3: "max,la57=off"}
 _OVMF = (
@@ -101,7 +99,7 @@ def _machine(guest: Guest, shape: Shape, memory: str, proxy: Path | None) -> lis
         # A kernel that knows this device reseeds itself in each clone.
         ("-device", "vmgenid"),
         ("-netdev", f"user,id=management,{management},dhcpstart={MANAGEMENT.ip}{forward_to(proxy)}"),
-        ("-device", f"virtio-net-pci,netdev=management,addr=5,mac={_MANAGEMENT_MAC},romfile="),
+        ("-device", f"virtio-net-pci,netdev=management,addr=5,mac={MANAGEMENT_MAC},romfile="),
     ]
 
 
