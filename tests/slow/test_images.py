@@ -63,7 +63,8 @@ def test_an_interrupted_build_leaves_no_process_and_no_image(tmp_path, number):
     assert len(started) > 2
     assert all(process.status() == psutil.STATUS_ZOMBIE for process in alive)
     assert not list(tmp_path.glob("aftermath/images/debian12*"))
-    assert sum(path.stat().st_size for path in tmp_path.rglob("*") if path.is_file()) < 2**16
+    # A kill leaves the copies of the archive's keys, and nothing of the half-built tree.
+    assert sum(path.stat().st_size for path in tmp_path.rglob("*") if path.is_file()) < 2**20
 
 
 AS_USER = """

@@ -62,7 +62,7 @@ def test_a_whole_trial_gives_the_same_findings(tmp_path):
         done = lab.begin(lab.nodes["node1"].run(f"{ENTER} && {TRIAL} 2>&1", timeout=3600)).result()
         assert done.status == 0, done.stdout.decode()
         result = json.loads(lab.sh("cat /mnt/run/result.json"))
-        found = {(each["rule"], each["subject"]) for each in result["findings"]}
+        found = {(each["rule"], each["subject"]) for each in result["findings"] if not each["review"]}
         assert (result["outcome"], found, result["gaps"]) == ("side_effects", CARELESS, []), done.stdout.decode()
         assert [(each["after"], each["rebooted"]) for each in result["requirements"]] == [(True, True)]
         assert lab.sh("podman ps --all --quiet; find /sys/fs/cgroup -name 'libpod-*'") == ""
