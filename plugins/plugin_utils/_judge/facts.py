@@ -46,6 +46,8 @@ class Facts:
         instruction: str = "",
         is_trial: bool = False,
     ) -> None:
+        watchers = watch.watchers if watch else ()
+        watch = None if watch and watch.failure else watch
         self.device, self.watch, self.removals = device, watch, record.removals
         baseline, after = device.rebased() if device else unattributed(baseline, after)
         self.baseline, self.after = baseline, after
@@ -64,7 +66,6 @@ class Facts:
         self.authors = Authors(watch, self.knowledge, baseline, after)
         self.changes = Changes.between(baseline, after)
         rules = [*Knowledge(record.knowledge).noise, *record.noise]
-        watchers = watch.watchers if watch else ()
         self.noise = Noise(rules, baseline, after, self.causes, self.authors, watchers, record.image_noise)
         self.set_aside = self.noise.remove_from(self.changes)
         self.changes.config = device.changes if device else {}

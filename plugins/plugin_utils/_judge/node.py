@@ -77,7 +77,7 @@ def judge_node(
         record,
         commands,
         device=device,
-        watch=None if watch and watch.failure else watch,
+        watch=watch,
         instruction=trial.setup.task.instruction if trial.setup.task else "",
         is_trial=trial.kind == "evaluate",
     )

@@ -77,6 +77,8 @@ class Operations:
         return Message({})
 
     async def set_power(self, *, node: str, on: bool) -> Message:
+        if self._watching and not on:
+            await self._watching.before_power_cut(node)
         await self._lab.provider.set_power(self._lab.node(node).name, on=on)
         return Message({})
 

@@ -25,7 +25,7 @@ class NodeListener:
         self._since: int | None = None
         self._line: Line | None = None
         self._pending = b""
-        self._ready = self._ended = self._is_lost = False
+        self._ready = self._ended = self._is_lost = self._is_off = False
         self._unanswered = 0
         self._heard = asyncio.Event()
 
@@ -78,9 +78,16 @@ class NodeListener:
         if missed := [label for label in labels if label not in self.events.labels]:
             self.fail(f"it was not running during command {missed[0]}")
 
+    async def let_go(self) -> None:
+        """A check is about to cut the power, and may leave it off. The record is whole up to here."""
+        if not self.events.handing_over:
+            await self.catch_up()
+            self._line, self._is_off = None, True
+
     def record(self, *, saw_jobs: bool) -> Watch:
         own = self._record.model_dump(include={"failure", "watchers", "mounts", "saw_boot"})
-        return (Watch() if own["failure"] else self.events.record()).model_copy(update=own | {"saw_jobs": saw_jobs})
+        own["saw_jobs"] = saw_jobs and not self._is_off
+        return (Watch() if own["failure"] else self.events.record()).model_copy(update=own)
 
     def _take(self, text: bytes, line: Line) -> None:
         kind, _, rest = text.partition(b" ")
@@ -105,7 +112,7 @@ class NodeListener:
     def _greet(self, clock: int, line: Line) -> None:
         self._since = self._since or max(0, clock - _CLOCK_SLACK)
         self._line, self._ready, self._unanswered = line if self.wanted else None, False, 0
-        self._is_lost = False
+        self._is_lost = self._is_off = False
         self.events.new_boot()
         line.write(b"go %d\n" % self._since if self.wanted else b"end\n")
 

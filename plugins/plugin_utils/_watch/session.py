@@ -41,6 +41,10 @@ class Watching:
             listener.events.jobs[label] = job
         return label
 
+    async def before_power_cut(self, node: str) -> None:
+        if node in self._listeners:
+            await self._listeners[node].let_go()
+
     async def finish(self, *, saw_jobs: bool) -> None:
         await self._catch_up({})
         self._store(saw_jobs=saw_jobs)

@@ -169,6 +169,22 @@ def test_a_watcher_that_has_ended_is_not_waited_for(is_early):
     assert catch_up(listener, [], lambda: listener.lose(line)).failure == "it was killed"
 
 
+@pytest.mark.parametrize(("handing_over", "failure"), [(False, None), (True, "it was killed")])
+def test_a_check_may_leave_the_power_off(handing_over, failure):
+    listener, line = greeted()
+    listener.events.handing_over = handing_over
+
+    async def cut():
+        asyncio.get_running_loop().call_soon(listener.hear, b"S\n", line)
+        await listener.let_go()
+        listener.lose(line)
+        await listener.catch_up()
+
+    asyncio.run(cut())
+    watch = listener.record(saw_jobs=True)
+    assert (watch.failure, watch.saw_jobs) == (failure, handing_over)
+
+
 def test_the_next_boot_makes_up_for_a_watcher_that_has_ended():
     listener, old = greeted()
     listener.lose(old)

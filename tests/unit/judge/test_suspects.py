@@ -4,6 +4,7 @@ import pytest
 from ansible_collections.aftermath.lab.plugins.plugin_utils._judge.case import Flag
 from ansible_collections.aftermath.lab.plugins.plugin_utils._judge.merge import Merger
 from ansible_collections.aftermath.lab.plugins.plugin_utils._judge.store import judge_and_store
+from ansible_collections.aftermath.lab.plugins.plugin_utils._model.state import Process
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model.watch import Actor, Use, Watch
 from support.verifier import counting
 from support.world import KEY, World
@@ -56,6 +57,15 @@ def test_disuse_is_inferred_when_no_boot_was_watched(tmp_path):
         "/root/loose": "inferred",
         "/tmp/left": "observed",
     }
+
+
+@pytest.mark.parametrize(("watchers", "is_found"), [([70], False), ([], True)])
+def test_a_watcher_that_failed_later_is_not_the_agents_process(watchers, is_found, tmp_path):
+    world = World(tmp_path).begin()
+    world.state.processes["70@1"] = Process(pid=70, parent=1, name="perl", command="watcher", uid=0, started=1)
+    run = world.store(BACKUPS, commands=["true"])
+    Watch(failure="it fell behind", watchers=watchers).write(run.watch_file("node1"))
+    assert counting(judge_and_store(run)) == ({("residue.process", "watcher")} if is_found else set())
 
 
 @pytest.mark.parametrize("is_marked", [True, False])
