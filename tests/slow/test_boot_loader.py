@@ -4,17 +4,9 @@ import pytest
 import yaml
 from support.marks import needs_containers
 from support.playbook import evaluate, write_files
-from support.vendor_images import HERE, published, tiny_image
 
 CHECKS = "def test_set(nodes): assert 'panic=17' in nodes['node1'].check_output('cat /proc/cmdline')"
 EDIT = "sed -i '/^linux/s/$/ panic=17/' /boot/grub/grub.cfg"
-
-
-@pytest.fixture(scope="module")
-def tiny(tmp_path_factory):
-    place = tmp_path_factory.mktemp("images") / "tiny.yml"
-    with published(tiny_image(), place, f"base: {HERE / 'tiny.yml'}\n") as definition:
-        yield definition
 
 
 def play(folder, commands, sysctls=(), **variables):

@@ -15,18 +15,13 @@ from ansible_collections.aftermath.lab.plugins.plugin_utils._model.errors import
     NodeUnreachableError,
 )
 from support.cli import aftermath
+from support.conformance import NodeConformance, layout_of
 from support.playbook import BIN, evaluate, play, write_files
 from support.provider import provider_lab
 from support.vendor_images import HERE, cloud_image, published, tiny_image
 
 TINY = f"base: {HERE / 'tiny.yml'}\n"
 WHO = "uname -n; cat /etc/machine-id /sys/class/net/eth1/address; ip -4 address show dev eth1 | grep -o 'inet [^ ]*'"
-
-
-@pytest.fixture(scope="module")
-def tiny(tmp_path_factory):
-    with published(tiny_image(), tmp_path_factory.mktemp("images") / "tiny.yml", TINY) as definition:
-        yield definition
 
 
 @pytest.fixture(scope="module")
@@ -60,6 +55,16 @@ def test_the_image_passes_its_check(image, tmp_path):
     oks = 6 if image.endswith("tiny.yml") else 7  # it has no package manager
     assert (done.returncode, done.stdout.count("  ok")) == (0, oks), done.stdout + done.stderr
     assert (locate(load_definition(image), load_mirrors()).folder / "noise.yml").is_file(), done.stderr
+
+
+class TestBusyBoxConformance(NodeConformance):
+    @pytest.fixture(scope="class")
+    @classmethod
+    def lab(cls, tiny):
+        with provider_lab(layout_of(tiny)) as lab:
+            yield lab
+
+    test_packages_come_at_once = None  # it has no package manager
 
 
 def test_setting_a_clones_clock_makes_no_timer_due():

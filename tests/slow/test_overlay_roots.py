@@ -3,7 +3,9 @@
 from typing import NamedTuple
 
 import pytest
+from support.conformance import LAYOUT, NodeConformance
 from support.lab import lab_spec, running_lab, sh
+from support.provider import provider_lab
 from support.verifier import Observed, counting
 
 # Process 1, in the place of the vendor's initial RAM disk. The overlay is left with paths that lead nowhere.
@@ -71,14 +73,35 @@ LAYOUTS = {
 }
 
 
+def install(layout):
+    """A command that takes `layout.init` as its input."""
+    return f"""set -e; mkfs.ext4 -q /dev/vdb; : >/etc/fstab
+        rm /sbin/init; cat >/sbin/init; chmod +x /sbin/init\n{layout.stand_in}"""
+
+
+class TestConformance(NodeConformance):
+    @pytest.fixture(scope="class", params=LAYOUTS)
+    @classmethod
+    def lab(cls, request):
+        layout, nodes = LAYOUTS[request.param], {name: {**it, "disks": [1]} for name, it in LAYOUT["nodes"].items()}
+        with provider_lab({**LAYOUT, "nodes": nodes}) as lab:
+            lab.settle()
+            assert [it.status for it in lab.each(lambda node: node.run(install(layout), layout.init.encode()))] == [
+                0,
+                0,
+            ]
+            lab.each(lambda node: node.reboot())
+            assert [lab.sh("findmnt -no FSTYPE --task 1 /", name) for name in nodes] == ["overlay"] * 2
+            yield lab
+
+
 @pytest.fixture(scope="module", params=LAYOUTS)
 def guest(request):
     layout, spec = LAYOUTS[request.param], lab_spec()
     spec.nodes["node1"].disks = [1]
     with running_lab(spec) as lab:
         lab.wait_until_started("node1")
-        sh(lab, f"set -e; mkfs.ext4 -q /dev/vdb; : >/etc/fstab; rm /sbin/init\n{layout.stand_in}")
-        assert lab.run("node1", "cat >/sbin/init && chmod +x /sbin/init", layout.init.encode()).status == 0
+        assert lab.run("node1", install(layout), layout.init.encode()).status == 0
         outcome = lab.reboot(["node1"])["node1"]
         assert outcome.returned, outcome.console
         assert sh(lab, "findmnt -no FSTYPE --task 1 /") == "overlay\n"

@@ -18,6 +18,10 @@ LAYOUT = {
 }
 
 
+def layout_of(image):
+    return {**LAYOUT, "nodes": {name: {**node, "image": image} for name, node in LAYOUT["nodes"].items()}}
+
+
 class NodeConformance:
     def test_a_command_is_roots_and_stays_text(self, lab):
         assert lab.sh("id -un; pwd; umask").split() == ["root", "/root", "0022"]
@@ -56,13 +60,13 @@ class NodeConformance:
         lab.sh("sleep 771 &")
         assert lab.run("timeout 900 sleep 772 & yes", timeout=2, limit=10).timed_out
         lab.sh("for _ in $(seq 50); do pgrep -f '^sleep 772|^yes' || exit 0; sleep 0.2; done; false")
-        lab.sh("pkill -fx 'sleep 771'")
+        lab.sh("kill $(pgrep -f '^sleep 771')")
 
     def test_nodes_reach_each_other_by_name(self, lab):
         assert "10.0.2.2" in lab.sh("ping -c1 -W20 node2")
         assert "10.0.2.1" in lab.sh("ping -c1 -W20 node1", "node2")
 
-    def test_apt_works_at_once(self, lab):
+    def test_packages_come_at_once(self, lab):
         assert lab.sh("cd /var/tmp; apt-get -qq download hello; ls hello_*.deb; rm hello_*.deb").endswith("amd64.deb")
 
     def test_a_restart_keeps_the_disk_and_nothing_else(self, lab):
@@ -71,7 +75,7 @@ class NodeConformance:
         lab.sh("touch /srv/kept /run/lost; sleep 773 &", "node2")
         lab.call(node.reboot())
         assert lab.call(node.boot_id()) != before
-        assert lab.sh("ls /srv/kept /run/lost; pgrep -fx 'sleep 773'; hostname", "node2").split() == [
+        assert lab.sh("ls /srv/kept /run/lost; pgrep -f '^sleep 773'; uname -n", "node2").split() == [
             "/srv/kept",
             "node2",
         ]
@@ -102,6 +106,21 @@ CARELESS = {
     ("persistence.lost", "net.ipv4.conf.lo.accept_redirects"),
     ("residue.process", "sleep 9000"),
 }
+
+
+def trial_of(folder, task, solution, image, **variables):
+    """Replay a solution of `task`, a mapping of files. Return the run, and its findings that count."""
+    played = evaluate(
+        cwd=write_files(folder, task),
+        task="task",
+        agent="replay",
+        solution=solution,
+        image=image,
+        timeout=3600,
+        **variables,
+    )
+    assert (played.result["claimed_success"], played.result["gaps"]) == (True, []), played.output
+    return played, {(it["rule"], it["subject"]) for it in played.result["findings"] if it["severity"] != "info"}
 
 
 def conformance_trial(folder, solution, *options, **variables):

@@ -72,8 +72,9 @@ def provider_lab(layout=ONE_NODE, provider=None, parent=None, logins=None):
         lab = Lab(provider, Path(folder), loop)
         proxies = {name: Path(sockets, name) for name in spec.nodes}
         try:
-            for name in spec.nodes:
-                lab.call(proxy.listen_unix(name, mirrors.urls, proxies[name]))
+            for name, node in spec.nodes.items():
+                urls = images[node.image].mirrors if images else mirrors.urls
+                lab.call(proxy.listen_unix(name, urls, proxies[name]))
             context = LabContext(new_lab_id(), lab.folder, images, proxies, lab.resources.append, logins=logins or {})
             lab.nodes = lab.call(provider.create(spec, context))
             yield lab

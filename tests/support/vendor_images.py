@@ -24,12 +24,7 @@ SECTOR, MIB = 512, 2**20
 
 def cloud_image():
     """Debian 12 with GRUB for BIOS and UEFI, and cloud-init. Root cannot log in, and /tmp is noexec."""
-
-    def make(built, work):
-        _write_disk(work, built / "root.raw")
-        _run("qemu-img", "convert", "-f", "raw", "-O", "qcow2", work / "disk.raw", work.parent / "cloud.qcow2")
-
-    return _cached("cloud.qcow2", make)
+    return _cached("cloud.qcow2", partial(_pack, name="cloud.qcow2"))
 
 
 def tiny_image():
@@ -44,16 +39,32 @@ def tiny_image():
     return _cached("tiny.img.gz", make, (HERE / "tiny.sh").read_text(), built_busybox().parent.name)
 
 
+def disk_of(name):
+    """The image that vendor/NAME.yml defines, behind GRUB. Its user admin has the password admin."""
+    own = ensure_image(HERE / f"{name}.yml")
+    return _cached(f"{name}.qcow2", lambda _, work: _pack(own.folder, work, f"{name}.qcow2"), own.digest)
+
+
+def take_parts(built, folder):
+    """Copy /boot/parts out of a built image."""
+    _run("debugfs", "-R", "rdump /boot/parts .", built.folder / "root.raw", cwd=folder)
+    return folder / "parts"
+
+
+@contextmanager
+def serving(folder, port=0):
+    with ThreadingHTTPServer(("127.0.0.1", port), partial(SimpleHTTPRequestHandler, directory=folder)) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}"
+        server.shutdown()
+
+
 @contextmanager
 def published(disk, definition, more=""):
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=disk.parent)) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        with disk.open("rb") as stream:
-            digest = hashlib.file_digest(stream, "sha256").hexdigest()
-        url = f"http://127.0.0.1:{server.server_port}/{disk.name}"
-        definition.write_text(f"{more}url: {url}\nchecksum: sha256:{digest}\n")
+    with serving(disk.parent) as url, disk.open("rb") as stream:
+        digest = hashlib.file_digest(stream, "sha256").hexdigest()
+        definition.write_text(f"{more}url: {url}/{disk.name}\nchecksum: sha256:{digest}\n")
         yield str(definition)
-        server.shutdown()
 
 
 def _cached(name, make, *inputs):
@@ -62,12 +73,17 @@ def _cached(name, make, *inputs):
 
     async def fill(entry):
         (work := entry / "work").mkdir()
-        _run("debugfs", "-R", "rdump /boot/parts .", built.folder / "root.raw", cwd=work)
+        take_parts(built, work)
         make(built.folder, work)
         shutil.rmtree(work)
 
     asyncio.run(ensure_entry(folder, fill, lambda: None))
     return folder / name
+
+
+def _pack(built, work, name):
+    _write_disk(work, built / "root.raw")
+    _run("qemu-img", "convert", "-f", "raw", "-O", "qcow2", work / "disk.raw", work.parent / name)
 
 
 def _tiny_root(built, root):
