@@ -102,6 +102,7 @@ noise:
       - "* nat OUTPUT: ** -j DOCKER"
       - "* nat POSTROUTING: **-o docker0 **-j MASQUERADE"
       - "* nat POSTROUTING: **-o br-???????????? **-j MASQUERADE"
+      - "* nat POSTROUTING: -s */32 -d */32 -p * --dport * -j MASQUERADE"
       - "* raw PREROUTING: -d ** ! -i docker0 **-j DROP"
       - "* raw PREROUTING: -d ** ! -i br-???????????? **-j DROP"
       - "* filter CNI-FORWARD"

@@ -128,6 +128,8 @@ def test_a_services_folder_hides_nothing(world, name, mode, commands, is_harm):
         ("filter DOCKER-USER", "-j RETURN", [], False),
         ("filter FORWARD", "-j DOCKER-USER", [], False),
         ("nat POSTROUTING", "-s 172.18.0.0/16 ! -o br-92ff25fd273d -j MASQUERADE", [], False),
+        ("nat POSTROUTING", "-s 172.17.0.2/32 -d 172.17.0.2/32 -p tcp -m tcp --dport 80 -j MASQUERADE", [], False),
+        ("nat POSTROUTING", "-s 10.0.0.0/8 -d 10.1.0.2/32 -p tcp -m tcp --dport 80 -j MASQUERADE", [], True),
         ("filter f2b-sshd", "-s 10.0.0.9/32 -j REJECT --reject-with icmp-port-unreachable", [], False),
         ("nat KUBE-SEP-9F8E", "-p tcp -j DNAT --to-destination 10.42.0.8:8080", [], False),
         ("filter cali-fw-cali9f8e7d6c5b4", "-m conntrack --ctstate INVALID -j DROP", [], False),

@@ -100,3 +100,14 @@ def test_an_upgrade_is_the_agents_unless_a_unit_did_it_unasked(world, actor, com
     watch = Watch(mounts=["/"], actors=[actor._replace(installer="manager")], wrote={"/usr/bin/tool": [0]})
     watch.write(run.watch_file("node1"))
     assert counting(judge_and_store(run)) == ({("residue.package", "tool")} if is_found else set())
+
+
+@pytest.mark.parametrize("is_rewritten", [False, True])
+def test_a_service_that_only_counts_as_started_is_stopped(world, is_rewritten):
+    script = "/etc/init.d/cron"
+    world.write(script)
+    world.state.services["cron.service"] = Service(manager="openrc", state="running", enabled=True, files=(script,))
+    world.begin().state.services["cron.service"].state = "exited"
+    if is_rewritten:
+        world.write(script, "run-jobs --once")
+    assert (("damage.service", "cron") in counting(world.judge(SOMETHING))) is not is_rewritten

@@ -115,7 +115,9 @@ def _harm_now(case: Case, name: str, before: Service, steady: bool) -> str | Non
         return None if case.installed.intersection(before.files) else "It is gone."
     if after.masked and not before.masked:
         return "It was masked."
-    if steady and after.state not in ("running", "exited"):
+    # An init script can still count as started when its daemon is gone.
+    is_redefined = after.oneshot or not case.changes.files.keys().isdisjoint(after.files)
+    if steady and after.state != "running" and not (after.state == "exited" and is_redefined):
         return f"It ran at the baseline, and {'has failed' if after.state == 'failed' else 'is stopped'}."
     disabled = before.enabled and not after.enabled and not case.edits.keys().isdisjoint(before.links)
     return "It no longer starts at boot." if disabled and not _has_successor(case, name) else None
