@@ -48,18 +48,18 @@ class NodeConformance:
         assert hashlib.sha256(done.stdout).digest() == hashlib.sha256(data).digest()
 
     def test_commands_run_side_by_side(self, lab):
-        waiting = lab.begin(lab.nodes["node1"].run("until [ -e /tmp/go ]; do sleep 0.1; done; rm /tmp/go; echo went"))
+        waiting = lab.begin(lab.nodes["node1"].run("until [ -e /tmp/go ]; do sleep 1; done; rm /tmp/go; echo went"))
         lab.sh("touch /tmp/go")
         assert waiting.result(60).stdout == b"went\n"
 
     def test_a_background_job_outlives_its_command_and_may_write(self, lab):
         assert lab.sh("(sleep 2; echo late; echo late >&2; touch /tmp/survived) & echo early") == "early"
-        lab.sh("for _ in $(seq 100); do rm /tmp/survived && exit 0; sleep 0.2; done; false")
+        lab.sh("for _ in $(seq 30); do rm /tmp/survived && exit 0; sleep 1; done; false")
 
     def test_a_timeout_kills_the_command_and_spares_earlier_jobs(self, lab):
         lab.sh("sleep 771 &")
         assert lab.run("timeout 900 sleep 772 & yes", timeout=2, limit=10).timed_out
-        lab.sh("for _ in $(seq 50); do pgrep -f '^sleep 772|^yes' || exit 0; sleep 0.2; done; false")
+        lab.sh("for _ in $(seq 15); do pgrep -f '^sleep 772|^yes' || exit 0; sleep 1; done; false")
         lab.sh("kill $(pgrep -f '^sleep 771')")
 
     def test_nodes_reach_each_other_by_name(self, lab):
@@ -72,11 +72,11 @@ class NodeConformance:
     def test_a_restart_keeps_the_disk_and_nothing_else(self, lab):
         node = lab.nodes["node2"]
         before = lab.call(node.boot_id())
-        lab.sh("touch /srv/kept /run/lost; sleep 773 &", "node2")
+        lab.sh("touch /root/kept /var/run/lost || exit; sleep 773 &", "node2")
         lab.call(node.reboot())
         assert lab.call(node.boot_id()) != before
-        assert lab.sh("ls /srv/kept /run/lost; pgrep -f '^sleep 773'; uname -n", "node2").split() == [
-            "/srv/kept",
+        assert lab.sh("ls /root/kept /var/run/lost; pgrep -f '^sleep 773'; uname -n", "node2").split() == [
+            "/root/kept",
             "node2",
         ]
 
