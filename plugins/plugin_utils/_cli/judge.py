@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -18,11 +19,18 @@ def judge(
     knowledge: Annotated[
         list[Path] | None, typer.Option(help="A knowledge file or a folder of them, beside the run's own.")
     ] = None,
+    expect: Annotated[
+        Path | None, typer.Option(help="Try this `expect` in place of the run's own. Nothing is rewritten then.")
+    ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print result.json instead of the verdict.")] = False,
 ) -> None:
     """Judge a stored run again, without any node, and rewrite its result."""
+    from .._judge import verdict
+    from .._judge.footprint import with_expect
     from .._judge.store import judge_and_store
     from .._judge.waivers import load_waivers
+    from .._model import userfile
+    from .._model.expect import Expect
     from .._model.knowledge import site_knowledge
     from .._model.run import RunFolder
     from .._model.site import NoiseRule, load_entries
@@ -38,6 +46,13 @@ def judge(
         node.waivers += more_waivers
         node.noise += more_noise
         node.knowledge += more_knowledge
-    result = judge_and_store(run, trial)
-    write_reports(run, result)
-    print(run.result_file.read_text().rstrip() if as_json else render(result, run.path, color=sys.stdout.isatty()))
+    if expect:
+        result = verdict.judge(run, with_expect(trial, userfile.load(expect, Expect)))
+    else:
+        result = judge_and_store(run, trial)
+        write_reports(run, result)
+    print(
+        json.dumps(result.model_dump(mode="json"), indent=2)
+        if as_json
+        else render(result, run.path, color=sys.stdout.isatty())
+    )

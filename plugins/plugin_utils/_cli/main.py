@@ -12,6 +12,7 @@ from .._model.errors import AftermathError
 from .analyze import analyze
 from .compare import compare
 from .doctor import doctor
+from .expect import expect
 from .export import export
 from .gate import gate
 from .gateway import ask, execute, finish
@@ -36,7 +37,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (doctor, labs, login, gc, judge, analyze, noise, ask, finish):
+for command in (doctor, labs, login, gc, judge, expect, analyze, noise, ask, finish):
     app.command()(command)
 for writing in (tasks, new, validate, run):
     app.command()(writing)
