@@ -10,7 +10,7 @@ export PATH := $(CURDIR)/$(BIN):$(PATH)
 export PYTHONWARNINGS ?= ignore:DSA is deprecated
 
 .NOTPARALLEL:
-.PHONY: help demo test test-slow test-agents test-openstack test-corpus recordings test-catalogue test-install lint bench schemas dist setup setup-tests
+.PHONY: help demo test test-slow test-agents test-openstack test-corpus recordings test-catalogue test-install lint bench schemas lock dist setup setup-tests
 
 help: ## List the targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile | expand -t 14
@@ -59,6 +59,12 @@ bench: setup ## Measure the speed targets
 schemas: $(VENV) ## Write schemas/ from the models
 	$(BIN)/python tests/support/schemas.py
 
+lock: ## Write the newest versions of all libraries and tools into constraints.txt
+	$(PYTHON) -m venv --clear .venv/lock
+	.venv/lock/bin/pip install --quiet --disable-pip-version-check --no-compile '.[dev]'
+	{ echo '# Written by make lock.'; .venv/lock/bin/pip freeze --exclude ansible-aftermath; } >constraints.txt
+	rm -r .venv/lock
+
 dist: $(VENV) ## Build the wheel, the source archive and the collection's tarball into dist/
 	$(BIN)/python -m build --outdir dist
 	$(BIN)/ansible-galaxy collection build --force --output-path dist
@@ -69,8 +75,8 @@ setup: $(VENV) ## Install the virtual environment and the system packages
 setup-tests: $(VENV)
 	$(PLAYBOOK) aftermath.lab.setup -e @tests/packages.yml
 
-$(VENV): pyproject.toml
+$(VENV): pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Aftermath needs Python 3.11 or later: make PYTHON=...")'
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[dev]'
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable '.[dev]'
 	touch $@

@@ -21,3 +21,4 @@ build_ignore:
   - tests
   - evaluate.yml
   - Makefile
+  - constraints.txt

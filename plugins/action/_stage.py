@@ -21,12 +21,15 @@ if not installation_advice():
     from ..plugin_utils._trial.stages import run_stage
     from ..plugin_utils._trial.variables import PREFIX
 
+_FIRST_WITH_LAB = ("plan_trial", "plan_lab", "build_image", "find_labs")
+
 
 class ActionModule(Action):
     _requires_connection = False
 
     def perform(self, task_vars: Mapping[str, Any]) -> TaskResult:
-        if advice := installation_advice():
+        needs_lab = self._task.args["name"] in _FIRST_WITH_LAB
+        if advice := installation_advice("checks", "labs") if needs_lab else installation_advice():
             raise InputError(advice)
         variables = {name: self._templar.template(task_vars[name]) for name in task_vars if name.startswith(PREFIX)}
         play = Play(

@@ -8,19 +8,32 @@ import tomllib
 from collections.abc import Iterable
 from functools import cache
 from importlib import metadata
+from typing import Literal
 
 from packaging.requirements import Requirement
 
 from .._model.paths import collection_root
 
+Part = Literal["checks", "labs"]
+# Snapshots and the judge need none of these.
+ONLY_FOR: dict[Part, set[str]] = {
+    "checks": {"pytest", "pytest-testinfra"},
+    "labs": {
+        *("ansible-runner", "asyncssh", "mcp", "mcp-types", "openai"),
+        *("pycdlib", "qemu.qmp", "starlette", "typer", "uvicorn"),
+    },
+}
+
 
 @cache
-def installation_advice() -> str | None:
-    """What the user must run first, if anything."""
+def installation_advice(*parts: Part) -> str | None:
+    """What the user must run first, if anything, to use these parts of the collection."""
     project = collection_root() / "pyproject.toml"
     if not project.is_file():  # a wheel
         return None
-    return advice_for(tomllib.loads(project.read_text(encoding="utf-8"))["project"]["dependencies"])
+    spared = {name for part, names in ONLY_FOR.items() if part not in parts for name in names}
+    declared = tomllib.loads(project.read_text(encoding="utf-8"))["project"]["dependencies"]
+    return advice_for(it for it in declared if Requirement(it).name not in spared)
 
 
 def advice_for(requirements: Iterable[str]) -> str | None:

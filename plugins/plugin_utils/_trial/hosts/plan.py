@@ -21,6 +21,7 @@ from ..._model.stored import Record
 from ..._model.task import Task, load_task
 from ..._model.trial import Machines, Setup, TaskUsed, Trial, TrialNode
 from .. import folder
+from ..libraries import installation_advice
 from ..molecule import sequence
 from ..molecule.scenario import Scenario
 from ..play import Play, TaskResult
@@ -70,6 +71,8 @@ def plan_hosts(play: Play, *, verifying: bool, hosts: list[str], wanted: list[st
         raise InputError(f"There is no baseline of these hosts in {run.path}. Run aftermath.lab.baseline first.")
     typed_task = variables.text("aftermath_task") or (_task_of(stored, hosts) if stored and verifying else None)
     task = load_task(typed_task, play.base) if typed_task else None
+    if task and task.checks_file and (advice := installation_advice("checks")):
+        raise InputError(advice)
     if task and len(task.nodes) > 1 and (absent := [name for name in task.nodes if name not in hosts]):
         raise InputError(f"The task has several nodes, and needs hosts of their names. Missing: {', '.join(absent)}.")
     inspection = Inspection(
