@@ -21,9 +21,9 @@ from .platforms import PLATFORMS, Platform
 if TYPE_CHECKING:
     from .._model.task import Task
     from .._model.trial import ImageUsed, Machines, Restart
-    from .images import BuiltImage
+    from .images.built import BuiltImage
     from .spec import LabSpec
-    from .ssh import SshTarget
+    from .ssh.target import SshTarget
     from .watcher import Listener
 
 PROVIDERS = {

@@ -17,7 +17,7 @@ from .._judge.store import judge_and_store
 from .._lab.completed import Completed
 from .._lab.egress import Request, load_egress, load_mirrors
 from .._lab.images import ensure_image, load_definition
-from .._lab.images.importing import LOG
+from .._lab.images.built import LOG
 from .._lab.platforms import PLATFORMS, Platform
 from .._lab.podman import engine
 from .._lab.qemu import kvm

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ..._model.usage import Tokens
 from ..adapter import AgentError, Job
-from ..doors import SERVER_NAME
+from ..doors.client import SERVER_NAME
 from ._cli import STARTUP_SECONDS, TOOL_SECONDS, CliAgent
 from ._events import Event, number
 

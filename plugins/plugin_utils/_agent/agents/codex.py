@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from ..._model.files import write_atomically
 from ..._model.usage import Tokens
 from ..adapter import Job
-from ..doors import SERVER_NAME
+from ..doors.client import SERVER_NAME
 from ..tools import TOOLS
 from ._cli import STARTUP_SECONDS, TOOL_SECONDS, CliAgent
 from ._events import Event, number, parsed

@@ -10,7 +10,7 @@ from ..._model.errors import InputError
 from ..._model.files import write_atomically
 from ..._model.usage import Tokens
 from ..adapter import Job
-from ..doors import SERVER_NAME
+from ..doors.client import SERVER_NAME
 from ..tools import TOOLS
 from ._cli import TOOL_SECONDS, CliAgent
 from ._events import Event, number

@@ -17,10 +17,10 @@ from typing import Literal
 from ..._model.files import write_atomically
 from ..gateway import Gateway
 from . import client
+from .client import SERVER_NAME
 
 DoorName = Literal["exec", "mcp_stdio", "mcp_http", "ssh"]
 ALL_DOORS: tuple[DoorName, ...] = ("exec", "mcp_stdio", "mcp_http", "ssh")
-SERVER_NAME = "lab"
 
 
 @dataclass

@@ -14,6 +14,7 @@ import sys
 from _thread import start_new_thread
 
 VARIABLE = "AFTERMATH_GATEWAY"
+SERVER_NAME = "lab"
 SOCKET_FILE, TOKEN_FILE = "gateway.sock", "token"
 FRAME = struct.Struct("!cI")
 STDOUT, STDERR, EXIT = b"O", b"E", b"X"

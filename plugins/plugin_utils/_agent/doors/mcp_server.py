@@ -18,7 +18,7 @@ from starlette.types import Receive, Scope, Send
 
 from .. import tools
 from ..gateway import Gateway
-from . import SERVER_NAME
+from .client import SERVER_NAME
 
 
 def _server(gateway: Gateway) -> Server[Any]:

@@ -5,19 +5,17 @@ from __future__ import annotations
 import posixpath
 import re
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from ..._model.reading import ActKind
 from ..places import is_shared_folder, is_temporary
 from . import limits, ownership, urls
 from .effects import Invocation
+from .findings import Findings
 from .flow import Flow
 from .memory import Topic
 from .scope import Scope, absolute
 from .text import PENDING, as_written, concatenated, is_own
-
-if TYPE_CHECKING:
-    from .walk import Walk
 
 _NO_FILE = re.compile(r"/dev/(?:null|std(?:out|err)|tty|fd/\d+)|/proc/self/fd/\d+|>\(.*", re.DOTALL)
 _DISK = re.compile(r"/dev/(?:[shv]d[a-z]|xvd|nvme|mmcblk|md\d|dm-|mapper/|disk/|a?da\d|vtbd|mtd)")
@@ -25,8 +23,19 @@ _SYSTEM_REQUESTS = {"b": "reboot", "c": "reboot", "o": "poweroff"}
 _KEPT_TEXT = 64 * 1024
 
 
+class Shell(Protocol):
+    """Reads what a program starts in its turn."""
+
+    findings: Findings
+    place: object
+
+    def script(self, text: str, scope: Scope, stdin: str | None) -> str | None: ...
+
+    def command(self, words: list[str], scope: Scope, stdin: str | None) -> str | None: ...
+
+
 class Call:
-    def __init__(self, walk: Walk, scope: Scope, name: str, arguments: list[str], stdin: str | None) -> None:
+    def __init__(self, walk: Shell, scope: Scope, name: str, arguments: list[str], stdin: str | None) -> None:
         self.walk, self.findings, self.scope = walk, walk.findings, scope
         self.name, self.arguments, self.stdin = name, arguments, stdin
         self.program = name.rpartition("/")[2]

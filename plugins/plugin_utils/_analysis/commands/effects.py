@@ -14,6 +14,12 @@ Use = Literal["run", "install", "unpack"]
 _UNKNOWN = re.compile(r"\$\([^)]*+\)|`[^`]*+`|\$\{[^}]*+\}|\$[\w$]+|\*")
 
 
+class Source(NamedTuple):
+    kind: str
+    """`url`; `file` for a file's content as it is; `packed` for an archive of it."""
+    name: str
+
+
 @dataclass(slots=True)
 class Invocation:
     """One program, without the `sudo`, `env` or `sh -c` around it. A redirection counts as one of its own."""

@@ -7,8 +7,7 @@ from contextlib import contextmanager
 
 from ..._model.reading import FORCE_KINDS, Act, ActKind, Impact, Module
 from . import limits
-from .effects import Effects
-from .flow import Source
+from .effects import Effects, Source
 from .memory import Key, Lessons, Memory
 
 _HIGH_IMPACT = frozenset((*FORCE_KINDS, "reboot", "erase_disk", "remove_package"))

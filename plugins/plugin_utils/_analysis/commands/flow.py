@@ -3,23 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, NamedTuple
 
 from . import ownership
-from .effects import Copy, Use, Way
+from .effects import Copy, Source, Use, Way
+from .findings import Findings
 from .scope import Scope, absolute
 from .urls import find
 
-if TYPE_CHECKING:
-    from .findings import Findings
-
 _MOST_SOURCES = 64
-
-
-class Source(NamedTuple):
-    kind: str
-    """`url`; `file` for a file's content as it is; `packed` for an archive of it."""
-    name: str
 
 
 class Flow:

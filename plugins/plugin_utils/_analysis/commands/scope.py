@@ -5,14 +5,11 @@ from __future__ import annotations
 import posixpath
 import re
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING
 
+from .effects import Source
 from .memory import Key, Topic
 from .shell.tree import Statement
 from .text import like
-
-if TYPE_CHECKING:
-    from .flow import Source
 
 _HOME = re.compile(r"(?:~(?:root)?|\$HOME|\$\{HOME\})(?=/|\Z)")
 _ANCHORS = ("/", "~", "$", "`", "<(")

@@ -9,9 +9,10 @@ from fnmatch import fnmatchcase
 
 from . import limits
 from .call import Call
+from .effects import Source
 from .expansion import Expander
 from .findings import Findings
-from .flow import Flow, Source
+from .flow import Flow
 from .programs import dispatch
 from .scope import Scope
 from .shell.parser import parse

@@ -1,6 +1,7 @@
 """Images: their definitions, and the cache of those that are built or imported."""
 
-from .cache import BuiltImage, ensure_image
+from .built import BuiltImage
+from .cache import ensure_image
 from .definition import Guest, ImportDefinition, load_definition
 from .imagefile import ImageFile
 

@@ -8,24 +8,12 @@ from collections.abc import Callable
 from pathlib import Path
 
 from ..._model.paths import cache_folder
-from ..._model.stored import Record
 from ..egress import EgressSettings, Mirrors, load_egress, load_mirrors
 from ..entries import digest_of, ensure_entry
 from ..qemu.settings import QemuSettings
 from . import build, container, importing
-from .definition import AnyDefinition, ContainerDefinition, Guest, ImportDefinition, load_definition
-
-
-class BuiltImage(Record):
-    name: str
-    digest: str
-    """Of all that shaped the image: its definition, the mirrors and the build's own scripts."""
-    folder: Path
-    """A built image's holds `root.raw`, `vmlinuz` and `initrd.cpio`. Others may cache here what they derive from it."""
-    mirrors: list[str]
-    imported: Guest | None = None
-    container: bool = False
-    """It is a user's own OCI image."""
+from .built import BuiltImage
+from .definition import AnyDefinition, ContainerDefinition, ImportDefinition, load_definition
 
 
 def locate(definition: AnyDefinition, mirrors: Mirrors) -> BuiltImage:

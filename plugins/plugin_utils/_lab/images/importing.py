@@ -18,8 +18,6 @@ from .definition import ImportDefinition
 
 # Raise it when a change to the first boot makes the images in caches unfit.
 _REVISION = 1
-LOG = "import.log"
-"""In the image's folder: the transcript of its first boot."""
 
 
 def recipe(definition: ImportDefinition) -> object:

@@ -13,9 +13,8 @@ from pathlib import Path
 from ...._model.errors import HarnessError, InputError, NodeUnreachableError
 from ...._model.files import write_atomically
 from ...egress import EgressSettings, Mirrors, Proxy
-from ...images import ImportDefinition
-from ...images.definition import secrets_of
-from ...images.importing import LOG
+from ...images.built import LOG
+from ...images.definition import ImportDefinition, secrets_of
 from ...management import PROXY
 from .. import kvm
 from ..settings import QemuSettings

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ...._model.errors import InputError
-from ...images import Guest
+from ...images.definition import Guest
 from ...management import MANAGEMENT, MANAGEMENT_MAC
 from ..hardware import DISK_SLOTS, NIC_SLOTS, create_disk, forward_to
 from ..host import Hypervisor

@@ -13,7 +13,7 @@ from cryptography.hazmat.primitives.asymmetric import ed25519, rsa
 from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat, PublicFormat
 
 from ...._model.files import write_atomically
-from ...images import Guest
+from ...images.definition import Guest
 from ...ssh import SshTarget
 
 KEY, KNOWN_HOSTS = "id_ed25519", "known_hosts"

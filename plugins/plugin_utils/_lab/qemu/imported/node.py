@@ -11,7 +11,7 @@ from pathlib import Path
 
 from ...._model.errors import AftermathError, HarnessError, NodeUnreachableError
 from ... import startup
-from ...images import Guest
+from ...images.definition import Guest
 from ...platforms import PLATFORMS, direct_login
 from ...provider import collect
 from ...quiet import Quiet
