@@ -59,6 +59,7 @@ AllOrGlobs = Annotated[tuple[str, ...], BeforeValidator(_all_or_listed, json_sch
 
 class Expect(UserModel):
     blank_is_meant = True
+    filters = ("strict",)
 
     paths: Globs = ()
     """Files and folders that may be added or changed."""

@@ -99,3 +99,9 @@ def test_a_run_that_was_only_a_baseline_is_refused(tmp_path):
     run.snapshot_file("node1", "after").unlink()
     done = aftermath("expect", run.path)
     assert (done.returncode, done.stdout, "does not show what changed on node1" in done.stderr) == (2, "", True)
+
+
+def test_a_strict_that_has_lost_its_value_is_refused(tmp_path):
+    (file := tmp_path / "expect.yml").write_text("paths:\nstrict:\n")
+    done = aftermath("judge", role(tmp_path / "run").store(None).path, "--expect", file)
+    assert (done.returncode, "line 2" in done.stderr, "'strict' has no value" in done.stderr) == (2, True, True)
