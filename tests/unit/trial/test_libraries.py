@@ -37,7 +37,7 @@ def test_what_is_imported_and_what_is_declared_are_the_same():
 
 
 def test_an_execution_environment_gets_the_same_libraries():
-    assert {"ansible-core>=2.18", *lines("meta/requirements.txt")} == set(PROJECT["dependencies"])
+    assert {"ansible-core>=2.18", *lines("requirements.txt")} == set(PROJECT["dependencies"])
 
 
 def test_the_lock_fits_what_is_declared():
