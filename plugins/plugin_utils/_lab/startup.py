@@ -21,6 +21,11 @@ fi
 STARTED = ("running", "degraded")
 JOBS = "systemctl list-jobs --no-legend --full"
 _MOST_JOBS = 20
+# With OpenRC as process 1 these two are missing, or are SysV's and find nobody to ask.
+_OPENRC = (
+    "if grep -qs openrc-init /proc/1/comm; then "
+    "reboot() { openrc-shutdown --reboot now; }; poweroff() { openrc-shutdown --poweroff now; }; fi"
+)
 
 
 def stuck_units(jobs: bytes) -> list[str]:
@@ -31,7 +36,7 @@ def stuck_units(jobs: bytes) -> list[str]:
 
 def detached(command: str) -> str:
     """For a command that takes the connection down: it starts once its caller has returned."""
-    return f"PATH=$PATH:/usr/sbin:/sbin; (trap '' HUP; sleep 2; {command}) </dev/null >/dev/null 2>&1 &"
+    return f"PATH=$PATH:/usr/sbin:/sbin; (trap '' HUP; {_OPENRC}; sleep 2; {command}) </dev/null >/dev/null 2>&1 &"
 
 
 def own_boot_id() -> str | None:

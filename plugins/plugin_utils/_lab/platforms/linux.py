@@ -11,9 +11,6 @@ from .base import Change, Platform, Wiring, shell_file
 
 class Linux(Platform):
     prepare = f"management_mac={MANAGEMENT_MAC}\n" + shell_file("linux_prepare.sh")
-    # With OpenRC as process 1, `reboot` is missing, or is SysV's and finds nobody to ask.
-    reboot = "if grep -qs openrc-init /proc/1/comm; then openrc-shutdown --reboot now; else reboot; fi"
-    power_off = "if grep -qs openrc-init /proc/1/comm; then openrc-shutdown --poweroff now; else poweroff; fi"
     boots_into_identity = False
     quiet_seconds = 8
 
