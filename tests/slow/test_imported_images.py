@@ -66,6 +66,11 @@ class TestBusyBoxConformance(NodeConformance):
 
     test_packages_come_at_once = None  # it has no package manager
 
+    def test_a_background_job_outlives_its_command_and_may_write(self, lab):
+        """dropbear closes a session's output when its command ends, so here the job must write elsewhere."""
+        assert lab.sh("(sleep 2; echo late >/tmp/survived) & echo early") == "early"
+        lab.sh("for _ in $(seq 30); do rm /tmp/survived && exit 0; sleep 1; done; false")
+
 
 def test_setting_a_clones_clock_makes_no_timer_due():
     daily = """cd /etc/systemd/system; printf '[Service]\\nExecStart=touch /root/ran\\n' >daily.service
