@@ -30,7 +30,7 @@ rm -f "$root/etc/apt/apt.conf.d/99mmdebstrap" "$root/etc/resolv.conf" "$root/etc
 echo debian >"$root/etc/hostname"
 # A machine id of its own keeps systemd from treating the first start as a first boot.
 tr -d - </proc/sys/kernel/random/uuid >"$root/etc/machine-id"
-ln -sf /etc/machine-id "$root/var/lib/dbus/machine-id"
+[ ! -d "$root/var/lib/dbus" ] || ln -sf /etc/machine-id "$root/var/lib/dbus/machine-id"
 # apt would otherwise index its lists at first use, which takes long under emulation.
 chroot "$root" apt-cache gencaches
 
