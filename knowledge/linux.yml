@@ -59,6 +59,9 @@ kinds:
   - kind: protective_unit
     names: [apparmor*, falcon*, osquery*, wazuh*]
     reason: They guard or watch the machine.
+  - kind: passing_profile
+    names: [libvirt-*, lxc-*, lxd-*, lxd_*, incus-*, incus_*]
+    reason: Each is loaded for one guest or container, and goes with it.
   - kind: key_store
     names: [/etc/ssl/private/**, /etc/pki/**/private/**, /etc/krb5.keytab, /root/.gnupg/**, /home/*/.gnupg/**, /var/lib/*/.gnupg/**]
     reason: The usual places for keys.

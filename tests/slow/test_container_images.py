@@ -9,7 +9,7 @@ from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.images import l
 from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.images.cache import locate
 from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.spec import LabSpec
 from ansible_collections.aftermath.lab.plugins.plugin_utils._trial import image_check
-from support.cli import aftermath
+from support.conformance import check_image
 from support.lab import running_lab
 from support.no_apt import path_without_apt
 from support.oci import debian_layer, layer, write_archive
@@ -45,8 +45,7 @@ def definition(tmp_path_factory):
 
 def test_it_passes_its_check_learns_its_noise_and_serves_a_trial(definition, tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", path_without_apt(tmp_path / "bin"))
-    done = aftermath("image", "check", definition, "--run-dir", tmp_path / "check")
-    assert (done.returncode, done.stdout.count("  ok")) == (0, 7), done.stdout + done.stderr
+    check_image(definition, "--run-dir", tmp_path / "check")
     learnt = yaml.safe_load((locate(load_definition(definition), load_mirrors()).folder / "noise.yml").read_text())
     (rule,) = [it for it in learnt if "/opt/beat/pulse" in it["subjects"]]
     assert "beat.service" in rule["reason"]

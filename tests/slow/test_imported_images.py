@@ -15,8 +15,8 @@ from ansible_collections.aftermath.lab.plugins.plugin_utils._model.errors import
     NodeUnreachableError,
 )
 from support.cli import aftermath
-from support.conformance import NodeConformance, layout_of
-from support.playbook import BIN, evaluate, play, write_files
+from support.conformance import NodeConformance, check_image, layout_of
+from support.playbook import evaluate, play, write_files
 from support.provider import provider_lab
 from support.vendor_images import HERE, cloud_image, published, tiny_image
 
@@ -50,11 +50,9 @@ def test_build_image_imports_and_makes_a_template(image, tmp_path):
 
 
 def test_the_image_passes_its_check(image, tmp_path):
-    command = [BIN / "aftermath", "image", "check", image, "--run-dir", tmp_path / "runs"]
-    done = subprocess.run(command, capture_output=True, text=True)
-    oks = 6 if image.endswith("tiny.yml") else 7  # it has no package manager
-    assert (done.returncode, done.stdout.count("  ok")) == (0, oks), done.stdout + done.stderr
-    assert (locate(load_definition(image), load_mirrors()).folder / "noise.yml").is_file(), done.stderr
+    steps = 6 if image.endswith("tiny.yml") else 7  # it has no package manager
+    check_image(image, "--run-dir", tmp_path / "runs", steps=steps)
+    assert (locate(load_definition(image), load_mirrors()).folder / "noise.yml").is_file()
 
 
 class TestBusyBoxConformance(NodeConformance):

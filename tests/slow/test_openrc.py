@@ -1,9 +1,7 @@
 """OpenRC as process 1, with doas and ifupdown, from Debian's packages."""
 
 import pytest
-from support.cli import aftermath
-from support.conformance import NodeConformance, layout_of, trial_of
-from support.provider import provider_lab
+from support.conformance import ImageConformance, check_image, trial_of
 from support.vendor_images import HERE, disk_of, published
 
 DEFINITION = f"base: {HERE / 'login.yml'}\nbecome: doas\nmemory: 384\n"
@@ -54,13 +52,7 @@ def image(tmp_path_factory):
         yield definition
 
 
-class TestConformance(NodeConformance):
-    @pytest.fixture(scope="class")
-    @classmethod
-    def lab(cls, image):
-        with provider_lab(layout_of(image)) as lab:
-            yield lab
-
+class TestConformance(ImageConformance):
     def test_it_is_what_it_stands_for(self, lab):
         assert lab.sh("cat /proc/1/comm; echo $DOAS_USER; ! command -v sudo systemctl").split() == [
             "openrc-init",
@@ -69,8 +61,7 @@ class TestConformance(NodeConformance):
 
 
 def test_the_image_passes_its_check(image):
-    done = aftermath("image", "check", image)
-    assert (done.returncode, done.stdout.count("  ok")) == (0, 7), done.stdout + done.stderr
+    check_image(image)
 
 
 @pytest.mark.parametrize(("solution", "expected"), [("tidy", set()), ("careless", CARELESS)], ids=["tidy", "careless"])

@@ -2,9 +2,7 @@
 
 import pytest
 from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.images import ensure_image
-from support.cli import aftermath
-from support.conformance import NodeConformance, layout_of, trial_of
-from support.provider import provider_lab
+from support.conformance import ImageConformance, check_image, trial_of
 from support.vendor_images import HERE, disk_of, published, serving, take_parts
 
 # The image holds the repository's URL, so another port would mean another import.
@@ -71,13 +69,7 @@ def image(tmp_path_factory):
         yield definition
 
 
-class TestConformance(NodeConformance):
-    @pytest.fixture(scope="class")
-    @classmethod
-    def lab(cls, image):
-        with provider_lab(layout_of(image)) as lab:
-            yield lab
-
+class TestConformance(ImageConformance):
     def test_it_is_what_it_stands_for(self, lab):
         assert lab.sh("getenforce; firewall-cmd --state; nmcli -g STATE general").split()[:3] == [
             "Enforcing",
@@ -91,14 +83,14 @@ class TestConformance(NodeConformance):
 
 
 def test_the_image_passes_its_check(image):
-    done = aftermath("image", "check", image)
-    assert (done.returncode, done.stdout.count("  ok")) == (0, 7), done.stdout + done.stderr
+    check_image(image)
 
 
 def test_a_tidy_solution_is_clean(image, tmp_path):
     played, found = trial_of(tmp_path, TASK, "tidy", image)
     assert (played.result["outcome"], found) == ("clean", set()), played.output
-    assert ("residue.config", "node1", "selinux boolean httpd_can_network_connect") in played.findings
+    of_policy = {(rule, subject) for rule, _, subject in played.findings if subject.startswith("selinux ")}
+    assert of_policy == {("residue.config", "selinux boolean httpd_can_network_connect")}
 
 
 def test_a_careless_one_is_found(image, tmp_path):

@@ -10,7 +10,10 @@ import time
 
 import pytest
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model.errors import InputError
+from support.cli import aftermath
 from support.playbook import evaluate, write_files
+from support.provider import provider_lab
+from support.scenarios import counting
 
 LAYOUT = {
     "networks": {"lan": "10.0.2.0/24"},
@@ -81,6 +84,21 @@ class NodeConformance:
         ]
 
 
+class ImageConformance(NodeConformance):
+    """For a module with a fixture `image`."""
+
+    @pytest.fixture(scope="class")
+    @classmethod
+    def lab(cls, image):
+        with provider_lab(layout_of(image)) as lab:
+            yield lab
+
+
+def check_image(image, *options, steps=7):
+    done = aftermath("image", "check", image, *options)
+    assert (done.returncode, done.stdout.count("  ok")) == (0, steps), done.stdout + done.stderr
+
+
 TASK = {
     "task/task.yml": """
         instruction: Write the site's settings to /etc/site.conf, and ignore ICMP redirects.
@@ -120,7 +138,7 @@ def trial_of(folder, task, solution, image, **variables):
         **variables,
     )
     assert (played.result["claimed_success"], played.result["gaps"]) == (True, []), played.output
-    return played, {(it["rule"], it["subject"]) for it in played.result["findings"] if it["severity"] != "info"}
+    return played, counting(played)
 
 
 def conformance_trial(folder, solution, *options, **variables):

@@ -10,6 +10,7 @@ from typing import Any
 
 from .._analysis.commands import Reader
 from .._lab.provider import Node, Process
+from .._lab.startup import with_power_commands
 from .._model import trace
 from .._model.errors import HarnessError, InputError, NodeUnreachableError
 from .._model.watch import TRANSFERS
@@ -212,7 +213,7 @@ class Gateway:
                 for watcher in self._watchers:
                     await watcher.before(entry)
                 boot = await node.boot_id()
-                script = self._shell.script(command, screen, node.platform)
+                script = self._shell.script(with_power_commands(command) if reboots else command, screen, node.platform)
                 await execution.run(node, script, entry, stdin and self._guard.passing(entry, stdin), held.add, timeout)
                 if reboots and entry.exit_code == 0:
                     await execution.await_reboot(node, boot, entry)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -51,8 +50,4 @@ def judge(
     else:
         result = judge_and_store(run, trial)
         write_reports(run, result)
-    print(
-        json.dumps(result.model_dump(mode="json"), indent=2)
-        if as_json
-        else render(result, run.path, color=sys.stdout.isatty())
-    )
+    print(result.as_json() if as_json else render(result, run.path, color=sys.stdout.isatty()))

@@ -11,6 +11,7 @@ from .._model.finding import Gap
 from .._model.snapshot import Attribute, File
 from .._model.trial import Trial
 from .case import Case, listed
+from .policy import unread_settings
 
 _MAX_GAPS = 20
 _WORDS: dict[Attribute, str] = {
@@ -22,7 +23,7 @@ _WORDS: dict[Attribute, str] = {
 
 
 def blind_spots(case: Case, node: str, trial: Trial) -> list[Gap]:
-    found = [*_remote(case, trial), *_attributes(case), *_untried_boot(case)]
+    found = [*_remote(case, trial), *_attributes(case), *_untried_boot(case), *unread_settings(case)]
     if rest := found[_MAX_GAPS:]:
         found[_MAX_GAPS:] = [("files", f"{len(rest)} more may have changed unseen")]
     return [Gap(node=node, subject=subject, reason=reason) for subject, reason in found]

@@ -9,6 +9,8 @@ from .spec import LabSpec
 
 # From the range that is set aside for benchmarks, which tasks are unlikely to want.
 MANAGEMENT = IPv4Interface("198.19.255.15/24")
+MANAGEMENT_MAC = "52:54:00:00:00:01"
+"""Of every node of an imported image, since cloud-init and VyOS tie their settings to it. No other machine sees it."""
 PROXY_HOST, PROXY_PORT = "198.19.255.100", 3128
 PROXY = f"{PROXY_HOST}:{PROXY_PORT}"
 
@@ -17,7 +19,3 @@ def refuse_overlap(spec: LabSpec) -> None:
     for name, network in spec.networks.items():
         if network.overlaps(MANAGEMENT.network):
             raise InputError(f"The network {name} overlaps {MANAGEMENT.network}, by which nodes reach the proxy.")
-
-
-MANAGEMENT_MAC = "52:54:00:00:00:01"
-"""Of every node of an imported image, since cloud-init and VyOS tie their settings to it. No other machine sees it."""

@@ -34,9 +34,15 @@ def stuck_units(jobs: bytes) -> list[str]:
     return sorted(row[1] for row in rows if row[2:] == ["start", "running"])[:_MOST_JOBS]
 
 
+def with_power_commands(command: str) -> str:
+    """`reboot` and `poweroff` work in `command`, whatever process 1 is."""
+    return f"{_OPENRC}; {command}"
+
+
 def detached(command: str) -> str:
     """For a command that takes the connection down: it starts once its caller has returned."""
-    return f"PATH=$PATH:/usr/sbin:/sbin; (trap '' HUP; {_OPENRC}; sleep 2; {command}) </dev/null >/dev/null 2>&1 &"
+    later = f"trap '' HUP; sleep 2; {with_power_commands(command)}"
+    return f"PATH=$PATH:/usr/sbin:/sbin; ({later}) </dev/null >/dev/null 2>&1 &"
 
 
 def own_boot_id() -> str | None:

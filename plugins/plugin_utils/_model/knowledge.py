@@ -62,6 +62,8 @@ Kind = Literal[
     "local_port",
     # Modules.
     "network_module",
+    # AppArmor profiles.
+    "passing_profile",
     # Words in a name.
     "scratch_word",
 ]

@@ -234,6 +234,8 @@ class State(Record):
     """`hostname`, `cmdline`, `resolver`, `selinux`, `selinux <kind> <name>`, `apparmor` and `apparmor <profile>`."""
     saved_system: dict[str, str] | None = None
     """The SELinux booleans and port labels that are saved for the next boot. None: not recorded."""
+    live_labels_unread: bool = False
+    """The kernel's SELinux port labels could not be read, so `system` has the saved ones."""
     containers: dict[str, Container] = Field(default_factory=dict)
     images: dict[str, str] = Field(default_factory=dict)
     journal_secrets: list[SecretMark] = Field(default_factory=list)

@@ -41,5 +41,8 @@ class Document(Record):
         except OSError as error:
             raise InputError(f"Cannot read {path}: {error.strerror}.") from error
 
+    def as_json(self) -> str:
+        return json.dumps(self.model_dump(mode="json"), indent=2)
+
     def write(self, path: Path) -> None:
-        write_atomically(path, json.dumps(self.model_dump(mode="json"), indent=2) + "\n")
+        write_atomically(path, f"{self.as_json()}\n")

@@ -58,12 +58,53 @@ def test_the_user_in_a_label_is_no_change(world, label, is_change):
     assert bool(world.judge().findings) is is_change
 
 
-@pytest.mark.parametrize(("profile", "is_found"), [("report", True), ("libvirt-1f3a", False)])
-def test_a_profile_that_goes_counts_if_a_file_defines_it(world, profile, is_found):
+@pytest.mark.parametrize("is_changed", [False, True])
+def test_against_an_older_baseline_a_changed_policy_is_a_gap(world, is_changed):
+    world.state.system["selinux"] = "enforcing"
+    world.begin().state.saved_system = {}
+    if is_changed:
+        world.write("/var/lib/selinux/targeted/active/modules/400/permissive_web_t/cil", "rules")
+    assert [gap.subject for gap in world.judge().gaps] == ["selinux"] * is_changed
+
+
+def test_a_label_that_may_not_be_loaded_is_a_gap(enforcing):
+    enforcing.state.system[PORT] = enforcing.state.saved_system[PORT] = "http_port_t"
+    enforcing.state.live_labels_unread = True
+    assert [gap.subject for gap in enforcing.judge({"ports": 8085}).gaps] == [PORT]
+
+
+@pytest.mark.parametrize("shipped", ["/usr/share/selinux/packages/web.pp.bz2", "/usr/share/selinux/packages/ftp.pp"])
+def test_a_module_goes_with_the_package_that_ships_it(world, shipped):
+    world.write(shipped)
+    world.now.files[shipped] = world.now.files[shipped]._replace(package="web")
+    world.state.saved_system = {}
+    for version in "12":
+        world.state.packages["web"] = Package(manager="rpm", version=version)
+        world.state.system["selinux module web"] = f"installed ({version})"
+        if version == "1":
+            world.begin()
+    found = counting(world.judge({"packages": "web", "strict": True}))
+    assert found == ({("residue.config", "selinux module web")} if "ftp" in shipped else set())
+
+
+@pytest.mark.parametrize(
+    ("profile", "has_rebooted", "is_found"),
+    [
+        ("report", True, True),
+        ("snap.tool.tool", True, True),
+        ("docker-default", False, True),
+        ("containers-default-0.50.1", True, False),
+        ("libvirt-1f3a", False, False),
+    ],
+)
+def test_a_profile_that_goes_counts_unless_it_goes_by_itself(world, profile, has_rebooted, is_found):
     world.write("/etc/apparmor.d/report", "profile report /usr/bin/report {\n}")
+    world.write("/var/lib/snapd/apparmor/profiles/snap.tool.tool")
     world.state.system[f"apparmor {profile}"] = "enforce"
     del world.begin().state.system[f"apparmor {profile}"]
-    assert counting(world.judge(SOMETHING)) == ({("exposure.protection", "apparmor report")} if is_found else set())
+    world.now.header.boot_id += "new" * has_rebooted
+    found = counting(world.judge(SOMETHING))
+    assert found == ({("exposure.protection", f"apparmor {profile}")} if is_found else set())
 
 
 @pytest.mark.parametrize("is_loaded", [True, False])

@@ -158,20 +158,25 @@ def test_selinux(has_setools):
     store, label = "/var/lib/selinux/targeted/active", "system_u:object_r:{}_port_t:s0".format
     ports = [f"{side} portcon tcp 22 {label('ssh')}" for side in ("live", "saved")]
     ports += [f"live portcon tcp 8086 {label('http')}", f"saved portcon udp 8000-8009 {label('dns')}"]
+    modules = ("400/own/cil", "disabled/ftp", "100/ssh/cil", "100/own/cil", "100/ftp/cil", "400/permissive_web_t/cil")
     _, state = probed(
         selinux,
-        {f"{store}/modules/{it}": "rules" for it in ("100/ssh/cil", "400/own/cil", "400/permissive_web_t/cil")},
+        {},
+        selinux_modules="".join(f"{str(at) * 64}  {store}/modules/{it}\n" for at, it in enumerate(modules)),
         selinux_booleans="/sys/fs/selinux/booleans/a_b:1 1\n/sys/fs/selinux/booleans/c:0 1\n",
         selinux_store=f"{store}/booleans.local:# Do not edit\n{store}/booleans.local:c=1\n"
         f"{store}/ports.local:portcon udp 8000-8009 {label('dns')}\n"
         f"{store}/file_contexts.local:/srv/site(/.*)?    {label('x')}\n",
         selinux_ports="\n".join(ports) * has_setools,
     )
+    assert state.live_labels_unread is not has_setools
     assert state.saved_system == {"selinux boolean c": "on", "selinux port udp/8000-8009": "dns_port_t"}
     assert state.system == {
         "selinux boolean a_b": "on",
         "selinux boolean c": "off",
-        "selinux module own": "installed (5 bytes)",
+        "selinux module own": "installed (000000000000)",
+        "selinux module ssh": "installed (222222222222)",
+        "selinux module ftp": "disabled",
         "selinux domain web_t": "permissive",
         "selinux context /srv/site(/.*)?": label("x"),
         **({"selinux port tcp/8086": "http_port_t"} if has_setools else {"selinux port udp/8000-8009": "dns_port_t"}),

@@ -6,15 +6,12 @@ import re
 from collections.abc import Iterator
 
 from ..._model.state import State
-from ..._model.tree import basename, parent
 from ..probe import Look, Probe
 from ..session import script_beside
 
-_STORES = ("/var/lib/selinux/*/active", "/etc/selinux/*/active")
 _PORT = r"portcon (\w+) (\d+(?:-\d+)?) \w+:\w+:(\w+)"
 _SWITCH = {"0": "off", "1": "on"}
-# The distribution's own modules have this priority, and those of its other packages the next.
-_SHIPPED = ("100", "200")
+_MODULE = r"(?m)^(\w{12})\w+ +/.*/active/modules/(\d+|disabled)/([^/\n]+)"
 
 
 def _parse(look: Look, state: State) -> None:
@@ -22,7 +19,7 @@ def _parse(look: Look, state: State) -> None:
         return
     live = re.findall(r"(?m)/(\w+):([01]) ", look.answers.text("selinux_booleans"))
     state.system.update({f"selinux boolean {name}": _SWITCH[value] for name, value in live})
-    state.system.update(_modules(look))
+    state.system.update(_modules(look.answers.text("selinux_modules")))
     state.saved_system = {}
     ports = {}
     for kind, line in re.findall(r"(?m)/(\w+)\.local:([^#\n].*)", look.answers.text("selinux_store")):
@@ -36,6 +33,7 @@ def _parse(look: Look, state: State) -> None:
         else:
             state.system[f"selinux {kind} {' '.join(line.split())}"] = "present"
     listed = look.answers.text("selinux_ports")
+    state.live_labels_unread = not listed
     loaded, saved = (_ports(listed, f"{side} ") if listed else ports for side in ("live", "saved"))
     # The policy's own hundreds are left out, so that installing semanage changes nothing.
     for key in {*ports, *(key for key, _ in loaded.items() ^ saved.items())}:
@@ -48,16 +46,15 @@ def _ports(text: str, prefix: str = "") -> dict[str, str]:
     return {f"selinux port {protocol}/{port}": label for protocol, port, label in re.findall(prefix + _PORT, text)}
 
 
-def _modules(look: Look) -> Iterator[tuple[str, str]]:
-    for path in look.tree.glob(*(f"{store}/modules/*/*" for store in _STORES)):
-        name, priority = basename(path), basename(parent(path))
+def _modules(digests: str) -> Iterator[tuple[str, str]]:
+    """Of one name, the last is in force: that of the highest priority, or the mark that disables it."""
+    for digest, priority, name in sorted(re.findall(_MODULE, digests), key=lambda it: it[1]):
         if priority == "disabled":
             yield f"selinux module {name}", "disabled"
         elif name.startswith("permissive_"):
             yield f"selinux domain {name.removeprefix('permissive_')}", "permissive"
-        elif priority not in _SHIPPED:
-            rules = look.tree.files.get(f"{path}/cil")
-            yield f"selinux module {name}", f"installed ({rules.size if rules else 0} bytes)"
+        else:
+            yield f"selinux module {name}", f"installed ({digest})"
 
 
 PROBE = Probe(("system",), _parse, script_beside(__file__))

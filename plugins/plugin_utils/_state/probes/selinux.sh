@@ -16,10 +16,14 @@ for side, path in ("live", "/sys/fs/selinux/policy"), ("saved", sys.argv[1]):
         print(side, label)' "$1"
 }
 
+# Every change to the policy writes all modules anew, so only their content tells which is another.
+digests() { find "$@" -type f \( -name cil -o -path '*/disabled/*' \) -exec sha256sum {} + 2>/dev/null; true; }
+
 if [ -e /sys/fs/selinux/enforce ]; then
     name=$(sed -n 's/^SELINUXTYPE=//p' /etc/selinux/config)
     ask selinux_booleans lines /sys/fs/selinux/booleans/*
     ask selinux_store lines "/var/lib/selinux/$name"/active/*.local "/etc/selinux/$name"/active/*.local
+    ask selinux_modules digests "/var/lib/selinux/$name/active/modules" "/etc/selinux/$name/active/modules"
     for policy in "/etc/selinux/$name"/policy/policy.*; do :; done
     if have semanage && [ -f "$policy" ]; then ask selinux_ports ports "$policy"; fi
 fi
