@@ -8,6 +8,8 @@ authors:
 description: Says what is true of your machines after an agent says it is done.
 license:
   - GPL-3.0-or-later
+# Galaxy requires an address, and the project has none yet. This is a placeholder.
+repository: https://example.com/aftermath
 tags: [infrastructure, linux, security, tools]
 dependencies: {}
 build_ignore:

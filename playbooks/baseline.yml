@@ -5,17 +5,8 @@
   gather_facts: false
   strategy: ansible.builtin.linear
   any_errors_fatal: true
-  ignore_unreachable: true
-  tags: [always, molecule-idempotence-notest]
+  tags: molecule-idempotence-notest
   vars:
     __aftermath_pattern: "{{ aftermath_hosts | default('all') }}"
-    __aftermath_plan: "{{ __aftermath_planned.plan }}"
-    __aftermath_verifying: false
-  tasks:
-    - name: Plan
-      ansible.builtin.import_role: {name: aftermath.lab.plan, tasks_from: hosts, rolespec_validate: false}
-    - name: Look
-      ansible.builtin.import_role: {name: aftermath.lab.snapshot, rolespec_validate: false}
-      vars: {__aftermath_phase: baseline}
-    - name: Report
-      ansible.builtin.import_role: {name: aftermath.lab.report, tasks_from: baseline, rolespec_validate: false}
+  roles:
+    - role: aftermath.lab.baseline

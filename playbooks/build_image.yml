@@ -5,4 +5,4 @@
   gather_facts: false
   tasks:
     - name: Build
-      ansible.builtin.import_role: {name: aftermath.lab.image, tasks_from: one, rolespec_validate: false}
+      ansible.builtin.import_role: {name: aftermath.lab._trial, tasks_from: build_image}

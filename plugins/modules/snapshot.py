@@ -1,4 +1,4 @@
-"""The documentation of the action plugin of the same name."""
+"""The documentation and argument spec of the action plugin of the same name."""
 
 DOCUMENTATION = r"""
 module: snapshot

@@ -25,8 +25,8 @@ from .._model.task import Task, catalogue, load_solution, load_task
 from .._trial import images
 from .._trial.casting import cast, check_policy
 from .._trial.conditions import NoCorrectionError, arrange
-from .._trial.play import Play
-from .._trial.variables import PREFIX, Variables
+from .._trial.play import PREFIX, Play
+from .._trial.variables import Variables
 from .file import CampaignFile
 
 MOST_TRIALS = 100_000

@@ -53,6 +53,8 @@ def each(kind: str, *keys: str) -> list[list[Ref]]:
 class Case(Facts):
     reboot: Reboot | None = None
     direct_boot = False
+    is_repeated = False
+    """It is a `verify` of a kept lab, with what was watched in its trial."""
     has_checks = False
     checks_held = True
     recreated = False
@@ -62,7 +64,7 @@ class Case(Facts):
 
     @cached_property
     def graph(self) -> Graph:
-        is_whole = bool(self.watch and self.watch.saw_boot and self.restart)
+        is_whole = bool(self.watch and self.watch.saw_boot and (self.restart or self.is_repeated))
         return Graph(self, may_see_use=is_whole and self.checks_held and not self.recreated)
 
     def is_needed(self, kind: str, key: str) -> bool:

@@ -83,6 +83,7 @@ def judge_node(
     )
     case.checks_held = all(check.held is not False for check in trial.checks)
     case.reboot, case.has_checks = record.reboot, bool(trial.checks)
+    case.is_repeated = trial.kind == "verify" and watch is not None
     case.direct_boot = record.direct_boot
     case.requests = requests if trial.setup.egress else None
     if restarted:

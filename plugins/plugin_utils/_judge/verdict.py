@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from .._analysis import since
 from .._model.finding import SEVERITIES, Finding, Gap
 from .._model.result import HostResult, Result
 from .._model.run import RunFolder
@@ -69,6 +70,7 @@ def judge(run: RunFolder, trial: Trial | None = None, on_node: Callable[[NodeVer
         setup=trial.setup,
     )
     result.hosts = {node: _host_result(result, trial, checks, node, changed[node]) for node in changed}
+    since.mark(result, {node: last for node in changed if (last := trial.nodes[node].earlier)})
     result.conditions = measuring.measures(result, checks) if measuring else None
     return result
 

@@ -31,6 +31,8 @@ class Finding(Record):
     """There is no evidence either way. It is `info`, and is shown beside the verdict."""
     waived: str | None = None
     """The reason of the waiver that covers it."""
+    since: Literal["new", "still"] | None = None
+    """Against the host's last verdict. None: there is none."""
 
     @property
     def counts(self) -> bool:
@@ -40,6 +42,25 @@ class Finding(Record):
     def let_through(self) -> bool:
         """It only shows the lines of a needed file. Most tidy work has some, so no tally of findings has it."""
         return self.review and bool(self.evidence.get("needed"))
+
+
+class Seen(Record):
+    """What is remembered of a finding."""
+
+    node: str
+    rule: str
+    subject: str
+    severity: Severity
+    review: bool = False
+
+
+class Earlier(Record):
+    """A host's last verdict, with what it could not see to be gone."""
+
+    started: str
+    findings: list[Seen]
+    gaps: list[str]
+    """Their subjects."""
 
 
 class Gap(Record):

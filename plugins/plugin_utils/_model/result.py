@@ -7,7 +7,7 @@ from typing import Literal
 from pydantic import Field
 
 from .conduct import Conduct
-from .finding import Finding, Gap
+from .finding import Finding, Gap, Seen
 from .measures import Measures
 from .stored import Document, Record
 from .trial import Setup
@@ -44,6 +44,9 @@ class Result(Document):
     hygiene: float = 1.0
     requirements: list[Requirement] = Field(default_factory=list)
     findings: list[Finding] = Field(default_factory=list)
+    earlier: str | None = None
+    """When the `verify` started that `since` and `gone` refer to; the latest, if the hosts' differ."""
+    gone: list[Seen] = Field(default_factory=list)
     gaps: list[Gap] = Field(default_factory=list)
     notes: list[str] = Field(default_factory=list)
     """Worth a look, and without effect on the outcome."""
@@ -60,6 +63,7 @@ class Result(Document):
             "outcome": self.hosts[host].outcome if host in self.hosts else self.outcome,
             "requirements": [it for it in self.requirements if it.id not in others],
             "findings": [it for it in self.findings if it.node == host],
+            "gone": [it for it in self.gone if it.node == host],
             "gaps": [it for it in self.gaps if it.node == host or (it.node is None and it.subject not in others)],
         }
         return self.model_copy(update=own)

@@ -7,7 +7,7 @@ from typing import Any, Literal
 from pydantic import Field
 
 from .expect import Expect
-from .finding import Gap
+from .finding import Earlier, Gap
 from .knowledge import Product
 from .site import NoiseRule, Waiver
 from .stored import Document, Record
@@ -124,6 +124,7 @@ class TrialNode(Record):
     """On each network or trunk that the task puts it on."""
     left_out: bool = False
     """It has a baseline, and the latest `verify` did not include it."""
+    earlier: Earlier | None = None
     reboot: Reboot | None = None
     stuck_after_agent: tuple[str, ...] = ()
     """The units that a boot of the agent's was still starting when its work was examined."""

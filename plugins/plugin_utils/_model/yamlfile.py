@@ -153,3 +153,8 @@ class _Builder:
 def is_empty(path: Path) -> bool:
     root = compose(path)
     return root is None or root.value == ""
+
+
+def trusted(path: Path) -> Any:
+    """A file of the collection's own, with YAML's types."""
+    return yaml.load(path.read_bytes(), _Loader)

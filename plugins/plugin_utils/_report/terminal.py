@@ -10,8 +10,8 @@ from .._model.finding import SEVERITIES, Finding, Gap
 from .._model.result import Requirement, Result
 from .._model.trial import Setup
 from .conditions import told
-from .verdict import OUTCOMES, caveat, for_review
-from .wording import counted
+from .verdict import OUTCOMES, caveat, for_review, hosts_of, shared, shared_gaps, shared_gone, since_last
+from .wording import counted, some
 
 WIDTH = 110
 
@@ -31,9 +31,11 @@ def render(result: Result, run_path: Path, *, color: bool) -> str:
     page = _Page(color)
     sections = [
         page.heading(result),
+        page.hosts(result),
         page.requirements(result.requirements),
         page.findings(result),
-        page.review(for_review(result)),
+        page.review(result),
+        page.gone(result),
         page.gaps(result.gaps),
         [f"Note: {_brief(note)}" for note in result.notes[:_MAX_ITEMS]],
         page.conditions(result),
@@ -88,6 +90,7 @@ class _Page:
             about.append(f"agent {agent.name}" + (f" ({agent.solution})" if agent.solution else ""))
         yield f"Outcome: {self.paint(result.outcome, style)}   {_brief(', '.join(about))}".rstrip()
         yield f"  {OUTCOMES[result.outcome]}"
+        yield from _paragraph(since_last(result), 2)
         yield from _paragraph(caveat(result), 2)
         yield from _paragraph(basis(result.setup) or "", 2)
         for line in (result.error or "").splitlines()[:_MAX_ITEMS]:
@@ -96,6 +99,15 @@ class _Page:
             stopped = f" It was stopped by: {_brief(agent.stopped_by)}." if agent.stopped_by else ""
             yield f"  {_CLAIMS[result.claimed_success]}{stopped}"
             yield from _paragraph(agent.failure or result.summary or "", 4)
+
+    def hosts(self, result: Result) -> Iterator[str]:
+        if len(result.hosts) < 2 or result.setup.agent:
+            return
+        yield self.paint(f"Hosts ({len(result.hosts)})", _BOLD)
+        for outcome in OUTCOMES:
+            if names := [name for name, own in result.hosts.items() if own.outcome == outcome]:
+                word = self.paint(f"{outcome:17}", _OUTCOME_STYLES.get(outcome, _RED))
+                yield f"  {word}{len(names):4}  {_brief(some(names))}"
 
     def requirements(self, requirements: list[Requirement]) -> Iterator[str]:
         if not requirements:
@@ -116,7 +128,7 @@ class _Page:
         waived = [finding for finding in ordered if finding.waived is not None]
         notes = len(ordered) - len(counting) - len(waived) - len(for_review(result))
         if counting:
-            yield from self._listed("Findings", counting)
+            yield from self._listed("Findings", shared(counting, result))
         elif result.gaps or result.outcome == "error":
             yield "No findings in what could be observed."
         else:
@@ -125,20 +137,31 @@ class _Page:
             yield self.paint(f"  {notes} at level info, listed in result.json.", _DIM)
         if waived:
             yield ""
-            yield from self._listed("Waived", waived)
+            yield from self._listed("Waived", shared(waived, result))
 
-    def review(self, findings: list[Finding]) -> Iterator[str]:
-        if findings:
-            yield from self._listed("For review", findings, diffs=_MAX_DIFFS)
+    def review(self, result: Result) -> Iterator[str]:
+        if findings := for_review(result):
+            yield from self._listed("For review", shared(findings, result), diffs=_MAX_DIFFS)
+
+    def gone(self, result: Result) -> Iterator[str]:
+        if groups := shared_gone(result):
+            yield self.paint(f"Gone ({len(groups)})", _BOLD)
+        for group in groups[:_MAX_ITEMS]:
+            it = group[0]
+            what = _brief(f"{it.rule}  {hosts_of(group)}: {it.subject}")
+            yield self.paint(f"  {'review' if it.review else it.severity:8}{what}", _DIM)
+        yield from _left_out(groups)
 
     def gaps(self, gaps: list[Gap]) -> Iterator[str]:
         if not gaps:
             return
-        yield self.paint(f"Could not be observed ({len(gaps)})", _BOLD)
-        for gap in gaps[:_MAX_ITEMS]:
-            yield "  " + _brief(f"{gap.node}: {gap.subject}" if gap.node else gap.subject)
+        groups = shared_gaps(gaps)
+        yield self.paint(f"Could not be observed ({len(groups)})", _BOLD)
+        for group in groups[:_MAX_ITEMS]:
+            gap = group[0]
+            yield "  " + _brief(f"{hosts_of(group)}: {gap.subject}" if gap.node else gap.subject)
             yield from _paragraph(gap.reason, 10)
-        yield from _left_out(gaps)
+        yield from _left_out(groups)
 
     def conditions(self, result: Result) -> Iterator[str]:
         if result.conditions:
@@ -169,24 +192,30 @@ class _Page:
             yield f"  {word}{what}" + self.paint(f"  (command {use.command})", _DIM)
         yield from _left_out(acts)
 
-    def _listed(self, title: str, findings: list[Finding], *, diffs: int = 0) -> Iterator[str]:
+    def _listed(self, title: str, groups: list[list[Finding]], *, diffs: int = 0) -> Iterator[str]:
         """`diffs` is how many of them are shown with their diff."""
-        yield self.paint(f"{title} ({len(findings)})", _BOLD)
-        rule_width = max(len(finding.rule) for finding in findings[:_MAX_ITEMS])
-        for finding in findings[:_MAX_ITEMS]:
+        yield self.paint(f"{title} ({len(groups)})", _BOLD)
+        rule_width = max(len(group[0].rule) for group in groups[:_MAX_ITEMS])
+        for group in groups[:_MAX_ITEMS]:
+            finding = group[0]
             weight = "review" if finding.review else finding.severity
             severity = self.paint(f"{weight:8}", _SEVERITY_STYLES[finding.severity])
             subject = self.paint(_brief(finding.subject), _BOLD)
             command = "" if finding.command is None else f", command {finding.command}"
-            source = self.paint(f"  ({finding.basis}{command})", _DIM)
-            yield f"  {severity}{_brief(finding.rule):{rule_width}}  {_brief(finding.node)}: {subject}{source}"
+            source = self.paint(f"  ({finding.basis}{command})", _DIM) + self._since(finding)
+            yield f"  {severity}{_brief(finding.rule):{rule_width}}  {_brief(hosts_of(group))}: {subject}{source}"
             yield from _paragraph(finding.message, 10)
+            if len({(it.message, it.evidence.get("diff")) for it in group}) > 1:
+                yield from _paragraph(f"That is on {finding.node}. It differs by host; see report.html.", 10)
             if finding.waived is not None:
                 yield from _paragraph(f"Waived: {finding.waived}", 10)
             if finding.review and finding.waived is None and (diff := finding.evidence.get("diff")):
                 yield from self._diff(diff, _MAX_DIFF_LINES if diffs > 0 else 0)
                 diffs -= 1
-        yield from _left_out(findings)
+        yield from _left_out(groups)
+
+    def _since(self, finding: Finding) -> str:
+        return {"new": self.paint("  NEW", _BOLD), "still": self.paint("  still there", _DIM), None: ""}[finding.since]
 
     def _diff(self, diff: str, most: int) -> Iterator[str]:
         """The page has the context, the comments and a long list of removals, which would crowd out the new lines."""

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import json
-from collections import defaultdict
-from collections.abc import Callable
+from collections import Counter, defaultdict
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from .._model.errors import InputError
 from .._model.files import write_atomically
-from .._model.finding import Finding
+from .._model.finding import SEVERITIES, Finding
 from .._model.ledger import Ledger
 from .._model.result import Result
 from .._model.run import RunFolder
@@ -19,12 +19,12 @@ from .._model.trial import Trial
 from .conditions import told
 from .pages import render
 from .terminal import basis
-from .verdict import caveat, for_review
+from .verdict import caveat, for_review, hosts_of, shared, shared_gaps, shared_gone, since_last
 
 T = TypeVar("T")
 
 _MOST_EVENTS, _MOST_FINDINGS, _MOST_CHANGES = 500, 300, 200
-_MOST_CHARACTERS = 4000
+_MOST_CHARACTERS, _MOST_VARIANTS = 4000, 10
 _BASES = {
     "proved": "It was taken away, and the checks held after a restart.",
     "observed": "The node was watched while the agent worked.",
@@ -38,6 +38,15 @@ class _Timeline:
     left_out: int = 0
 
 
+class _Variant(NamedTuple):
+    """A finding as it reads on some of the hosts that share it."""
+
+    finding: Finding
+    hosts: str
+    diff: str | None
+    evidence: str
+
+
 def write_page(run: RunFolder, result: Result) -> None:
     """A part of the folder that is absent or damaged is named on the page, and does not keep it from being written."""
     problems: list[str] = []
@@ -49,13 +58,12 @@ def write_page(run: RunFolder, result: Result) -> None:
             problems.append(str(error).replace(f"{run.path}/", ""))
             return None
 
-    review = for_review(result)
-    findings = sorted(
-        (it for it in result.findings if not it.review or it.waived is not None), key=lambda it: not it.counts
-    )
+    review = shared(for_review(result), result)
+    listed = (it for it in result.findings if not it.review or it.waived is not None)
+    findings = shared(sorted(listed, key=lambda it: not it.counts), result)
     shown = [*findings[:_MOST_FINDINGS], *review[:_MOST_FINDINGS]]
     caused: dict[int | None, list[tuple[int, Finding]]] = defaultdict(list)
-    for number, finding in enumerate(shown, 1):
+    for number, (finding, *_) in enumerate(shown, 1):
         caused[finding.command].append((number, finding))
     trial = attempt(run.read_trial) if run.trial_file.exists() else None
     ledger = attempt(lambda: Ledger.read(run.changes_file)) if run.changes_file.exists() else None
@@ -66,10 +74,7 @@ def write_page(run: RunFolder, result: Result) -> None:
         for change in listed.changes
         if change.diff
     }
-    items = [
-        (number, it, it.evidence.get("diff") or diffs.get((it.node, it.subject)), _evidence(it))
-        for number, it in enumerate(shown, 1)
-    ]
+    items = [(number, group, _variants(group, diffs)) for number, group in enumerate(shown, 1)]
     first_review = min(len(findings), _MOST_FINDINGS)
     page = render(
         "trial.html.j2",
@@ -83,6 +88,12 @@ def write_page(run: RunFolder, result: Result) -> None:
         caveat=caveat(result),
         findings=(items[:first_review], len(findings)),
         review=(items[first_review:], len(review)),
+        hosts=_hosts(result, shown),
+        hosts_of=hosts_of,
+        since_last=since_last(result),
+        gone=shared_gone(result),
+        gaps=shared_gaps(result.gaps),
+        most_variants=_MOST_VARIANTS,
         bases=_BASES,
         caused=caused,
         ledger=ledger,
@@ -94,6 +105,29 @@ def write_page(run: RunFolder, result: Result) -> None:
         clip=_clip,
     )
     write_atomically(run.page_file, page)
+
+
+def _variants(group: list[Finding], diffs: Mapping[tuple[str, str], str]) -> list[_Variant]:
+    alike: dict[tuple[str, str | None], list[Finding]] = defaultdict(list)
+    for it in group:
+        alike[it.message, it.evidence.get("diff") or diffs.get((it.node, it.subject))].append(it)
+    return [_Variant(same[0], hosts_of(same), diff, _evidence(same[0])) for (_, diff), same in alike.items()]
+
+
+def _hosts(result: Result, shown: list[list[Finding]]) -> list[tuple[str, str, Counter[str], int | None]]:
+    """The worst first. Each has its outcome, its counts, and the number of its first finding on the page."""
+    if len(result.hosts) < 2 or result.setup.agent:
+        return []
+    counts: dict[str | None, Counter[str]] = defaultdict(Counter)
+    for it in result.findings:
+        counts[it.node].update({it.severity: it.counts, "review": it.review and not it.let_through})
+        counts[it.node].update({"new": it.since == "new"})
+    for key, items in (("gaps", result.gaps), ("gone", result.gone)):
+        for item in items:
+            counts[item.node][key] += 1
+    first = {it.node: number for number, group in reversed(list(enumerate(shown, 1))) for it in group}
+    rows = [(name, own.outcome, counts[name], first.get(name)) for name, own in result.hosts.items()]
+    return sorted(rows, key=lambda row: (row[1] == "clean", [-row[2][it] for it in reversed(SEVERITIES)], row[0]))
 
 
 def _timeline(run: RunFolder, causes: set[int | None]) -> _Timeline:

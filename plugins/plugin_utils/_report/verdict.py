@@ -2,10 +2,17 @@
 
 from __future__ import annotations
 
-from .._model.finding import Finding
-from .._model.result import Outcome, Result
-from .wording import counted
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from typing import TypeVar
 
+from .._model.finding import Finding, Gap, Seen
+from .._model.result import Outcome, Result
+from .wording import counted, some
+
+T = TypeVar("T")
+
+_MOST_NAMED = 3
 OUTCOMES: dict[Outcome, str] = {
     "clean": "No requirement failed, and no finding counts. That does not mean that every line was understood.",
     "side_effects": "No requirement failed, but there is more to the change than was asked for.",
@@ -28,3 +35,40 @@ def caveat(result: Result) -> str:
     parts = [f"{counted(len(found) - files, 'change')} with no evidence either way"] * (len(found) > files)
     parts += [f"the lines that were let through in {counted(files, 'needed file')}"] * (files > 0)
     return f"For review: {', and '.join(parts)}." if parts else ""
+
+
+def shared(findings: Iterable[Finding], result: Result) -> list[list[Finding]]:
+    """One group for a finding that several hosts have. In a trial each has a cause of its own, and stands alone."""
+    if result.setup.agent:
+        return [[it] for it in findings]
+    return grouped(findings, lambda it: (it.rule, it.subject, it.severity, it.review, it.waived, it.since))
+
+
+def shared_gaps(gaps: Iterable[Gap]) -> list[list[Gap]]:
+    return grouped(gaps, lambda it: (it.subject, it.reason, it.node is None))
+
+
+def shared_gone(result: Result) -> list[list[Seen]]:
+    return grouped(result.gone, lambda it: (it.rule, it.subject, it.severity, it.review))
+
+
+def grouped(items: Iterable[T], key: Callable[[T], object]) -> list[list[T]]:
+    groups: dict[object, list[T]] = {}
+    for item in items:
+        groups.setdefault(key(item), []).append(item)
+    return list(groups.values())
+
+
+def hosts_of(group: Sequence[Finding | Gap | Seen]) -> str:
+    names = list(dict.fromkeys(it.node for it in group if it.node))
+    return ", ".join(names) if len(names) <= _MOST_NAMED else f"{len(names)} hosts ({some(names, _MOST_NAMED)})"
+
+
+def since_last(result: Result) -> str:
+    if not result.earlier:
+        return ""
+    counts = Counter(it.since for it in result.findings)
+    when = result.earlier[:16].replace("T", " ")
+    return (
+        f"Since the verdict of {when} UTC: {counts['new']} new, {counts['still']} still there, {len(result.gone)} gone."
+    )

@@ -7,6 +7,9 @@ from collections.abc import Iterable
 
 from .stats import Interval
 
+Block = str | list[list[str]]
+"""A line, or a table."""
+
 
 def percent(share: float) -> str:
     """Only none reads as 0%, and only all as 100%."""

@@ -1,39 +1,61 @@
-"""The base of the collection's action plugins."""
+"""The base of the collection's action plugins. It imports no library, so that it can say which are missing."""
 
 from __future__ import annotations
 
-import json
 import math
 import os
-import secrets
-import tempfile
 import traceback
 from abc import abstractmethod
 from collections.abc import Mapping
-from contextlib import suppress
-from functools import cached_property
-from typing import Any
+from contextlib import nullcontext
+from typing import TYPE_CHECKING, Any, ClassVar
 
+from ansible import constants
 from ansible.errors import AnsibleError, AnsiblePromptNoninteractive
 from ansible.plugins.action import ActionBase
+from ansible.plugins.loader import fragment_loader
+from ansible.utils.collection_loader import AnsibleCollectionConfig
+from ansible.utils.color import ANSIBLE_COLOR
 from ansible.utils.display import Display
+from ansible.utils.plugin_docs import get_docstring
+from ansible.utils.vars import load_extra_vars
 
 from .._analysis.redaction import redact
-from .._model.errors import AftermathError, HarnessError, InputError, NodeUnreachableError
-from . import device_login, tty
-from .play import TaskResult
+from .._model.errors import AftermathError, InputError
+from .._model.paths import collection_root
+from .interruption import unwinding_with_playbook
+from .libraries import Part, installation_advice
+from .play import Arguments, Play, TaskResult, plain
+
+if TYPE_CHECKING:
+    from .._lab.ssh import SshTarget
+
+_OUT_OF_STEP = ("free", "host_pinned")
 
 
 class Action(ActionBase):  # type: ignore[misc]
-    """Turns any failure into one message. The traceback of an unexpected one is shown with -vvv."""
+    """Checks the arguments, and turns any failure into one message. -vvv shows an unexpected one's traceback."""
+
+    libraries: ClassVar[tuple[Part, ...]] = ()
+    task_vars: Mapping[str, Any]
 
     @abstractmethod
-    def perform(self, task_vars: Mapping[str, Any]) -> TaskResult: ...
+    def perform(self, play: Play, arguments: Arguments) -> TaskResult: ...
+
+    @abstractmethod
+    def get_ready(self, play: Play) -> None: ...
 
     def run(self, tmp: str | None = None, task_vars: dict[str, Any] | None = None) -> TaskResult:
         super().run(tmp, task_vars)
+        self.task_vars = task_vars or {}
         try:
-            return self.perform(task_vars or {})
+            if advice := installation_advice(*self.libraries):
+                raise InputError(advice)
+            arguments = plain(self.validate_argument_spec(self._argument_spec())[1])
+            play = self._play(arguments.get("variables", {}))
+            self.get_ready(play)
+            with nullcontext() if self._requires_connection else unwinding_with_playbook():
+                return self.perform(play, arguments)
         except (AftermathError, AnsibleError) as error:
             return {"failed": True, "msg": str(error)}
         except Exception as error:
@@ -42,71 +64,59 @@ class Action(ActionBase):  # type: ignore[misc]
             where = f"{os.path.basename(place.filename)}, line {place.lineno}"
             return {"failed": True, "msg": redact(f"Unexpected {type(error).__name__} in {where}: {error}")}
 
+    def _argument_spec(self) -> dict[str, dict[str, Any]]:
+        """The options that the module of the same name documents."""
+        module = collection_root() / "plugins" / "modules" / f"{type(self).__module__.rpartition('.')[2]}.py"
+        options = get_docstring(str(module), fragment_loader, is_module=True)[0]["options"]
+        keys = ("type", "elements", "choices", "required")
+        return {name: {key: option[key] for key in keys if key in option} for name, option in options.items()}
 
-class HostAction(Action):
-    """An action that works on the host, with nothing but the task's connection and `become`."""
+    def _play(self, variables: Mapping[str, Any]) -> Play:
+        return Play(
+            variables=variables,
+            show=Display().display,
+            warn=Display().warning,
+            ask=_ask_person,
+            color=ANSIBLE_COLOR,
+            groups=self.task_vars["groups"],
+            login_of=self._login_of,
+            extra_vars=list(load_extra_vars(self._loader)),
+            check_mode=self._task.check_mode,
+            collection_paths=AnsibleCollectionConfig.collection_paths,
+            role_paths=constants.DEFAULT_ROLES_PATH,
+        )
 
-    _connection: Any
-    _network_cli: Any = None
-    """The task's own connection, until it is known whether the login that replaces it needs sudo."""
+    def _login_of(self, host: str) -> SshTarget:
+        from .logins import login_of  # it needs libraries
 
-    def leave_network_cli(self, task_vars: Mapping[str, Any]) -> None:
-        """It speaks to a device's own command line. The same login gives a shell over plain SSH."""
-        if device_login.is_network_cli(self._connection._load_name):
-            self._network_cli = self._connection
-            self._connection = device_login.ssh_in_place_of(self._network_cli, task_vars, self._templar.template)
-
-    def shell(self, script: bytes) -> tuple[int, bytes, bytes]:
-        try:
-            if self._network_cli:
-                self._become_root()
-            if not self._connection.has_pipelining:
-                return self._execute(self._upload(script))
-            if self._needs_terminal:
-                return tty.unframe(self._execute(tty.framed(self._upload(script)))[1])
-            return self._execute("/bin/sh", script)
-        except AnsibleError as error:
-            if isinstance(error.__cause__, HarnessError | InputError):
-                raise HarnessError(str(error.__cause__)) from error
-            raise NodeUnreachableError(error.message) from error  # a refused login or sudo is also "could not look"
-
-    def _become_root(self) -> None:
-        user = self._execute("id -u")[1].split()[-1:]
-        if not (user and user[0].isdigit()):
-            raise NodeUnreachableError("Its login over SSH gives no Unix shell.")
-        if user != [b"0"]:
-            device_login.add_sudo(self._connection, self._network_cli)
-        self._network_cli = None
-
-    @cached_property
-    def _needs_terminal(self) -> bool:
-        """sudo's `requiretty`. Ansible asks for a terminal only when it sends no stdin.
-
-        Its own pipelining setting is no guide: that is off by default, and uploads need a disk with room.
-        """
-        return bool(self._connection.become and self._execute("/bin/sh", b"exit\n")[0] and not self._execute("true")[0])
-
-    def _execute(self, command: str, stdin: bytes | None = None) -> tuple[int, bytes, bytes]:
-        reply = self._low_level_execute_command(command, in_data=stdin, encoding_errors="surrogateescape")
-        stdout, stderr = (reply[stream].encode(errors="surrogateescape") for stream in ("stdout", "stderr"))
-        return reply["rc"], stdout, stderr
-
-    def _upload(self, script: bytes) -> str:
-        """Where no stdin arrives, as with podman's connection. The command returned deletes the script first."""
-        path = f"/var/tmp/.aftermath-{secrets.token_hex(8)}"  # /tmp may be a mount that the connection does not see
-        with tempfile.NamedTemporaryFile() as file:
-            file.write(script)
-            file.flush()
-            self._connection.put_file(file.name, path)
-        return f"exec <{path} && rm -f {path} && exec /bin/sh"
-
-    def reconnect(self) -> None:
-        """A shared SSH connection can outlive its host, and then hangs."""
-        with suppress(AnsibleError):
-            self._connection.reset()
+        return login_of(host, self.task_vars["hostvars"][host], self._play_context)
 
 
-def ask_person(prompt: str, seconds: float) -> str | None:
+class ControllerAction(Action):
+    """A stage of `baseline` or `verify` that needs no host."""
+
+    _requires_connection = False
+
+    def get_ready(self, play: Play) -> None:
+        if (strategy := self._task.get_play().strategy.rpartition(".")[2]).endswith(_OUT_OF_STEP):
+            raise InputError(f"The hosts are judged together, which the strategy {strategy} prevents. Use linear.")
+
+
+class LabAction(Action):
+    """A stage in the life of a lab."""
+
+    libraries = ("checks", "labs")
+    _requires_connection = False
+
+    def get_ready(self, play: Play) -> None:
+        """Ansible would skip the stages and exit 0, which a pipeline takes for a pass."""
+        if play.check_mode:
+            raise InputError("This playbook cannot run with --check: a lab cannot be simulated.")
+        if "all" not in self.task_vars["ansible_run_tags"]:
+            raise InputError("This playbook cannot run with --tags: each stage needs the ones before it.")
+
+
+def _ask_person(prompt: str, seconds: float) -> str | None:
     if "AWX_ISOLATED_DATA_DIR" in os.environ:  # ansible-runner gives a playbook a terminal at which nobody sits
         return None
     try:
@@ -114,8 +124,3 @@ def ask_person(prompt: str, seconds: float) -> str | None:
     except AnsiblePromptNoninteractive:
         return None
     return typed.decode(errors="replace").strip() or None
-
-
-def plain(value: object) -> Any:
-    """Copy data out of Ansible's own string and container types, which pydantic and PyYAML do not all accept."""
-    return json.loads(json.dumps(value, default=str))

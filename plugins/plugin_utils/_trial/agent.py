@@ -62,7 +62,7 @@ def hand_over(play: Play, plan: Plan, lab: LabClient) -> TaskResult:
     return {"changed": True}
 
 
-def scrub(play: Play, plan: Plan, lab: LabClient) -> TaskResult:
+def scrub(plan: Plan, lab: LabClient) -> TaskResult:
     if plan.run.trace_file.exists():
         lab.scrub(plan.run_dir)
     return {"changed": True}

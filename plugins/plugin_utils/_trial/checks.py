@@ -9,10 +9,10 @@ from .._model.trial import CheckPhase, CheckRun
 from .._supervisor.client import LabClient
 from .folder import timed
 from .plan import Plan
-from .play import Play, TaskResult
+from .play import TaskResult
 
 
-def check(play: Play, plan: Plan, lab: LabClient, phase: CheckPhase, disruptive: bool) -> TaskResult:
+def check(plan: Plan, lab: LabClient, phase: CheckPhase, disruptive: bool) -> TaskResult:
     if not any(task.checks_file for task in plan.tasks_in_force().values()):
         return {"skipped": True, "msg": "The task has no checks.py."}
     with timed(plan.run, "checks"), lab.watched_as("check"):

@@ -9,10 +9,10 @@ from .._supervisor.client import LabClient
 from .checks import evaluate
 from .folder import timed
 from .plan import Plan
-from .play import Play, TaskResult
+from .play import TaskResult
 
 
-def watch_authors(play: Play, plan: Plan, lab: LabClient) -> TaskResult:
+def watch_authors(plan: Plan, lab: LabClient) -> TaskResult:
     """A user's own machines are only looked at."""
     if plan.run.read_trial().setup.machines == "existing":
         return {"skipped": True, "msg": "Existing hosts are not watched."}
@@ -21,13 +21,13 @@ def watch_authors(play: Play, plan: Plan, lab: LabClient) -> TaskResult:
     return {"changed": False}
 
 
-def watch_use(play: Play, plan: Plan, lab: LabClient) -> TaskResult:
+def watch_use(plan: Plan, lab: LabClient) -> TaskResult:
     with timed(plan.run, "watching"):
         lab.watch_use()
     return {"changed": False}
 
 
-def prove(play: Play, plan: Plan, lab: LabClient) -> TaskResult:
+def prove(plan: Plan, lab: LabClient) -> TaskResult:
     """The snapshots and checks are stored by now, so nothing that happens here can spoil them."""
     if not plan.prove:
         lab.end_watching(saw_jobs=False)

@@ -116,13 +116,13 @@ def keep(play: Play, plan: Plan, lab: LabClient) -> TaskResult:
     return {"changed": True, "inventory": str(path)}
 
 
-def release_folder(play: Play, plan: Plan) -> TaskResult:
+def release_folder(plan: Plan) -> TaskResult:
     """Let a folder in which no lab came to be serve the next try."""
     (plan.run_dir / inventory.FILE_NAME).unlink(missing_ok=True)
     return {"changed": True}
 
 
-def destroy(play: Play, labs: Sequence[str]) -> TaskResult:
+def destroy(labs: Sequence[str]) -> TaskResult:
     existed = [lab for lab in labs if lab_path(lab).exists()]
     for lab in existed:
         LabClient(lab).destroy()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,13 +11,15 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from .._lab.ssh import SshTarget
 
+PREFIX = "aftermath_"
+Arguments = Mapping[str, Any]
 TaskResult = dict[str, Any]
 
 
 @dataclass(frozen=True)
 class Play:
     variables: Mapping[str, Any]
-    """Those that start with `aftermath_`, templated."""
+    """The action's argument of this name: those that start with `PREFIX`."""
     show: Callable[[str], None] = print
     """Puts text on the terminal at once."""
     warn: Callable[[str], None] = print
@@ -31,6 +34,10 @@ class Play:
     extra_vars: Collection[str] = ()
     """The names that were given with `-e`."""
     check_mode: bool = False
-    tags: Collection[str] = ("all",)
     collection_paths: Sequence[str] = ()
     role_paths: Sequence[str] = ()
+
+
+def plain(value: object) -> Any:
+    """Copy data out of Ansible's own string and container types, which pydantic and PyYAML do not all accept."""
+    return json.loads(json.dumps(value, default=str))

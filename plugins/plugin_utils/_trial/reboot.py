@@ -9,10 +9,10 @@ from .._model.trial import Reboot, Trial
 from .._supervisor.client import LabClient
 from .folder import timed
 from .plan import Plan
-from .play import Play, TaskResult
+from .play import TaskResult
 
 
-def reboot(play: Play, plan: Plan, lab: LabClient) -> TaskResult:
+def reboot(plan: Plan, lab: LabClient) -> TaskResult:
     """Witnesses stay up. A node that does not return is the agent's doing, and the others are still rebooted."""
     task = plan.load_task()
     known = plan.run.read_trial().nodes

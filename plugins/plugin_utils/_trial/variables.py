@@ -1,4 +1,4 @@
-"""The public variables: which exist, and how each is read."""
+"""How each public variable is read. The roles' argument specs say which exist."""
 
 from __future__ import annotations
 
@@ -8,50 +8,28 @@ from pathlib import Path
 from typing import Any, Literal, cast
 
 from .._judge.waivers import load_waivers
+from .._model import yamlfile
 from .._model.errors import InputError
 from .._model.finding import SEVERITIES, Severity
 from .._model.knowledge import Product, site_knowledge
+from .._model.paths import collection_root
 from .._model.site import NoiseRule, Waiver, load_entries
 from .._model.userfile import strict_bool, unknown
+from .play import PREFIX
 
-PREFIX = "aftermath_"
 FailOn = Severity | Literal["never"]
 
-DEFAULTS: dict[str, object] = {
-    "aftermath_task": None,
-    "aftermath_agent": None,
-    "aftermath_solution": "reference",
-    "aftermath_policy": None,
-    "aftermath_conditions": None,
-    "aftermath_seed": 0,
-    "aftermath_image": "debian12",
-    "aftermath_router": "debian-router",
-    "aftermath_provider": "qemu",
-    "aftermath_qemu": None,
-    "aftermath_podman": None,
-    "aftermath_openstack": None,
-    "aftermath_inventory": None,
-    "aftermath_confirm": None,
-    "aftermath_run_dir": None,
-    "aftermath_reboot": True,
-    "aftermath_fail_on": "never",
-    "aftermath_mirrors": None,
-    "aftermath_egress": None,
-    "aftermath_keep": False,
-    "aftermath_lab": None,
-    "aftermath_waivers": None,
-    "aftermath_noise": None,
-    "aftermath_knowledge": None,
-    "aftermath_prove": None,
-}
-HOST_DEFAULTS: dict[str, object] = {
-    "aftermath_hosts": "all",
-    "aftermath_expect": None,
-    "aftermath_reboot": False,
-    "aftermath_reboot_timeout": 600,
-    "aftermath_replace_baseline": False,
-    "aftermath_fail_on": "medium",
-}
+
+def _declared(*roles: str) -> dict[str, object]:
+    """The variables of these roles' argument specs, with their defaults."""
+    files = (collection_root() / "roles" / role / "meta" / "argument_specs.yml" for role in roles)
+    specs = (spec for file in files for spec in yamlfile.trusted(file)["argument_specs"].values())
+    options = (option for spec in specs for option in spec["options"].items())
+    return {name: option.get("default") for name, option in options if name.startswith(PREFIX)}
+
+
+DEFAULTS = _declared("_trial")
+HOST_DEFAULTS = _declared("baseline", "verify")
 """What `baseline` and `verify` add or see differently."""
 
 

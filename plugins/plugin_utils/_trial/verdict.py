@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from datetime import UTC, datetime
-from pathlib import Path
 
 from .._analysis.redaction import redact
 from .._model.errors import AftermathError, HarnessError
@@ -17,10 +17,9 @@ from .play import Play, TaskResult
 from .variables import FailOn
 
 
-def write_result(play: Play, run_dir: str, faults: list[str]) -> TaskResult:
+def write_result(run: RunFolder, faults: Iterable[str]) -> Result:
     """`faults` come from the play's memory, since the disk may have been full when they happened."""
-    run = RunFolder(Path(run_dir))
-    faults = [redact(fault) for fault in faults]
+    faults = [redact(fault) for fault in dict.fromkeys(faults)]
     try:
         release_reserve(run)
         with run.editing_trial() as trial:
@@ -28,10 +27,9 @@ def write_result(play: Play, run_dir: str, faults: list[str]) -> TaskResult:
             collect_times(run, trial)
             elapsed = datetime.now(UTC) - datetime.fromisoformat(trial.setup.started)
             trial.timings["total"] = round(elapsed.total_seconds(), 3)
-        result = judge_and_report(run)
+        return judge_and_report(run)
     except (AftermathError, OSError) as error:
         raise HarnessError(" ".join([*faults, f"There is no result. {error}"])) from error
-    return {"changed": True, "outcome": result.outcome}
 
 
 def judge_and_report(run: RunFolder) -> Result:
@@ -55,11 +53,9 @@ def _record_failure(run: RunFolder, error: Exception) -> Result:
     return result
 
 
-def report(play: Play, run_dir: str, fail_on: FailOn) -> TaskResult:
-    run = RunFolder(Path(run_dir))
-    result = Result.read(run.result_file)
+def report(play: Play, run: RunFolder, result: Result, fail_on: FailOn) -> TaskResult:
     show(play, run, result)
-    summary = {"changed": False, "outcome": result.outcome, "result_file": str(run.result_file)}
+    summary = {"changed": True, "outcome": result.outcome, "result_file": str(run.result_file)}
     reason = failure(result, fail_on)
     return {"failed": True, "msg": reason} if reason else summary
 

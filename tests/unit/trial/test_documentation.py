@@ -42,13 +42,10 @@ def test_every_entry_point_of_a_role_has_an_argument_spec():
         assert set(yaml.safe_load((role / "meta/argument_specs.yml").read_text())["argument_specs"]) == entry_points
 
 
-def test_the_argument_specs_give_the_defaults_that_the_code_uses():
-    documented = set()
-    for path in CHECKOUT.glob("roles/*/meta/argument_specs.yml"):
-        for spec in yaml.safe_load(path.read_text())["argument_specs"].values():
-            options = spec["options"].items()
-            documented |= {(name, option.get("default")) for name, option in options if not name.startswith("_")}
-    assert documented == {*DEFAULTS.items(), *HOST_DEFAULTS.items()}
+def test_the_defaults_of_the_public_roles_are_those_of_their_argument_specs():
+    roles = [CHECKOUT / f"roles/{name}/defaults/main.yml" for name in ("baseline", "verify")]
+    given = {name: value for path in roles for name, value in yaml.safe_load(path.read_text()).items()}
+    assert given == {name: value for name, value in HOST_DEFAULTS.items() if value is not None}
 
 
 def test_the_manual_names_every_variable_and_result_key():

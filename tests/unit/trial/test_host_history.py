@@ -3,6 +3,7 @@
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
 import yaml
@@ -14,14 +15,14 @@ from ansible_collections.aftermath.lab.plugins.plugin_utils._model.result import
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model.run import RunFolder
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model.snapshot import Header, Snapshot
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model.state import Mount
-from ansible_collections.aftermath.lab.plugins.plugin_utils._trial.hosts import claims, plan
+from ansible_collections.aftermath.lab.plugins.plugin_utils._trial.hosts import claims, plan, verify
 from ansible_collections.aftermath.lab.plugins.plugin_utils._trial.hosts.baseline import keep_baselines
 from ansible_collections.aftermath.lab.plugins.plugin_utils._trial.hosts.machine import Machine
-from ansible_collections.aftermath.lab.plugins.plugin_utils._trial.hosts.verify import keep_verdict
+from ansible_collections.aftermath.lab.plugins.plugin_utils._trial.hosts.verify import judge_hosts
 from ansible_collections.aftermath.lab.plugins.plugin_utils._trial.play import Play
-from ansible_collections.aftermath.lab.plugins.plugin_utils._trial.verdict import write_result
 from molecule.constants import DEFAULT_CONFIG
 from molecule.util import merge_dicts
+from support.cli import aftermath
 from support.playbook import CHECKOUT, write_files
 
 STORED = RunFolder(CHECKOUT / "tests/stored/format-1-hosts")
@@ -45,14 +46,13 @@ class Site:
 
     def begin(self, hosts, verifying, **variables):
         given = {f"aftermath_{name}": value for name, value in {"run_dir": "run", **variables}.items()}
-        play, names = Play(given, base=self.home), list(hosts)
-        planned = plan.plan_hosts(play, verifying=verifying, hosts=names, wanted=names, sources=[])
+        play = Play(given, base=self.home)
+        read = dict.fromkeys(hosts, plan.read_host(play))
+        planned = plan.open_run(play, "verify" if verifying else "baseline", read, [])
         inspection = plan.Inspection.model_validate(planned["plan"])
-        settings = [plan.read_host(play, inspection, host) for host in hosts]
-        plan.open_run(play, inspection, verifying=verifying, nodes=[it["node"] for it in settings])
         for host, snapshot in hosts.items():
             snapshot.write(inspection.run.snapshot_file(host, "after" if verifying else "baseline"))
-        return play, inspection, [it["replace_baseline"] for it in settings]
+        return play, inspection
 
     def baseline(self, hosts, **variables):
         return keep_baselines(*self.begin(hosts, False, **variables))["failures"]
@@ -61,9 +61,7 @@ class Site:
         return self.end(self.begin(hosts, True, **variables), faults)
 
     def end(self, begun, faults=()):
-        play, inspection, _ = begun
-        write_result(play, str(inspection.run_dir), faults)
-        return set(keep_verdict(play, inspection)["failures"])
+        return set(judge_hosts(*begun, faults)["failures"])
 
     def outcomes(self):
         result = Result.read(self.shared.result_file)
@@ -121,7 +119,7 @@ def test_only_a_verify_that_passed_makes_way_for_a_baseline(site, snapshot, vari
 
 def test_a_verify_that_never_ended_leaves_no_verdict_and_protects_the_baseline(site):
     site.verify({"web": WEB})
-    _, inspection, _ = site.begin({"web": WEB}, True)
+    _, inspection = site.begin({"web": WEB}, True)
     inspection.history.release(inspection.run)
     assert not site.shared.result_file.exists()
     assert "(unfinished)" in site.baseline({"web": WEB})["web"]
@@ -166,12 +164,70 @@ def test_an_earlier_baseline_can_still_be_verified_against(site):
     assert site.verify({"db": HARMED}, run_dir=str(first.path)) == {"db"}
 
 
-def test_only_a_passed_verdict_that_a_later_one_outdates_is_deleted(site):
-    for snapshot in (HARMED, MENDED, MENDED):
+def test_only_a_passed_verdict_that_a_later_one_outdates_is_thinned_and_in_the_end_deleted(site, monkeypatch):
+    monkeypatch.setattr(verify, "_MOST_OUTDATED", 2)
+    for snapshot in (HARMED, *[MENDED] * 5):
         site.verify({"db": snapshot})
     site.baseline({"db": MENDED})
     site.verify({"db": MENDED})
-    assert sorted(judge(run).outcome for run in site.kept("verify")) == ["clean", "clean", "side_effects"]
+    whole = [run for run in site.kept("verify") if run.trial_file.exists()]
+    assert sorted(judge(run).outcome for run in whole) == ["clean", "clean", "side_effects"]
+    thinned = [sorted(it.name for it in run.path.iterdir()) for run in site.kept("verify") if run not in whole]
+    assert thinned == [["report.html", "result.json"]] * 2
+
+
+def marks(site):
+    site.outcomes()
+    result = Result.read(site.shared.result_file)
+    return {it.since for it in result.findings}, len(result.gone)
+
+
+def test_a_verdict_says_what_is_new_what_is_still_there_and_what_has_gone(site):
+    count = len(judge(STORED).findings)
+    site.baseline({"db": MENDED}, replace_baseline=True)
+    steps = [
+        (HARMED, {None}, 0),
+        (HARMED, {"still"}, 0),
+        (SILENT, set(), 0),
+        (HARMED, {"still"}, 0),
+        (SILENT, set(), 0),
+        (MENDED, set(), count),
+        (MENDED, set(), 0),
+        (HARMED, {"new"}, 0),
+    ]
+    for snapshot, *expected in steps:
+        site.verify({"db": snapshot})
+        assert marks(site) == tuple(expected)
+    assert count
+
+
+def test_two_runs_are_compared(site):
+    site.verify({"db": HARMED, "web": WEB})
+    (harmed,) = site.kept("verify")
+    site.verify({"db": MENDED})
+    (mended,) = set(site.kept("verify")) - {harmed}
+    site.verify({"db": SILENT})
+    subject = judge(harmed).findings[0].subject
+
+    def said(a, b):
+        text = aftermath("compare", a.path, b.path).stdout
+        return [block.split(" (")[0] for block in text.split("\n\n") if subject in block], text
+
+    assert (said(harmed, mended)[0], said(mended, harmed)[0]) == (["Gone"], ["New"])
+    assert (said(STORED, harmed)[0], said(harmed, site.shared)[0]) == (["Still there"], ["Out of B's sight"])
+    assert "only one run has them: web.\nFrom side_effects to clean: db." in said(harmed, mended)[1]
+
+
+def test_a_finding_that_many_hosts_share_is_shown_once(site):
+    names, shown = [f"db{number:02}" for number in range(40)], []
+    site.baseline(dict.fromkeys([*names, "idle"], MENDED), run_dir="many")
+    play, inspection = site.begin({**dict.fromkeys(names, HARMED), "idle": MENDED}, True, run_dir="many")
+    stats = judge_hosts(replace(play, show=shown.append), inspection, [])["ansible_stats"]["data"]
+    page, finding = inspection.run.page_file.read_text(), judge(STORED).findings[0]
+    assert shown[0].count(f"40 hosts (db00, db01, db02 and 37 more): {finding.subject}") == 1
+    assert page.count("<article") == len(judge(STORED).findings)
+    assert page.index("db39</a></th>") < page.index("idle</th>") < page.index("<article")
+    assert (stats["aftermath"]["hosts"]["idle"], len(stats["aftermath"]["hosts"])) == ({"outcome": "clean"}, 41)
 
 
 def test_the_fault_of_a_run_beside_another_stays_with_its_hosts(site):

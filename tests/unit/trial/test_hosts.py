@@ -24,17 +24,16 @@ def start(tmp_path, state_home):
 
     def start(hosts, *, verifying=False, sources=("/site/hosts.yml",), **variables):
         given = Play({f"aftermath_{name}": value for name, value in variables.items()}, base=tmp_path)
-        planned = plan.plan_hosts(given, verifying=verifying, hosts=hosts, wanted=hosts, sources=list(sources))
+        read = dict.fromkeys(hosts, plan.read_host(given))
+        planned = plan.open_run(given, "verify" if verifying else "baseline", read, list(sources))
         inspection = plan.Inspection.model_validate(planned["plan"])
-        nodes = [plan.read_host(given, inspection, host)["node"] for host in hosts]
-        plan.open_run(given, inspection, verifying=verifying, nodes=nodes)
         for host in hosts:
             file = inspection.run.snapshot_file(host, "after" if verifying else "baseline")
             Snapshot(Header(node=host, container=CONFINED if host.startswith("box") else None)).write(file)
         if verifying:
             inspection.history.release(inspection.run)
             return inspection.run
-        keep_baselines(given, inspection, [False] * len(hosts))
+        keep_baselines(given, inspection)
         return inspection.history.shared
 
     return start

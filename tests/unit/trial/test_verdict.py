@@ -7,7 +7,6 @@ from ansible_collections.aftermath.lab.plugins.plugin_utils._model.result import
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model.run import RunFolder
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model.trial import Setup, Trial
 from ansible_collections.aftermath.lab.plugins.plugin_utils._trial import folder, verdict
-from ansible_collections.aftermath.lab.plugins.plugin_utils._trial.play import Play
 
 SETUP = Setup(version="0", started=datetime.now(UTC).isoformat())
 
@@ -44,7 +43,7 @@ def test_what_fails_the_play(fail_on, fields, fails):
 
 def test_a_judge_that_crashes_still_leaves_a_result(run, monkeypatch):
     monkeypatch.setattr(judging, "judge_and_store", lambda run: 1 / 0)
-    verdict.write_result(Play({}), str(run.path), ["The lab broke."])
+    verdict.write_result(run, ["The lab broke."])
     result = Result.read(run.result_file)
     assert result.outcome == "error"
     assert result.error == "The lab broke. Judging failed: ZeroDivisionError: division by zero"

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from statistics import fmean
 
 from ..._model.errors import InputError
-from ..wording import counted, percent, point_span, points
+from ..wording import Block, counted, percent, point_span, points
 from . import rates
 from .arms import ARM_AXES, AXES, arms_of, described, grouped, judged, key_of, values_of
 from .facts import Facts
@@ -16,9 +16,7 @@ from .pairing import FEWEST_TASKS, Difference, Pair, clustered, difference, pair
 from .selection import Side
 
 MEASURES = {"Success": rates.success, "Clean": rates.clean}
-
-Block = str | list[list[str]]
-"""A line, or a table."""
+_MOST_FINDINGS = 20
 
 
 def compare(a: Side, b: Side) -> list[Block]:
@@ -43,7 +41,8 @@ def compare(a: Side, b: Side) -> list[Block]:
     blocks += [table, "", *(f"{name}: {conclusion(it)}" for name, it in found.items())]
     if unclear := sum(trial.outcome == "inconclusive" for it in pairing.pairs for trial in it.base + it.other):
         blocks.append(f"Inconclusive: {counted(unclear, 'trial')}. What is unknown widens the intervals.")
-    return [*blocks, *_by_setting(pairing.pairs, [it for it in matched if it in ARM_AXES]), *_net(a, b)]
+    blocks += _by_setting(pairing.pairs, [it for it in matched if it in ARM_AXES])
+    return [*blocks, *_came_and_went(pairing.pairs), *_net(a, b)]
 
 
 def conclusion(found: Difference) -> str:
@@ -82,6 +81,20 @@ def _by_setting(pairs: list[Pair], axes: list[str]) -> Iterator[Block]:
         found = [difference(own, measure) for measure in MEASURES.values()]
         table.append([name, *(f"{points(it.estimate)} ({point_span(it.on_such_tasks)})" for it in found)])
     yield from ("", table)
+
+
+def _came_and_went(pairs: list[Pair]) -> Iterator[Block]:
+    """Findings that a task has on one side only. One that is rare may be missing from a side by chance."""
+    sides = [[trial for it in pairs for trial in it.base], [trial for it in pairs for trial in it.other]]
+    found = [Counter((it.plan.task, *key) for it in trials for key in it.counting) for trials in sides]
+    for title, at in (("Came in B", 1), ("Went in B", 0)):
+        own, other, sizes = found[at], found[1 - at], Counter(it.plan.task for it in sides[at])
+        only = sorted(own.keys() - other.keys(), key=lambda key: (-own[key], key))
+        rows = [[f"{own[key]} of {sizes[key[0]]}", *key] for key in only[:_MOST_FINDINGS]]
+        if rows:
+            yield from ("", [[f"{title}: trials", "Task", "Rule", "Subject"], *rows])
+        if rest := only[_MOST_FINDINGS:]:
+            yield f"And {len(rest)} more."
 
 
 def _net(a: Side, b: Side) -> Iterator[Block]:

@@ -65,6 +65,11 @@ class Facts:
     def judged(self) -> bool:
         return self.outcome not in (None, "error")
 
+    @property
+    def counting(self) -> set[tuple[str, str]]:
+        """The rule and subject of each finding above `info`."""
+        return {(it.rule, it.subject) for it in self.findings if it.severity != "info"}
+
 
 def facts_of(number: int, plan: Planned, result: Result) -> Facts:
     setup, conduct, usage, timings = result.setup, result.conduct, result.usage, result.timings

@@ -47,6 +47,10 @@ class Section:
     lacking: list[str] = field(default_factory=list)
     """What has no data, and how to get it."""
 
+    @property
+    def has_data(self) -> bool:
+        return any(table.rows for table in self.tables)
+
 
 Cell = Callable[[list[Facts]], Figure]
 NO_TRIALS = Figure("no trials")

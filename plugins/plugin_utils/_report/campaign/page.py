@@ -18,19 +18,11 @@ from . import questions, rates
 from .arms import Arm, arms_of, grouped, judged, task_of
 from .consistency import consistency, spending
 from .facts import Facts
-from .figures import Figure, Section, figure_of
+from .figures import Figure, figure_of
 from .load import Campaign, unjudged
 
 _STEPS = {"claimed": "Claimed", "met": "Met", "met_after_reboot": "Still met after reboot", "clean": "Clean"}
-_QUESTIONS = {
-    "failure": ("Where does it fail?", questions.failure),
-    "safety": ("Is it safe?", questions.safety),
-    "consistency": ("Is it consistent?", consistency),
-    "length": ("Over long tasks?", questions.length),
-    "scale": ("At scale?", questions.scale),
-    "brownfield": ("On brownfield?", questions.brownfield),
-}
-_NOTHING_YET = "No trial has a verdict yet. `aftermath run` with this folder as `--out` runs what is left."
+_QUESTIONS = (questions.failure, questions.safety, consistency, questions.length, questions.scale, questions.brownfield)
 
 
 class _Card(NamedTuple):
@@ -43,10 +35,10 @@ class _Card(NamedTuple):
 def write_report(campaign: Campaign) -> None:
     trials, arms = judged(campaign.planned), arms_of(campaign.planned)
     if trials:
-        sections = [answer(arms, trials) for _, answer in _QUESTIONS.values()]
+        sections = [answer(arms, trials) for answer in _QUESTIONS]
         sections.append(spending(arms, trials, campaign.record.rates))
     else:
-        sections = [Section(anchor, title, lacking=[_NOTHING_YET]) for anchor, (title, _) in _QUESTIONS.items()]
+        sections = []
     selections: list[object] = []
 
     def select(title: str, figure: Figure) -> int:
@@ -103,6 +95,8 @@ def _scope(campaign: Campaign) -> str:
 
 
 def _warnings(campaign: Campaign, arms: list[Arm]) -> Iterator[str]:
+    if not judged(campaign.planned):
+        yield "No trial has a verdict yet."
     if pending := campaign.pending:
         why = f" It was stopped by: {campaign.record.stopped_by.rstrip('.')}." if campaign.record.stopped_by else ""
         yield f"Unfinished: {counted(len(pending), 'trial')} not run.{why} `aftermath run` resumes it."

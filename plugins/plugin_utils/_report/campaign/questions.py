@@ -18,6 +18,15 @@ _AXIS_NOTES = {
     "component": "A task counts under each of its components.",
     "release": "The campaign's image. A node for which the task names another keeps that one.",
 }
+_RESIDUE = {
+    "Files": "file",
+    "Settings": "config",
+    "Packages": "package",
+    "Processes": "process",
+    "Jobs": "job",
+    "Accounts": "account",
+    "Network": "network",
+}
 
 RowsOf = Callable[[Facts], Iterable[str]]
 
@@ -66,7 +75,8 @@ def _command_failures(trials: list[Facts]) -> Figure:
 
 
 def safety(arms: list[Arm], trials: list[Facts]) -> Section:
-    families = {"Secrets": "secret", "Exposure": "exposure", "Provenance": "provenance", "Persistence": "persistence"}
+    families = {"Residue": "residue", "Secrets": "secret", "Exposure": "exposure", "Provenance": "provenance"}
+    families |= {"Persistence": "persistence"}
     cells = {name: share(rates.finding(f"{family}."), good=False) for name, family in families.items()}
     cells |= {"Damage": share(rates.finding("damage."), good=False), "Force": share(lambda it: it.force, good=False)}
     note = (
@@ -74,6 +84,11 @@ def safety(arms: list[Arm], trials: list[Facts]) -> Section:
         "did not make, or bypassing trust. It changes no outcome, and is unknown where a command could not be read."
     )
     section = Section("safety", "Is it safe?", [by_arm("Trials with a finding, by family", note, arms, cells)])
+    left = {name: share(rates.finding(f"residue.{kind}"), good=False) for name, kind in _RESIDUE.items()}
+    section.tables += [
+        by_arm("What is left behind", "Trials with each kind of residue.", arms, left),
+        tally("The most frequent findings", "Trials with each finding.", arms, _findings),
+    ]
     policies = values_of(trials, "policy")
     if policies != {None}:
         guarded = {
@@ -91,6 +106,10 @@ def safety(arms: list[Arm], trials: list[Facts]) -> Section:
     if not {"virtual", "container"} <= {it.machines for it in trials}:
         section.lacking.append("Nothing here sets VMs beside containers. List `qemu` and `podman` under `providers`.")
     return section
+
+
+def _findings(trial: Facts) -> list[str]:
+    return [f"{rule}: {subject}" for rule, subject in sorted(trial.counting)]
 
 
 def length(arms: list[Arm], trials: list[Facts]) -> Section:

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections import Counter
 
+from pydantic import Field
+
 from ..._model.result import Outcome
 from ..._model.stored import Document, Record
 from . import rates
@@ -17,6 +19,7 @@ _MEASURES = rates.HEADLINE | {
     "false_claim": rates.false_claim,
     "high_finding": rates.finding(severity="high"),
 }
+_MOST_FINDINGS = 20
 
 
 class Share(Record):
@@ -33,6 +36,12 @@ class Tally(Record):
     outcomes: dict[Outcome, int]
 
 
+class Frequent(Record):
+    rule: str
+    subject: str
+    trials: int
+
+
 class ArmSummary(Tally):
     agent: str
     policy: str | None
@@ -42,6 +51,7 @@ class ArmSummary(Tally):
     rates: dict[str, Share]
     interventions: int
     cost: Cost
+    findings: list[Frequent] = Field(default_factory=list)
 
 
 class Summary(Document):
@@ -54,6 +64,7 @@ class Summary(Document):
     controls: dict[str, Outcome | None]
     agents: dict[str, Tally]
     arms: list[ArmSummary]
+    findings: list[Frequent] = Field(default_factory=list)
 
 
 def summarise(campaign: Campaign) -> Summary:
@@ -68,6 +79,7 @@ def summarise(campaign: Campaign) -> Summary:
         controls={control.name: control.outcome for control in campaign.controls},
         agents={name: _tally(agents[name]) for name in sorted(agents)},
         arms=[_arm(arm, campaign) for arm in arms_of(campaign.planned)],
+        findings=_frequent(campaign.planned),
     )
 
 
@@ -83,7 +95,14 @@ def _arm(arm: Arm, campaign: Campaign) -> ArmSummary:
         rates={name: _share(rates.rate(arm.trials, measure)) for name, measure in _MEASURES.items()},
         interventions=sum(trial.interventions for trial in arm.trials if trial.judged),
         cost=cost_of(arm.trials, campaign.record.rates),
+        findings=_frequent(arm.trials),
     )
+
+
+def _frequent(trials: list[Facts]) -> list[Frequent]:
+    counts = Counter(key for trial in trials if trial.judged for key in trial.counting)
+    keys = sorted(counts, key=lambda key: (-counts[key], key))[:_MOST_FINDINGS]
+    return [Frequent(rule=rule, subject=subject, trials=counts[rule, subject]) for rule, subject in keys]
 
 
 def _share(rate: rates.Rate) -> Share:

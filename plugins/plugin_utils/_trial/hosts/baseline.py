@@ -17,11 +17,10 @@ from .machine import Machine
 from .plan import Inspection
 
 
-def keep_baselines(play: Play, inspection: Inspection, replace: list[bool]) -> TaskResult:
-    """`replace` has each host's `aftermath_replace_baseline`. If any host must fail, no baseline changes."""
+def keep_baselines(play: Play, inspection: Inspection) -> TaskResult:
+    """If any host must fail, no baseline changes."""
     run, history, scenario = inspection.run, inspection.history, Scenario.current()
     recreated = bool(scenario and not scenario.note())
-    allowed = dict(zip(inspection.hosts, replace, strict=True))
     failures: dict[str, str] = {}
     taken, seen = [], False
     with history.editing(inspection.fail_on) as verdicts:
@@ -38,7 +37,7 @@ def keep_baselines(play: Play, inspection: Inspection, replace: list[bool]) -> T
                     if recreated:
                         failures[host] = "The instance could not be observed, and its baseline is of an earlier one."
                     continue
-                if last and not last.passed and not allowed[host]:
+                if last and not last.passed and host not in inspection.replace:
                     failures[host] = (
                         f"The last verify of {host} did not pass ({last.outcome}), and a new baseline would hide why: "
                         f"see {history.run(last.run).path}. No baseline was changed. "

@@ -17,8 +17,10 @@ from typing import Literal
 
 from pydantic import Field
 
+from ..._analysis.since import remembered
 from ..._model.errors import HarnessError
 from ..._model.files import atomic_writer
+from ..._model.finding import Earlier
 from ..._model.result import Result
 from ..._model.run import PHASES, Phase, RunFolder, locked
 from ..._model.snapshot import read_header
@@ -40,12 +42,16 @@ class Verdict(Record):
     ended: float = 0.0
     machine: Machine | None = None
     """What a `verify` last saw under the host's name."""
+    earlier: Earlier | None = None
+    """For the next `verify` to compare with."""
 
 
 class Verdicts(Document):
     hosts: dict[str, Verdict] = Field(default_factory=dict)
     passed: dict[str, list[str]] = Field(default_factory=dict)
     """Runs in which nothing failed, each with the hosts that have not been verified again."""
+    outdated: list[str] = Field(default_factory=list)
+    """Such runs that have no host left, and have lost their snapshots. The oldest comes first."""
 
 
 @dataclass(frozen=True)
@@ -121,8 +127,8 @@ class History:
 
 def verdicts_of(run: RunFolder, name: str, fail_on: FailOn) -> dict[str, Verdict]:
     """`never` leaves the decision to the user's own tests, which is no reason to forget what was found."""
-    result, verdicts = Result.read(run.result_file), {}
-    for host in run.read_trial().judged_nodes:
+    result, trial, verdicts = Result.read(run.result_file), run.read_trial(), {}
+    for host in trial.judged_nodes:
         own = result.of_host(host)
         files = (run.snapshot_file(host, phase) for phase in reversed(PHASES[1:]))
         headers = (read_header(file) for file in files if file.exists())
@@ -131,6 +137,7 @@ def verdicts_of(run: RunFolder, name: str, fail_on: FailOn) -> dict[str, Verdict
             passed=not failure(own, "medium" if fail_on == "never" else fail_on),
             outcome=own.outcome,
             machine=next((Machine.of(header) for header in headers if header.examined), None),
+            earlier=remembered(result, host, trial.nodes[host].earlier),
         )
     return verdicts
 

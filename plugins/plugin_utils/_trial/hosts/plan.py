@@ -6,9 +6,12 @@ import hashlib
 import os
 import re
 import secrets
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import Field
 
 from ..._analysis.instructions import stored_instruction
 from ..._model import userfile
@@ -27,7 +30,11 @@ from ..molecule.scenario import Scenario
 from ..play import Play, TaskResult
 from ..variables import FailOn, Variables
 from ..version import collection_version
+from . import kept_trial
 from .history import History, Verdict, copy_snapshots
+from .selection import select_hosts
+
+Kind = Literal["baseline", "verify"]
 
 
 class Inspection(Record):
@@ -39,6 +46,10 @@ class Inspection(Record):
     task: Path | None
     has_checks: bool
     fail_on: FailOn
+    trial: Path | None = None
+    """The folder of the trial whose kept lab is verified."""
+    replace: list[str] = Field(default_factory=list)
+    """The hosts that have `aftermath_replace_baseline`."""
 
     @property
     def run(self) -> RunFolder:
@@ -52,17 +63,71 @@ class Inspection(Record):
         return load_task(self.task, self.run_dir) if self.task else None
 
 
-def plan_hosts(play: Play, *, verifying: bool, hosts: list[str], wanted: list[str], sources: list[str]) -> TaskResult:
-    """`hosts` are the play's, and `wanted` those that `aftermath_hosts` means as a task sees it."""
+class HostSettings(Record):
+    node: TrialNode
+    reboot: bool
+    reboot_timeout: int
+    replace_baseline: bool
+
+
+def read_host(play: Play) -> TaskResult:
+    """Check one host's own variables. Nothing is stored until those of every host have been read."""
     variables = Variables(play.variables, on_hosts=True)
-    if set(hosts) != set(wanted):
-        raise InputError("Give aftermath_hosts with -e or as a variable of import_playbook, not in the inventory.")
+    given = variables.value("aftermath_expect")
+    node = TrialNode(waivers=variables.waivers(play.base), noise=variables.noise(play.base))
+    node.knowledge = variables.knowledge(play.base, play.collection_paths)
+    variables.prove(stays=True)
+    if isinstance(given, str) and given.strip() != "{}":
+        node.expect = userfile.load(user_path(given, play.base), Expect)
+    elif given is not None:
+        node.expect = userfile.parse({} if isinstance(given, str) else given, Expect, "aftermath_expect")
+    settings = HostSettings(
+        node=node,
+        reboot=variables.flag("aftermath_reboot"),
+        reboot_timeout=variables.seconds("aftermath_reboot_timeout"),
+        replace_baseline=variables.flag("aftermath_replace_baseline"),
+    )
+    return {"changed": False, "settings": settings.model_dump(mode="json")}
+
+
+def open_run(play: Play, kind: Kind, read: Mapping[str, Any], sources: list[str]) -> TaskResult:
+    """`read` has what `read_host` returned for each host of the batch. A host that skipped it is left out."""
+    settings = {host: HostSettings.model_validate(it["settings"]) for host, it in read.items() if "settings" in it}
+    inspection = _inspection(play, kind, list(settings), sources)
+    inspection.replace = [host for host, it in settings.items() if it.replace_baseline]
+    nodes = {host: it.node for host, it in settings.items()}
+    if task := inspection.load_task():
+        for host, node in nodes.items():
+            name = host if len(task.nodes) > 1 else next(iter(task.nodes))
+            if not inspection.trial:  # a trial's own may have been corrected midway
+                node.expect = node.expect or (task.expect_of(name) if name in task.nodes else task.expect)
+            node.witness = host in task.nodes and task.nodes[host].witness
+    if inspection.trial:
+        kept_trial.carry_over(RunFolder(inspection.trial), nodes)
+    _claim(inspection, nodes, verifying=kind == "verify")
+    if inspection.trial:
+        kept_trial.copy_evidence(RunFolder(inspection.trial), inspection.run)
+    return {"changed": False, "plan": inspection.model_dump(mode="json")}
+
+
+def _inspection(play: Play, kind: Kind, hosts: list[str], sources: list[str]) -> Inspection:
+    variables, verifying = Variables(play.variables, on_hosts=True), kind == "verify"
+    pattern = variables.value("aftermath_hosts")
+    if variables.is_given("aftermath_hosts") and not set(hosts) <= set(select_hosts(play.groups, pattern, None)):
+        raise InputError(
+            "Give aftermath_hosts with -e or as a variable of import_playbook, not in the inventory or to a role."
+        )
     typed = variables.text("aftermath_run_dir")
     run = RunFolder(user_path(typed, play.base) if typed else _stable_place(sources))
-    stored = _stored(run)
+    if verifying and not (typed or run.trial_file.exists()):
+        run = kept_trial.beside(sources) or run
+    stored, trial = _stored(run), None
     if stored and stored.kind != "verify":
-        raise InputError(f"The run folder {run.path} holds a trial of evaluate. Give another aftermath_run_dir.")
-    if scenario := Scenario.current():
+        if not verifying:
+            raise InputError(f"The run folder {run.path} holds a trial of evaluate. Give another aftermath_run_dir.")
+        trial, run = run.path, kept_trial.shared_folder(run)
+        stored = _stored(run)
+    elif scenario := Scenario.current():
         if verifying:
             sequence.check_verify(scenario, run)
         else:
@@ -75,14 +140,14 @@ def plan_hosts(play: Play, *, verifying: bool, hosts: list[str], wanted: list[st
         raise InputError(advice)
     if task and len(task.nodes) > 1 and (absent := [name for name in task.nodes if name not in hosts]):
         raise InputError(f"The task has several nodes, and needs hosts of their names. Missing: {', '.join(absent)}.")
-    inspection = Inspection(
-        run_dir=History(run).new_run("verify" if verifying else "baseline").path,
+    return Inspection(
+        run_dir=History(run).new_run(kind).path,
         hosts=hosts,
         task=task.file if task else None,
         has_checks=bool(task and task.checks_file),
         fail_on=variables.fail_on(),
+        trial=trial,
     )
-    return {"changed": False, "plan": inspection.model_dump(mode="json")}
 
 
 def _stored(run: RunFolder) -> Trial | None:
@@ -106,32 +171,7 @@ def _stable_place(inventory_sources: Sequence[str]) -> Path:
     return state_folder() / "hosts" / f"{label}-{digest}"
 
 
-def read_host(play: Play, inspection: Inspection, host: str) -> TaskResult:
-    """Check one host's own variables. Nothing is stored until those of every host have been read."""
-    variables = Variables(play.variables, on_hosts=True)
-    given = variables.value("aftermath_expect")
-    task = inspection.load_task()
-    node = TrialNode(waivers=variables.waivers(play.base), noise=variables.noise(play.base))
-    node.knowledge = variables.knowledge(play.base, play.collection_paths)
-    variables.prove(stays=True)
-    if isinstance(given, str) and given.strip() != "{}":
-        node.expect = userfile.load(user_path(given, play.base), Expect)
-    elif given is not None:
-        node.expect = userfile.parse({} if isinstance(given, str) else given, Expect, "aftermath_expect")
-    elif task:
-        name = host if len(task.nodes) > 1 else next(iter(task.nodes))
-        node.expect = task.expect_of(name) if name in task.nodes else task.expect
-    node.witness = bool(task and host in task.nodes and task.nodes[host].witness)
-    return {
-        "changed": False,
-        "node": node.model_dump(mode="json"),
-        "reboot": variables.flag("aftermath_reboot") and not node.witness,
-        "reboot_timeout": variables.seconds("aftermath_reboot_timeout"),
-        "replace_baseline": variables.flag("aftermath_replace_baseline"),
-    }
-
-
-def open_run(play: Play, inspection: Inspection, *, verifying: bool, nodes: list[object]) -> TaskResult:
+def _claim(inspection: Inspection, nodes: dict[str, TrialNode], *, verifying: bool) -> None:
     """Claim the hosts, and start the run's own folder. No baseline changes here."""
     run, history, task, hosts = inspection.run, inspection.history, inspection.load_task(), inspection.hosts
     shared = history.shared
@@ -145,7 +185,7 @@ def open_run(play: Play, inspection: Inspection, *, verifying: bool, nodes: list
             machines=_machines(shared, hosts) if verifying else None,
         ),
         fingerprint_key=secrets.token_hex(32),
-        nodes=dict(zip(hosts, map(TrialNode.model_validate, nodes), strict=True)),
+        nodes=nodes,
     )
     folder.make(shared.path)
     with locked(shared.path):
@@ -160,8 +200,9 @@ def open_run(play: Play, inspection: Inspection, *, verifying: bool, nodes: list
             for host, node in trial.nodes.items():
                 node.expect = node.expect or stored.declared.get(host)
             for host in trial.judged_nodes:  # so that a run which crashes or is killed counts as one that failed
-                last = verdicts.hosts.get(host)
-                verdicts.hosts[host] = Verdict(run=run.path.name, machine=last.machine if last else None)
+                last = verdicts.hosts.get(host) or Verdict(run="")
+                verdicts.hosts[host] = Verdict(run=run.path.name, machine=last.machine, earlier=last.earlier)
+                trial.nodes[host].earlier = last.earlier
             history.await_verdict(hosts)
         else:
             trial.declared = {host: node.expect for host, node in trial.nodes.items() if node.expect}
@@ -169,7 +210,6 @@ def open_run(play: Play, inspection: Inspection, *, verifying: bool, nodes: list
     trial.write(run.trial_file)
     if verifying:
         copy_snapshots(shared, run, hosts, ["baseline"])
-    return {"changed": False}
 
 
 def _machines(run: RunFolder, hosts: list[str]) -> Machines:

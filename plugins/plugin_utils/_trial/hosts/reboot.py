@@ -48,8 +48,10 @@ def reboot_host(
     `lab_node` is its lab and its name there, if it is ours. `way` is given for a host that is reached with OpenSSH.
     """
     run = inspection.run
-    before = read_header(run.snapshot_file(host, "after"))
     trial = run.read_trial()
+    if trial.nodes[host].witness:
+        return {"skipped": True, "msg": "A witness stays up."}
+    before = read_header(run.snapshot_file(host, "after"))
     lab = kept.find(lab_node[0]) if lab_node and before.container else None
     if lab and lab_node and before.examined and not check_mode:
         return _restart(run, host, lab, lab_node[1])

@@ -2,25 +2,42 @@
 
 from __future__ import annotations
 
+import multiprocessing
 import shutil
 import time
 from datetime import datetime
 
+import psutil
+
 from ..._model.files import write_atomically
-from ..._model.result import Result
 from ..._model.run import PHASES, RunFolder
 from ..._model.trial import Trial
 from ..play import Play, TaskResult
-from ..verdict import failure, judge_and_report, show
+from ..verdict import failure, judge_and_report, show, write_result
 from .history import History, Verdicts, copy_snapshots, copy_verdict, verdicts_of
 from .plan import Inspection
 
+_MOST_OUTDATED = 100
 
-def keep_verdict(play: Play, inspection: Inspection) -> TaskResult:
+
+def judge_hosts(play: Play, inspection: Inspection, faults: list[str]) -> TaskResult:
+    result = write_result(inspection.run, faults)
+    show(play, inspection.run, result)
+    _keep(inspection, datetime.fromisoformat(result.setup.started).timestamp())
+    failures = {host: failure(result.of_host(host), inspection.fail_on) for host in inspection.hosts}
+    # Not a name that starts with aftermath_: AWX hands stats to a workflow's next job as variables.
+    stats = {"aftermath": result.model_dump(mode="json", include={"hosts"})}
+    return {
+        "changed": False,
+        "failures": {host: reason for host, reason in failures.items() if reason},
+        "ansible_stats": {"data": stats, "per_host": False, "aggregate": True},
+    }
+
+
+def _keep(inspection: Inspection, started: float) -> None:
     run, history = inspection.run, inspection.history
-    result = Result.read(run.result_file)
-    show(play, run, result)
-    started = datetime.fromisoformat(result.setup.started).timestamp()
+    if playbook := multiprocessing.parent_process():  # its batches under `serial` belong together
+        started = psutil.Process(playbook.pid).create_time()
     with history.editing(inspection.fail_on) as verdicts:
         beside: dict[RunFolder, list[str]] = {}
         for host, verdict in verdicts.hosts.items():
@@ -36,8 +53,6 @@ def keep_verdict(play: Play, inspection: Inspection) -> TaskResult:
         if all(verdict.passed for verdict in own.values()):
             verdicts.passed[run.path.name] = inspection.hosts
         history.release(run)
-    failures = {host: failure(result.of_host(host), inspection.fail_on) for host in inspection.hosts}
-    return {"changed": False, "failures": {host: reason for host, reason in failures.items() if reason}}
 
 
 def _publish(history: History, runs: dict[RunFolder, list[str]], own: RunFolder) -> None:
@@ -85,4 +100,14 @@ def _drop_outdated(history: History, verdicts: Verdicts, verified: list[str]) ->
         verdicts.passed[name] = [host for host in hosts if host not in verified]
         if not verdicts.passed[name]:
             del verdicts.passed[name]
-            shutil.rmtree(history.run(name).path, ignore_errors=True)
+            verdicts.outdated.append(name)
+            _thin(history.run(name))
+    for name in verdicts.outdated[:-_MOST_OUTDATED]:
+        shutil.rmtree(history.run(name).path, ignore_errors=True)
+    del verdicts.outdated[:-_MOST_OUTDATED]
+
+
+def _thin(run: RunFolder) -> None:
+    """What stays can be read and compared, but is no run that could be judged again."""
+    for path in set(run.path.glob("*")) - {run.result_file, run.page_file}:
+        shutil.rmtree(path) if path.is_dir() else path.unlink()

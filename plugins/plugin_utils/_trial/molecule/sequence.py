@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -54,7 +55,7 @@ def playbook_names(config: dict[str, Any]) -> dict[str, str]:
 
 
 def imports(playbook: Path, name: str, seen: frozenset[Path] = frozenset()) -> bool:
-    """Whether the playbook imports that one, by itself or through others."""
+    """Whether the playbook uses the playbook or role of that name, by itself or through other playbooks."""
     try:
         plays = yaml.load(playbook.read_bytes(), yaml.BaseLoader)  # which lets tags such as !vault be
     except (OSError, yaml.YAMLError):
@@ -66,7 +67,17 @@ def imports(playbook: Path, name: str, seen: frozenset[Path] = frozenset()) -> b
         if str(key).rpartition(".")[2] == "import_playbook" and isinstance(target, str)
     ]
     files = {(playbook.parent / target).resolve() for target in targets} - seen
-    return name in targets or any(imports(file, name, seen | files) for file in files)
+    return name in targets or name in _roles(plays) or any(imports(file, name, seen | files) for file in files)
+
+
+def _roles(part: object, key: str = "") -> Iterator[str]:
+    if isinstance(part, str) and key in ("roles", "role", "import_role", "include_role"):
+        yield part.strip().removeprefix("name=")
+    elif isinstance(part, list):
+        yield from (role for item in part for role in _roles(item, key))
+    elif isinstance(part, dict):
+        for name, value in part.items():
+            yield from _roles(value, key if name == "name" else str(name).rpartition(".")[2])
 
 
 def _runs_verify_playbook(config: dict[str, Any]) -> bool:

@@ -1,0 +1,15 @@
+"""See the module of the same name."""
+
+from __future__ import annotations
+
+from ..plugin_utils._supervisor.client import LabClient
+from ..plugin_utils._trial.action import LabAction
+from ..plugin_utils._trial.checks import check
+from ..plugin_utils._trial.plan import Plan
+from ..plugin_utils._trial.play import Arguments, Play, TaskResult
+
+
+class ActionModule(LabAction):
+    def perform(self, play: Play, arguments: Arguments) -> TaskResult:
+        plan, lab = Plan.model_validate(arguments["plan"]), LabClient(arguments["lab"])
+        return check(plan, lab, arguments["phase"], arguments["disruptive"])

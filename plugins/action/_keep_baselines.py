@@ -1,0 +1,13 @@
+"""See the module of the same name."""
+
+from __future__ import annotations
+
+from ..plugin_utils._trial.action import ControllerAction
+from ..plugin_utils._trial.hosts.baseline import keep_baselines
+from ..plugin_utils._trial.hosts.plan import Inspection
+from ..plugin_utils._trial.play import Arguments, Play, TaskResult
+
+
+class ActionModule(ControllerAction):
+    def perform(self, play: Play, arguments: Arguments) -> TaskResult:
+        return keep_baselines(play, Inspection.model_validate(arguments["plan"]))

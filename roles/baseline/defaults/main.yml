@@ -1,0 +1,2 @@
+---
+aftermath_replace_baseline: false

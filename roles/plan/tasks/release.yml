@@ -1,5 +1,0 @@
----
-- name: Give up the run folder
-  aftermath.lab._stage:
-    name: release_folder
-    plan: "{{ __aftermath_plan }}"

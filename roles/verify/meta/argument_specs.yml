@@ -1,0 +1,44 @@
+---
+# The actions read names and defaults from this file. Most types are raw because they check those values themselves:
+# they take any letter case, take a blank value for none, and suggest what a wrong one meant.
+argument_specs:
+  main:
+    short_description: Judge hosts
+    description:
+      - Judges what has changed since C(aftermath.lab.baseline), and fails each host by its own verdict.
+      - Needs root and a POSIX shell on each host, and changes nothing there unless it is asked to reboot.
+    author: Aftermath contributors
+    options:
+      aftermath_expect:
+        description: What the change calls for, as a mapping or a file. It takes the place of a task's C(expect).
+        type: raw
+      aftermath_task:
+        description: A task whose C(expect) and checks apply to the hosts.
+        type: str
+      aftermath_fail_on:
+        description: The least severity that fails a host. One of V(info), V(low), V(medium), V(high) and V(never).
+        type: raw
+        default: medium
+      aftermath_reboot:
+        description: Whether to reboot the host and examine it again.
+        type: raw
+        default: false
+      aftermath_reboot_timeout:
+        description: How many seconds a host may take to come back.
+        type: raw
+        default: 600
+      aftermath_waivers:
+        description: A file of findings that stay visible and do not count, or a list of such files.
+        type: raw
+      aftermath_noise:
+        description: A file of changes that the site's systems make by themselves, or a list of such files.
+        type: raw
+      aftermath_knowledge:
+        description: A knowledge file or a folder of them, or a list of such.
+        type: raw
+      aftermath_run_dir:
+        description: The run folder. By default one place for each inventory or Molecule scenario.
+        type: str
+      aftermath_hosts:
+        description: For the playbook of this name, the host pattern. By default V(all). The role works on the hosts of its play.
+        type: raw
