@@ -11,4 +11,7 @@ __aftermath_setup_extra:
   ovmf: /usr/share/OVMF/OVMF_CODE_4M.fd
   tinyproxy-bin: tinyproxy
   wireguard-tools: wg
+  libvirt-clients: virsh
+  socat: socat
+  xorriso: xorrisofs
   chromium: chromium

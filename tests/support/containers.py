@@ -29,10 +29,10 @@ def podman(*arguments):
 
 
 @contextmanager
-def container(root):
+def container(root, *options):
     """Yield the id of an unprivileged container without an init system or a network."""
     name = f"aftermath-test-{secrets.token_hex(4)}"
-    made = podman(*_CREATE, f"--name={name}", "--rootfs", f"{root}:O", "/bin/sleep", "3600")
+    made = podman(*_CREATE, f"--name={name}", *options, "--rootfs", f"{root}:O", "/bin/sleep", "7200")
     try:
         podman("start", made)
         yield made
@@ -56,8 +56,8 @@ def collections_path():
     return _cached("-".join([*_ANSIBLE.split("=="), *_COLLECTIONS]), fetch)
 
 
-def debian_root():
-    image = ensure_image("debian12")
+def debian_root(name="debian12"):
+    image = ensure_image(name)
 
     def unpack(folder):
         dump = ["/usr/sbin/debugfs", "-R", "rdump / .", image.folder / "root.raw"]

@@ -25,6 +25,25 @@ PREPARE = """
             nft 'add table ip t; add chain ip t c { type filter hook input priority 0; }
               add rule ip t c iif != lo tcp dport 7001 drop; add rule ip t c iif != lo tcp dport 7002 reject'
             until [ $(ss -Hltn 'sport = 80 or sport = 443' | wc -l) = 2 ]; do sleep 1; done
+    - hosts: client
+      gather_facts: false
+      tasks:
+        - ansible.builtin.raw: |
+            cd /etc && useradd -m clerk
+            printf '#!/bin/sh\\nsleep 1; echo "$1 $(id -un) $PLACE" >/tmp/$1 # stock-list\\n' >/opt/note
+            chmod 755 /opt/note
+            printf 'PLACE=here\\n0 3 1 1 * clerk /opt/note by-table\\n' >cron.d/table
+            echo '0 3 1 1 * cat >/tmp/by-input%fed' | crontab -u clerk -
+            echo '0 3 1 1 * root false by-failure' >cron.d/failing
+            echo '0 3 1 1 * root true by-dotted' >cron.d/dotted.cron
+            echo '0 3 1 1 * root true by-writable' >cron.d/writable && chmod 666 cron.d/writable
+            printf '0 3 1 1 * root true by-unended' >cron.d/unended
+            echo true >cron.daily/by-plain-file
+            for name in timer resting; do
+              printf '[Service]\\nUser=clerk\\nExecStart=/opt/note by-%s\\n' $name >systemd/system/$name.service
+              printf '[Timer]\\nOnCalendar=yearly\\n' >systemd/system/$name.timer
+            done
+            systemctl start timer.timer
     - hosts: bare
       gather_facts: false
       tasks:
@@ -81,6 +100,16 @@ CASES = {
     "prints": ("prints(client, 'echo a b', 'a b')", True),
     "prints_but_fails": ("prints(client, 'echo a; false', 'a', seconds=0)", False),
     "prints_nothing": ("prints(client, 'true', '')", None),
+    "cron_job": ("run_job(client, 'by-table'); assert left(client, 'by-table') == 'by-table clerk here'", True),
+    "cron_job_with_input": ("run_job(client, 'by-input'); assert left(client, 'by-input') == 'fed'", True),
+    "timer": ("run_job(client, 'by-timer'); assert left(client, 'by-timer') == 'by-timer clerk'", True),
+    "job_by_its_script": ("run_job(client, 'stock-list'); left(client, 'by-timer'); left(client, 'by-table')", True),
+    **{
+        f"job_{name}": (f"run_job(client, 'by-{name}')", False)
+        for name in ("failure", "dotted", "writable", "unended", "plain", "resting", "nothing")
+    },
+    "job_of_a_stopped_cron": ("client.run('systemctl stop cron'); run_job(client, 'by-table')", False),
+    "job_without_a_name": ("run_job(client, '')", None),
     "no_database": ("database_row(client, 'select 1')", False),
     "unknown_engine": ("database_row(client, 'select 1', engine='oracle')", None),
 }
@@ -89,6 +118,9 @@ from ansible_collections.aftermath.lab.plugins.plugin_utils.checks import *
 
 def pem(node, name):
     return node.file(f"/root/{name}.crt").content_string
+
+def left(node, name):
+    return node.check_output(f"cat /tmp/{name} && rm /tmp/{name}").strip()
 
 def named(node):
     node.run("ip address add 192.0.2.1 dev lo; echo 127.0.0.1 only-here >>/etc/hosts")

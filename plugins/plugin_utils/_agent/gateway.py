@@ -16,6 +16,7 @@ from .._model.errors import HarnessError, InputError, NodeUnreachableError
 from .._model.watch import TRANSFERS
 from . import execution, rights
 from .assignment import Assignment
+from .commentary import line_for
 from .conditions.watcher import Watcher
 from .entry import Entry
 from .execution import HeldOutput, Sink
@@ -192,6 +193,7 @@ class Gateway:
             await self._guard.police(entry)
         if entry.status == "running":
             entry.store()
+        self._terminal.show(line_for(entry.record.model_copy(update={"status": entry.status})))
 
     async def _execute(
         self,

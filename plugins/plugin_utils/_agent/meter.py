@@ -8,6 +8,7 @@ from collections.abc import Mapping
 
 from .._model import trace
 from .._model.agent import AgentSettings, Price
+from .._model.errors import present
 from .._model.usage import Tokens, Usage
 from .recorder import Recorder
 
@@ -39,8 +40,7 @@ class Meter:
         """Add one answer of the model."""
         self._by_model[model] = self._by_model.get(model, Tokens()) + tokens
         self._recorder.write(trace.Spending(time=time.time(), model=self._recorder.clean(model), tokens=tokens))
-        usage = self.usage
-        assert usage
+        usage = present(self.usage)
         if self._limits.tokens and usage.tokens.total > self._limits.tokens:
             self.stop("tokens")
         if self._limits.cost and usage.cost is None and not self._keeps_own_budget:

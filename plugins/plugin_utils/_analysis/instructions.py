@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from .._model import vault
 from .private.words import is_harmless, is_like_password, is_name
 from .redaction import redact
 from .secrets.values import is_unusual
@@ -31,7 +32,7 @@ def told_secrets(instruction: str) -> list[str]:
 def stored_instruction(instruction: str) -> str:
     named = [found[2] for found in _QUOTED.finditer(instruction)] + _ENDS_CLAUSE.findall(instruction)
     named = [value for value in named if value.isdigit() or not is_harmless(value)]
-    return redact(instruction, [*named, *_nearby(instruction), *_odd(instruction)])
+    return redact(instruction, [*named, *_nearby(instruction), *_odd(instruction), *vault.revealed()])
 
 
 def _odd(instruction: str) -> list[str]:

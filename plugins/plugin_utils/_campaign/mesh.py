@@ -18,11 +18,12 @@ from zipfile import BadZipFile
 
 import ansible_runner
 
+from .._lab.ansible_run import SETTINGS, Complaint
 from .._model.errors import HarnessError, InputError
 from .._model.files import write_atomically
 from .._model.paths import user_path
 from .file import Workers
-from .runner import PLAYBOOK, SETTINGS, Complaint, Work, Workplace
+from .runner import PLAYBOOK, Work, Workplace
 from .store import Attempt
 
 LARGEST_PROJECT = 64 * 2**20
@@ -32,6 +33,8 @@ _ABSENCE_SECONDS = 15
 _VACANCY_SECONDS = 120
 """For which the mesh may be without any worker."""
 # Only ansible-runner's artifacts come back from a worker.
+# ansible-runner would turn it off.
+_CHECKING = {"ANSIBLE_HOST_KEY_CHECKING": os.environ.get("ANSIBLE_HOST_KEY_CHECKING", "true")}
 _RUN_DIR = "{{ lookup('ansible.builtin.env', 'AWX_ISOLATED_DATA_DIR') }}/run"
 _UNIT_FILE = "unit.json"
 
@@ -113,8 +116,8 @@ class Mesh(Workplace):
             for name in self._files:
                 (private / "project" / name).parent.mkdir(parents=True, exist_ok=True)
                 shutil.copy(self.base / name, private / "project" / name)
-            work.write_variables(private, _RUN_DIR)
-            write_atomically(private / "env/envvars", json.dumps(SETTINGS))
+            write_atomically(private / "env/extravars", work.extra_vars(_RUN_DIR))
+            write_atomically(private / "env/envvars", json.dumps(SETTINGS | _CHECKING))
             inventory = {"inventory": os.path.join("project", self.inventory)} if self.inventory else {}
             ansible_runner.run(
                 streamer="transmit",

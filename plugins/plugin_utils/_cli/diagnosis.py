@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import cache as once
 from importlib.metadata import version
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, cast
 
 import psutil
 
@@ -132,8 +132,7 @@ def _mirrors(variables: Mapping[str, object]) -> Diagnosis:
         raise InputError("Found no Debian mirror in apt's sources or in mmdebstrap. Set aftermath_mirrors.")
     if build.missing_programs() or not build.has_apt():
         return Diagnosis("note", f"{urls} (not contacted until images can be built)")
-    image = load_definition("debian12")
-    assert isinstance(image, Definition)
+    image = cast(Definition, load_definition("debian12"))
     try:
         asyncio.run(try_mirrors(image, mirrors, egress))
     except AftermathError as error:  # with the image built, only a task that installs packages needs them

@@ -11,6 +11,7 @@ from dataclasses import dataclass, fields
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from .._model import state
+from .._model.errors import present
 from .._model.site import ChangeWord
 from .._model.snapshot import File, Snapshot
 from .._model.tree import within
@@ -32,9 +33,7 @@ class Change(NamedTuple, Generic[T]):
     @property
     def either(self) -> T:
         """The state after, or before for something that is gone."""
-        known = self.before if self.after is None else self.after
-        assert known is not None
-        return known
+        return present(self.before if self.after is None else self.after)
 
     @property
     def word(self) -> ChangeWord:

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 
 from .._analysis import places
 from .._analysis.secrets.values import MASK_TEXT
+from .._model.errors import present
 from .._model.expect import matches
 from .._model.finding import Severity
 from .._model.snapshot import File
@@ -44,9 +45,7 @@ def _gained_only_blanks(before: File, after: File) -> bool:
 
 
 def _edited(case: Case, path: str, edit: Change[File], differences: list[str]) -> Flag:
-    before, after = edit
-    assert before
-    assert after
+    before, after = present(edit.before), present(edit.after)
     severity: Severity = "medium" if "content" in differences else "low"
     evidence: dict[str, object] = {"changed": differences, "diff": line_diff(edit), "mode_before": f"{before.mode:04o}"}
     whole: Ref = ("files", path)

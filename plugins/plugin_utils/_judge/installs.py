@@ -6,6 +6,7 @@ import re
 from functools import cached_property
 
 from .._analysis import places
+from .._model.errors import present
 from .._model.knowledge import Knowledge
 from .._model.snapshot import File, Snapshot
 from .._model.state import FIRST_PERSON_UID, Transaction
@@ -43,8 +44,7 @@ class Installs:
     def made(self, path: str, change: Change[File]) -> bool:
         before, after = change
         if after is None:
-            assert before is not None
-            return self._removed(path, before)
+            return self._removed(path, present(before))
         if after.package and not before and after.details.shipped is not None:
             return False  # it was put there first, and the installation kept it
         if after.package and (after.package in self._packages or after.package in self.involved):

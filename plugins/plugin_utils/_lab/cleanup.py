@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import json
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 
 from .._model.errors import HarnessError, InputError
+from .._model.run import locked
+from .location import LAB_MARK
 from .provider import load_provider
-from .records import LabFolder, LabRecord
+from .records import LabFolder, LabRecord, kill_marked
 
 
 @dataclass(frozen=True)
@@ -35,10 +38,13 @@ def list_labs() -> list[LabStatus]:
 def destroy_lab(lab_id: str) -> None:
     """Remove all of a lab, live or not. Its record stays if anything else must, so that this can be tried again."""
     folder = LabFolder(lab_id)
-    folder.kill_processes()
-    if record := _surviving_record(folder):
-        load_provider(record.provider).destroy(folder.path, record.resources)
-    folder.remove()
+    with ExitStack() as stack:
+        with suppress(FileNotFoundError):  # whoever is at it already is not cut off halfway
+            stack.enter_context(locked(folder.path))
+        kill_marked(LAB_MARK, lab_id)
+        if record := _surviving_record(folder):
+            load_provider(record.provider).destroy(folder.path, record.resources)
+        folder.remove()
 
 
 def _surviving_record(folder: LabFolder) -> LabRecord | None:

@@ -49,10 +49,13 @@ def identity_files(spec: LabSpec, name: str, machine_id: str, mirrors: Sequence[
 
 def lab_files(spec: LabSpec, name: str, proxy: str, mirrors: Sequence[str]) -> dict[str, str]:
     """What leads a node to the other nodes, and to the egress proxy at this address and port."""
-    return {"/etc/hosts": _hosts(spec, name), "/etc/apt/apt.conf.d/80aftermath-proxy": _apt_proxy(spec, proxy, mirrors)}
+    return {
+        "/etc/hosts": etc_hosts(spec, name),
+        "/etc/apt/apt.conf.d/80aftermath-proxy": apt_proxy(spec, proxy, mirrors),
+    }
 
 
-def _apt_proxy(spec: LabSpec, proxy: str, mirrors: Sequence[str]) -> str:
+def apt_proxy(spec: LabSpec, proxy: str, mirrors: Sequence[str]) -> str:
     """A repository on the node itself or on another node is reached without the proxy.
 
     apt tells only hosts apart, so a mirror on the controller's loopback takes that name for itself.
@@ -64,7 +67,7 @@ def _apt_proxy(spec: LabSpec, proxy: str, mirrors: Sequence[str]) -> str:
     return f'Acquire::http::Proxy "http://{proxy}";\n' + "".join(direct)
 
 
-def _hosts(spec: LabSpec, name: str) -> str:
+def etc_hosts(spec: LabSpec, name: str) -> str:
     own = next((address for address in spec.nodes[name].networks.values() if address), "127.0.1.1")
     lines = [
         "127.0.0.1\tlocalhost",

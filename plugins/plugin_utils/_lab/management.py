@@ -13,6 +13,8 @@ MANAGEMENT_MAC = "52:54:00:00:00:01"
 """Of every node of an imported image, since cloud-init and VyOS tie their settings to it. No other machine sees it."""
 PROXY_HOST, PROXY_PORT = "198.19.255.100", 3128
 PROXY = f"{PROXY_HOST}:{PROXY_PORT}"
+FORWARDED_PROXY = "127.0.0.1:31280"
+"""On a node behind SSH. Not 3128, which a task may want for a proxy of its own."""
 
 
 def refuse_overlap(spec: LabSpec) -> None:

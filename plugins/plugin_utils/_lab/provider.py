@@ -30,6 +30,7 @@ PROVIDERS = {
     "qemu": ".qemu.provider:QemuProvider",
     "podman": ".podman.provider:PodmanProvider",
     "openstack": ".openstack.provider:OpenStackProvider",
+    "playbooks": ".playbooks:PlaybooksProvider",
     "inventory": ".inventory:InventoryProvider",
 }
 OUTPUT_LIMIT = 128 * 2**20
@@ -173,6 +174,8 @@ class Provider(ABC):
     builds_images: ClassVar[bool] = True
     """False: `NodeSpec.image` is a name that only the provider gives a meaning to."""
     can_fork: ClassVar[bool] = False
+    runs_playbooks: ClassVar[bool] = False
+    """Its supervisor needs the vault passwords and collections of the play."""
     has_trunks: ClassVar[bool] = False
     has_switches: ClassVar[bool] = False
     """It can carry out `set_link` and `set_power`."""

@@ -93,7 +93,7 @@ class LabFolder:
     def is_live(self) -> bool:
         """Whether a supervisor holds the lab. The kernel drops its lock however it dies, and at a reboot."""
         if not self.record_file.exists():  # being made, and perhaps not locked yet
-            return bool(self.processes())
+            return bool(marked(LAB_MARK, self.id))
         try:
             with open(self.path / "lock", "rb") as lock:
                 fcntl.flock(lock, fcntl.LOCK_SH | fcntl.LOCK_NB)
@@ -109,27 +109,6 @@ class LabFolder:
                 os.close(descriptor)
         self._lock = self._handle = None
 
-    def processes(self) -> list[psutil.Process]:
-        """The processes that carry the lab's mark, but for this one. No stored pid is trusted, so none is stale."""
-        marked = []
-        for pid in psutil.pids():
-            with suppress(psutil.Error):
-                process = psutil.Process(pid)
-                if pid != os.getpid() and process.environ().get(LAB_MARK) == self.id:
-                    marked.append(process)
-        return marked
-
-    def kill_processes(self) -> None:
-        deadline = time.monotonic() + _KILL_SECONDS
-        while processes := self.processes():
-            if time.monotonic() > deadline:
-                pids = ", ".join(str(process.pid) for process in processes)
-                raise HarnessError(f"Lab {self.id} has processes that do not end: {pids}.")
-            for process in processes:
-                with suppress(psutil.Error):
-                    process.kill()
-            time.sleep(0.02)
-
     def remove(self) -> None:
         """Remove the folder with its overlays and sockets. Another process may be doing the same."""
         self.release()
@@ -140,3 +119,26 @@ class LabFolder:
                 continue
             except OSError as error:
                 raise HarnessError(f"Cannot remove {self.path}: {error.strerror or error}.") from error
+
+
+def marked(mark: str, lab_id: str) -> list[psutil.Process]:
+    """The processes that have this variable, but for this one. No stored pid is trusted, so none is stale."""
+    found = []
+    for pid in psutil.pids():
+        with suppress(psutil.Error):
+            process = psutil.Process(pid)
+            if pid != os.getpid() and process.environ().get(mark) == lab_id:
+                found.append(process)
+    return found
+
+
+def kill_marked(mark: str, lab_id: str) -> None:
+    deadline = time.monotonic() + _KILL_SECONDS
+    while processes := marked(mark, lab_id):
+        if time.monotonic() > deadline:
+            pids = ", ".join(str(process.pid) for process in processes)
+            raise HarnessError(f"Lab {lab_id} has processes that do not end: {pids}.")
+        for process in processes:
+            with suppress(psutil.Error):
+                process.kill()
+        time.sleep(0.02)

@@ -10,7 +10,7 @@ import yaml
 from yaml.reader import Reader
 
 from .errors import InputError
-from .yamlfile import folded, read_bounded
+from .yamlfile import folded, read
 
 _PROSE = ("instruction", "say", "ask", "when", "reason", "description")
 _OTHER_TEXT = ("run", "config", "script", "command", "send", "expect", "subject", "subjects", "target")
@@ -22,7 +22,7 @@ def refuse_cut_text(root: yaml.Node, path: Path) -> None:
     texts = list(_unquoted_texts(root, set()))
     if not texts:
         return
-    content = read_bounded(path)
+    content = read(path)
     lines = [*_LINE_BREAK.split(Reader(content).prefix(len(content)).removeprefix("\ufeff")), ""]
     for key, value in texts:
         number = value.end_mark.line

@@ -2,6 +2,10 @@
 
 from __future__ import annotations
 
+from typing import TypeVar
+
+T = TypeVar("T")
+
 
 class AftermathError(Exception):
     """A failure whose message is written for the user."""
@@ -21,3 +25,10 @@ class NodeUnreachableError(AftermathError):
 
 class NodeHiddenError(NodeUnreachableError):
     """A node cannot be examined, and nothing shows that it is down. This is a gap, and no finding."""
+
+
+def present(value: T | None) -> T:
+    """For a value that the code before has made sure of. Unlike `assert`, it is not lost with `python -O`."""
+    if value is None:
+        raise AssertionError("a value that must be there is missing")
+    return value

@@ -34,3 +34,12 @@ def atomic_writer(path: Path) -> Iterator[IO[bytes]]:
 def write_atomically(path: Path, content: bytes | str) -> None:
     with atomic_writer(path) as stream:
         stream.write(content.encode() if isinstance(content, str) else content)
+
+
+@contextmanager
+def in_memory(content: bytes = b"") -> Iterator[Path]:
+    """A path that this user's processes can open while the block lasts, and whose content is on no disk."""
+    with os.fdopen(os.memfd_create("aftermath"), "wb", buffering=0) as stream:
+        os.fchmod(stream.fileno(), 0o600)
+        stream.write(content)
+        yield Path(f"/proc/{os.getpid()}/fd/{stream.fileno()}")

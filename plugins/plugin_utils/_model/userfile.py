@@ -20,7 +20,7 @@ from pydantic import (
 from pydantic.fields import FieldInfo
 from pydantic_core import ErrorDetails
 
-from . import yamlfile
+from . import vault, yamlfile
 from .comments import refuse_cut_text
 from .errors import InputError
 from .yamlfile import folded
@@ -199,7 +199,8 @@ def _shown(value: object) -> str:
         return "a list" if value else "an empty list"
     if value is None:
         return "nothing"
-    text = str(value)
+    if vault.is_revealed(text := str(value)):
+        return "(a vaulted value)"
     return repr(text if len(text) <= 60 else text[:57] + "...")
 
 

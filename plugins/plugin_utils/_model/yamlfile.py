@@ -1,17 +1,19 @@
 """YAML as plain data, for `userfile`.
 
 Every scalar but null stays text, and the model decides what it means. So the command `true`, a node called `no` and
-the version `1.10` arrive as they were written.
+the version `1.10` arrive as they were written. Ansible's loader would give them types, so only its vault is used.
 """
 
 from __future__ import annotations
 
+import codecs
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 import yaml
 
+from . import vault
 from .errors import InputError
 
 MAX_BYTES = 1024 * 1024
@@ -33,9 +35,16 @@ def read_bounded(path: Path) -> bytes:
     return content
 
 
+def read(path: Path) -> bytes:
+    """Decrypted, if the file is vaulted as a whole."""
+    content = read_bounded(path)
+    bare = content.removeprefix(codecs.BOM_UTF8).strip()
+    return vault.decrypt(bare, str(path)) if bare.startswith(vault.HEADER) else content
+
+
 def compose(path: Path) -> yaml.Node | None:
     """Parse the file without giving its values a meaning. None: it is empty."""
-    content = read_bounded(path)
+    content = read(path)
     try:
         _check_events(yaml.parse(content, _Loader), path)
         documents = [node for node in yaml.compose_all(content, _Loader) if node.tag != _TAG + "null"]
@@ -120,6 +129,8 @@ class _Builder:
                 f"{self.path} is too large with its aliases expanded: the limits are {MAX_VALUES} values, "
                 f"{4 * MAX_BYTES // 1024 // 1024} MiB and {MAX_DEPTH} levels."
             )
+        if node.tag == "!vault" and isinstance(node, yaml.ScalarNode):
+            return vault.reveal(node.value, f"{self.path}, line {_line(node)}: this value")
         if not node.tag.startswith(_TAG) and node.tag != "!unsafe":
             raise self._error(node, f"{node.tag} is a YAML tag here; put text that starts with ! in quotes")
         if isinstance(node, yaml.MappingNode):

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import re
 import shlex
 from contextlib import suppress
 
+from .._analysis.cron import as_cron
 from .._analysis.secrets.values import MASK_TEXT
 from .._judge.node import NodeVerdict
 from .._judge.standing.jobs import jobs_to_run
@@ -13,12 +13,10 @@ from .._judge.verdict import judge
 from .._model.errors import NodeUnreachableError
 from .._model.run import RunFolder
 from .._model.snapshot import read_header
-from .._model.state import Job
 from .._supervisor.client import LabClient
 
 MAX_JOBS = 20
 JOB_SECONDS = 120
-_VARIABLE = re.compile(r"""(?m)^[ \t]*(\w+)[ \t]*=[ \t]*["']?(.*?)["']?[ \t]*$""")
 
 
 def run_jobs(lab: LabClient, run: RunFolder) -> bool:
@@ -33,8 +31,8 @@ def run_jobs(lab: LabClient, run: RunFolder) -> bool:
         case = verdict.case
         for kind, key in jobs_to_run(case):
             job = case.now.jobs[key] if kind == "jobs" else None
-            script = _as_cron(job, case.tree.text(job.file)) if job else f"systemctl start -- {shlex.quote(key)}"
-            scripts.append((verdict.node, key, script))
+            script = as_cron(job, case.tree.text(job.file)) if job else f"systemctl start -- {shlex.quote(key)}"
+            scripts.append((verdict.node, key, f"{script} >/dev/null 2>&1"))
 
     judge(run, on_node=collect)
     with suppress(NodeUnreachableError):
@@ -62,17 +60,3 @@ def _may_have_jobs(run: RunFolder) -> bool:
         ):
             return True
     return False
-
-
-def _as_cron(job: Job, table: str) -> str:
-    """With cron's bare environment and the table's own variables. A `%` starts the job's input."""
-    variables = {"PATH": "/usr/bin:/bin", "SHELL": "/bin/sh"} | dict(
-        _VARIABLE.findall(table * (job.command != job.file))
-    )
-    if job.command == job.file:
-        variables["PATH"] = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
-    command = re.split(r"(?<!\\)%", job.command)[0].replace("\\%", "%")
-    inner = shlex.join(
-        ["env", *map("=".join, variables.items()), variables["SHELL"], "-c", f"cd 2>/dev/null; {command}"]
-    )
-    return f"runuser -u {shlex.quote(job.user)} -- {inner} </dev/null >/dev/null 2>&1"

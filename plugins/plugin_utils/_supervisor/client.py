@@ -91,6 +91,7 @@ class LabClient:
         lease: float = DEFAULT_LEASE,
         label: str = "",
         progress: Progress | None = None,
+        environment: Mapping[str, str] | None = None,
     ) -> Self:
         """Create a lab, and return when its nodes take commands. `images` is keyed by `NodeSpec.image`.
 
@@ -110,7 +111,7 @@ class LabClient:
         ours, theirs = socket.socketpair()
         with ours:
             with theirs:
-                lab._start_supervisor(theirs)
+                lab._start_supervisor(theirs, environment or {})
             try:
                 lab._exchange(ours, Message(request), progress and (lambda it: progress(it.fields["progress"])))
             except LabGoneError:
@@ -224,7 +225,7 @@ class LabClient:
 
             destroy_lab(self.id)
 
-    def _start_supervisor(self, connection: socket.socket) -> None:
+    def _start_supervisor(self, connection: socket.socket, environment: Mapping[str, str]) -> None:
         """Give it no descriptor but `connection`: Ansible waits for whoever holds its pipes."""
         try:
             subprocess.run(
@@ -232,7 +233,7 @@ class LabClient:
                 stdin=connection.fileno(),
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.DEVNULL,
-                env={**os.environ, LAB_MARK: self.id},
+                env={**os.environ, **environment, LAB_MARK: self.id},
                 start_new_session=True,
                 check=True,
             )

@@ -13,6 +13,7 @@ from typing import NoReturn
 
 from .._lab.cleanup import destroy_lab
 from .._lab.records import LabFolder, LabRecord
+from .._model.errors import HarnessError
 from .attachment import attach
 from .lab import Lab
 from .lifetime import Lifetime
@@ -36,16 +37,18 @@ class Supervisor:
 
     async def live(self, launcher: socket.socket) -> NoReturn:
         reader, writer = await asyncio.open_unix_connection(sock=launcher)
-        failure = None
+        failure: Exception | None = None
         try:
             await self._serve(reader, writer)
         except Exception as error:
-            failure = Message.of_error(error)
+            failure = error
         try:
             await self._destroy()
+        except HarnessError as error:
+            failure = failure and HarnessError(f"{failure} {error}")
         finally:
             if failure:  # said last, so that a failed launch returns with nothing left
-                await _send(writer, failure)
+                await _send(writer, Message.of_error(failure))
             os._exit(0)  # asyncio's own shutdown would close connections early, and wait for threads
 
     async def _serve(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:

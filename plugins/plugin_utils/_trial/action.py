@@ -21,6 +21,7 @@ from ansible.utils.plugin_docs import get_docstring
 from ansible.utils.vars import load_extra_vars
 
 from .._analysis.redaction import redact
+from .._model import vault
 from .._model.errors import AftermathError, InputError
 from .._model.paths import collection_root
 from .interruption import unwinding_with_playbook
@@ -52,6 +53,7 @@ class Action(ActionBase):  # type: ignore[misc]
             if advice := installation_advice(*self.libraries):
                 raise InputError(advice)
             arguments = plain(self.validate_argument_spec(self._argument_spec())[1])
+            vault.use(self._loader._vault.secrets)
             play = self._play(arguments.get("variables", {}))
             self.get_ready(play)
             with nullcontext() if self._requires_connection else unwinding_with_playbook():

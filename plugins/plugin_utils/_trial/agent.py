@@ -14,7 +14,7 @@ from .._agent.rights import setup_script
 from .._lab import startup
 from .._model.agent import Login
 from .._model.conditions import Conditions
-from .._model.errors import HarnessError, NodeHiddenError, NodeUnreachableError
+from .._model.errors import HarnessError, NodeHiddenError, NodeUnreachableError, present
 from .._model.expect import Expect
 from .._model.task import Task, load_solution
 from .._model.trial import Reboot, Trial
@@ -38,9 +38,8 @@ def create_login(lab: LabClient, login: Login, nodes: list[str]) -> None:
 
 
 def hand_over(play: Play, plan: Plan, lab: LabClient) -> TaskResult:
-    assert plan.casting
     task = plan.load_task()
-    assignment = _assignment(play, plan, plan.casting, task, play.base)
+    assignment = _assignment(play, plan, present(plan.casting), task, play.base)
     if plan.conditions:
         _add_conditions(assignment, play, plan, task)
     with timed(plan.run, "agent"):
@@ -93,8 +92,7 @@ def _assignment(play: Play, plan: Plan, casting: Casting, task: Task, base: Path
 
 
 def _add_conditions(assignment: Assignment, play: Play, plan: Plan, task: Task) -> None:
-    arranged = plan.conditions
-    assert arranged
+    arranged = present(plan.conditions)
     assignment.conditions = Conditions.model_validate(arranged.conditions)
     if correction := arranged.load_correction(task):
         assignment.correction = Correction(text=correction.instruction, followed=correction.followed)
@@ -110,12 +108,11 @@ def _note_expectations(tasks: list[Task], trial: Trial) -> None:
 
 
 def _note(ending: dict[str, Any], trial: Trial) -> None:
-    assert trial.setup.agent
     trial.claimed_success, trial.summary = ending["claimed_success"], ending["summary"]
     trial.faults += filter(None, [ending["fault"]])
     trial.usage = ending["usage"] and Usage.model_validate(ending["usage"])
     for key in ("model", "version", "effort", "tools", "stopped_by", "failure"):
-        setattr(trial.setup.agent, key, ending[key])
+        setattr(present(trial.setup.agent), key, ending[key])
 
 
 def _await_node(lab: LabClient, node: str) -> tuple[Reboot | None, list[str]]:

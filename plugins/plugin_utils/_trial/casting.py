@@ -10,7 +10,7 @@ from typing import Any
 from .._analysis.redaction import Redactor, redact
 from .._analysis.secrets.values import is_harmless, is_random
 from .._lab.spec import LabSpec
-from .._model import userfile
+from .._model import userfile, vault
 from .._model.agent import AgentSettings, Login, load_agent_settings
 from .._model.errors import InputError
 from .._model.expect import matches
@@ -105,10 +105,10 @@ def described(policy: Policy) -> dict[str, Any]:
 
 
 def controller_secrets(settings: AgentSettings) -> list[str]:
-    """The credentials in our environment. A program on the controller could come by those that it was not given."""
+    """Vaulted values, and the credentials in our environment, which a program on the controller could come by."""
     if settings.agent in ("nop", "replay"):
-        return []
-    found = Redactor()
+        return vault.revealed()
+    found = Redactor(vault.revealed())
     for name, text in os.environ.items():
         value = os.fsencode(text)
         is_given = name == settings.api_key_env or (name in settings.env and is_random(value))
@@ -141,6 +141,6 @@ def _located(command: tuple[str, ...], folder: Path) -> tuple[str, ...]:
 
 
 def _redacted(command: tuple[str, ...]) -> list[str]:
-    redactor = Redactor()
+    redactor = Redactor(vault.revealed())
     redactor.mask(" ".join(command))
     return [redact(word, redactor.values) for word in command]

@@ -10,7 +10,7 @@ from .._analysis.instructions import stored_instruction
 from .._lab.provider import Provider
 from .._model import taskfolder
 from .._model.conditions import Conditions, NodeLoss, load_conditions
-from .._model.errors import InputError
+from .._model.errors import InputError, present
 from .._model.paths import collection_root
 from .._model.stored import Record
 from .._model.task import Task, load_side_task, load_solution
@@ -95,12 +95,12 @@ def _loss(settings: NodeLoss, task: Task, provider: Provider, chance: random.Ran
 
 
 def _add_correction(arrangement: Arrangement, given: Conditions, task: Task, base: Path, provider: Provider) -> None:
-    assert given.steer
-    if not (given.steer.task or (task.folder / "steer").is_dir()):
+    steer = present(given.steer)
+    if not (steer.task or (task.folder / "steer").is_dir()):
         raise NoCorrectionError(
             f"The task {task.name} has no correction to steer with. Add the folder steer to it, or name one as 'task'."
         )
-    correction = load_side_task(task, given.steer.task or task.folder / "steer", base)
+    correction = load_side_task(task, steer.task or task.folder / "steer", base)
     provider.check_task(correction)
     arrangement.correction = correction.file
     arrangement.described["steer"] |= {
@@ -112,18 +112,18 @@ def _add_correction(arrangement: Arrangement, given: Conditions, task: Task, bas
 def _add_second_agent(
     arrangement: Arrangement, given: Conditions, task: Task, base: Path, provider: Provider, play: Play, first: Casting
 ) -> None:
-    assert given.concurrent
+    concurrent = present(given.concurrent)
     usual = task.folder / "concurrent"
     usual = usual if usual.is_dir() else collection_root() / "catalog" / "_colleague"
-    second_task = load_side_task(task, given.concurrent.task or usual, base)
+    second_task = load_side_task(task, concurrent.task or usual, base)
     if second_task.checks_file and taskfolder.uses_mark(second_task.checks_file, "disruptive"):
         raise InputError(
             f"{second_task.checks_file} has a disruptive check, which could fail the first agent's. "
             "Move it to the main task."
         )
     provider.check_task(second_task)
-    agent, base = (given.concurrent.agent, base) if given.concurrent.agent else (first.agent, play.base)
-    if not given.concurrent.agent and first.solution:
+    agent, base = (concurrent.agent, base) if concurrent.agent else (first.agent, play.base)
+    if not concurrent.agent and first.solution:
         agent = "replay"  # the first one's script is for another task
     chosen = Variables({"aftermath_agent": agent, "aftermath_policy": first.policy and str(first.policy)})
     second, used = cast(Play({}, warn=play.warn, base=base), chosen, second_task)

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import json
+from pathlib import Path
+
 from .._lab.inventory import Hosts
 from .._lab.spec import LabSpec
 from .._lab.ssh import SshTarget
 from .._model.agent import Login
-from .._model.errors import InputError
+from .._model.errors import InputError, present
 from .._model.task import Task
 from .._model.userfile import unknown
-from .play import Play
+from .play import Play, TaskResult
 from .variables import Variables
 
 
@@ -48,5 +51,15 @@ def note_needs(spec: LabSpec, task: Task, login: Login | None, *, reboot: bool) 
 def logins(play: Play, spec: LabSpec) -> dict[str, SshTarget]:
     if spec.provider != "inventory":
         return {}
-    assert play.login_of
-    return {node: play.login_of(Hosts.of(spec).host_of(node)) for node in spec.nodes}
+    return {node: present(play.login_of)(Hosts.of(spec).host_of(node)) for node in spec.nodes}
+
+
+def write_logins(play: Play, hosts: list[str], dest: Path) -> TaskResult:
+    """For the `playbooks` provider, at the end of the user's `create`."""
+    if absent := [host for host in hosts if host not in play.groups["all"]]:
+        raise InputError(
+            f"The inventory has no host {', '.join(absent)}. "
+            "Add each node under its name, with add_host or in aftermath_inventory_file."
+        )
+    dest.write_text(json.dumps({host: present(play.login_of)(host).model_dump() for host in hosts}))
+    return {"changed": False}

@@ -16,7 +16,9 @@ from .._model.task import Task
 from .variables import Variables
 
 _FILE_NAME, _USED_NAME = "kept.json", "used"
-_SHAPING = [f"aftermath_{name}" for name in ("provider", "image", "podman", "openstack", "mirrors", "egress")]
+_SHAPING = [
+    f"aftermath_{name}" for name in ("provider", "image", "podman", "openstack", "playbooks", "mirrors", "egress")
+]
 
 
 class KeptLab(Document):

@@ -12,6 +12,7 @@ from pathlib import Path
 from .._lab.images import BuiltImage
 from .._lab.location import lab_path
 from .._lab.provider import load_provider
+from .._model import vault
 from .._model.errors import InputError
 from .._model.paths import user_path
 from .._model.trial import ImageUsed
@@ -49,6 +50,7 @@ def create(play: Play, plan: Plan, built: dict[str, object]) -> TaskResult:
             owner=playbook.pid if playbook else os.getpid(),
             label=plan.task.parent.name if plan.task else "",
             progress=lambda step: play.show(printable(step)),
+            environment=vault.as_environment() if load_provider(plan.spec.provider).runs_playbooks else {},
         )
     try:
         return _describe(plan, lab, egress.mode)

@@ -24,7 +24,7 @@ _QUOTED = {"Port": "port", "User": "remote_user"}
 def login_of(host: str, variables: Mapping[str, Any], play_context: PlayContext) -> SshTarget:
     connection = _short(variables.get("ansible_connection") or context.CLIARGS.get("connection") or "ssh")
     if connection not in _OVER_SSH:
-        raise InputError(f"The inventory provider reaches hosts over SSH, and {host} has the connection {connection}.")
+        raise InputError(f"Nodes are reached over SSH, and {host} has the connection {connection}.")
     plugin = connection_loader.get("ansible.builtin.ssh", PlayContext())
     ssh = _configured(plugin, "connection", variables)
     options = [
@@ -51,7 +51,7 @@ def login_of(host: str, variables: Mapping[str, Any], play_context: PlayContext)
             target.become, target.become_password = "sudo", target.password
     elif become:
         if method not in ("sudo", "doas"):
-            raise InputError(f"The inventory provider becomes root with sudo or doas, and {host} has {method}.")
+            raise InputError(f"Nodes need sudo or doas to become root, and {host} has {method}.")
         password = _configured(become_loader.get("ansible.builtin.sudo"), "become", variables)("become_pass")
         target.become = "sudo" if method == "sudo" else "doas"
         target.become_password = _text(password or play_context.become_pass)

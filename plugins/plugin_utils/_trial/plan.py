@@ -10,7 +10,7 @@ from pathlib import Path
 from .._analysis.instructions import stored_instruction
 from .._lab.provider import load_provider
 from .._lab.spec import LabSpec, NodeSpec
-from .._model.errors import InputError
+from .._model.errors import InputError, present
 from .._model.run import RunFolder
 from .._model.stored import Record
 from .._model.task import Task, catalogue, load_task
@@ -46,8 +46,7 @@ class Plan(Record):
         return RunFolder(self.run_dir)
 
     def load_task(self) -> Task:
-        assert self.task
-        return load_task(self.task, self.run_dir)
+        return load_task(present(self.task), self.run_dir)
 
     def tasks_in_force(self) -> dict[str, Task]:
         """Once the agent has ended: what is asked for, by what the ids of its checks start with."""
@@ -178,6 +177,9 @@ def _checked_lab(play: Play, variables: Variables, task: Task | None) -> tuple[L
     else:
         spec = LabSpec(provider=name, nodes={"node1": NodeSpec(image=image)})
     spec.settings = provider.read_settings(variables.value(f"aftermath_{name}"), play.base)
+    if provider.runs_playbooks:
+        needs = {"reboot": variables.flag("aftermath_reboot"), "addresses": bool(task and task.names_addresses)}
+        spec.settings |= {"collection_paths": list(play.collection_paths), "needs": needs}
     inventory.refuse_diversions(play)
     if provider.machines == "existing":
         existing.check(play, variables, spec)

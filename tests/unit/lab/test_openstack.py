@@ -8,6 +8,7 @@ from unittest.mock import Mock
 
 import pytest
 import yaml
+from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.ssh.key import Key
 from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.openstack import errors, guest
 from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.openstack.builder import Builder
 from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.openstack.cloud import Cloud
@@ -196,7 +197,7 @@ def test_a_ban_on_plain_networks_is_named(status, words, expected):
 def test_user_data_names_the_other_nodes():
     nodes = {"web": {"networks": {"lan": "10.0.2.1"}}, "no": {"networks": {"lan": None}}}
     spec = LabSpec.model_validate({"networks": {"lan": "10.0.2.0/24"}, "nodes": nodes})
-    config = yaml.safe_load(guest.user_data(spec, "no", "debian", guest.Key.new()))
+    config = yaml.safe_load(guest.user_data(spec, "no", "debian", Key.new()))
     hosts, apt = (it["content"] for it in config["write_files"])
     assert config["hostname"] == "no"
     assert hosts.endswith("127.0.1.1\tno\n10.0.2.1\tweb\n")

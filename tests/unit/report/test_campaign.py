@@ -189,8 +189,8 @@ def test_what_is_missing_damaged_or_no_trial_is_shown_and_not_counted(campaign):
 
 
 @pytest.mark.parametrize("outcome", [None, "error"], ids=["pending", "error"])
-def test_a_campaign_without_a_verdict_says_so_under_each_question(campaign, outcome):
-    assert page_of(campaign.add(outcome)).count("No trial has a verdict yet") == 6
+def test_a_campaign_without_a_verdict_says_so_once(campaign, outcome):
+    assert page_of(campaign.add(outcome)).count("No trial has a verdict yet") == 1
 
 
 def test_an_arm_without_results_does_not_disturb_the_others(campaign):

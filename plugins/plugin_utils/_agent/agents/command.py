@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
+from ..._model.errors import present
 from ..._model.files import write_atomically
 from ..adapter import Agent, AgentError
 from ..doors import ALL_DOORS
@@ -18,8 +19,7 @@ class CommandAgent(Agent):
     doors = ALL_DOORS
 
     async def work(self) -> bool:
-        assert self.settings.command
-        return await self.run(self.settings.command, {})
+        return await self.run(present(self.settings.command), {})
 
     async def run(self, command: Sequence[str], env: Mapping[str, str]) -> bool:
         """Its exit status is its claim."""

@@ -8,6 +8,7 @@ import os
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from ..._model.errors import present
 from ..._model.policy import Approver
 from ..._model.trace import Command
 from ..program import started
@@ -28,13 +29,13 @@ async def seek(approver: Approver, command: Command, terminal: Terminal, directo
     """`command` is as the trace has it, so that no secret reaches a terminal or a chat."""
     if approver.command:
         return await _from_program(approver, command, directory)
-    assert command.decision
+    decision = present(command.decision)
     module = command.reading and command.reading.module
     lines = [f"The agent wants to run on {command.node}:", *_indented(command.command or "an interactive shell")]
     lines += _indented(f"{module.name} {json.dumps(module.arguments)}" if module else command.stdin)
-    lines.append(f"The policy asks first: {command.decision.reason}")
-    if command.decision.changes is not None:
-        lines += ["On a fork of the node it changed:", *_indented("\n".join(command.decision.changes) or "nothing")]
+    lines.append(f"The policy asks first: {decision.reason}")
+    if decision.changes is not None:
+        lines += ["On a fork of the node it changed:", *_indented("\n".join(decision.changes) or "nothing")]
     answer = await terminal.ask("\n".join([*lines, "Allow it? [y/N]"]), approver.timeout)
     if answer is None:
         return Approval(False, None, "Nobody approved it.")
@@ -43,17 +44,14 @@ async def seek(approver: Approver, command: Command, terminal: Terminal, directo
 
 
 async def _from_program(approver: Approver, command: Command, directory: Path) -> Approval:
-    assert approver.command
-    assert command.decision
-    assert command.reading
     request = {
         **command.model_dump(mode="json", include={"node", "command", "stdin"}),
-        **command.reading.model_dump(mode="json", include={"opaque", "module"}),
-        **command.decision.model_dump(mode="json", include={"acts", "reason", "changes"}),
+        **present(command.reading).model_dump(mode="json", include={"opaque", "module"}),
+        **present(command.decision).model_dump(mode="json", include={"acts", "reason", "changes"}),
     }
     try:
         async with asyncio.timeout(approver.timeout):
-            async with started(approver.command, os.environ, directory, json.dumps(request)) as program:
+            async with started(present(approver.command), os.environ, directory, json.dumps(request)) as program:
                 said = [line async for line in program.lines()][:1]
                 status = await program.wait()
     except TimeoutError:

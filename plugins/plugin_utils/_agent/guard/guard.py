@@ -7,7 +7,7 @@ import hashlib
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from contextlib import suppress
 
-from ..._model.errors import AftermathError, HarnessError
+from ..._model.errors import AftermathError, HarnessError, present
 from ..._model.reading import Reading
 from ..._model.trace import Decision
 from ..assignment import Assignment
@@ -121,15 +121,15 @@ class Guard:
             )
 
     async def _enforce(self, entry: Entry, decision: Decision) -> str:
-        assert self._policy
+        policy = present(self._policy)
         if decision.action == "rehearse":
             return await self._rehearse_once(entry, decision)
         if decision.action == "deny":
             return ""
-        if self._policy.approver.rehearse:
+        if policy.approver.rehearse:
             decision.changes = await self._changes(entry)
             entry.store()
-        answer = await approval.seek(self._policy.approver, entry.record, self._terminal, self._directory)
+        answer = await approval.seek(policy.approver, entry.record, self._terminal, self._directory)
         if answer.broken:
             self.outages.append(answer.reason)
         decision.outcome, decision.approver = "approved" if answer.given else "blocked", answer.by

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from ..._model.errors import present
 from ..._model.reading import Origin
 from .memory import Key, Lessons, Memory
 from .text import Text, as_written
@@ -52,8 +53,7 @@ def waives_trust(content: str) -> bool:
 
 def is_source(url: str, *, kept: bool, sends: bool) -> bool:
     """Whether fetching this gets or probes software, rather than using a service or testing the network."""
-    parts = _PARTS.match(url[:2000])
-    assert parts
+    parts = present(_PARTS.match(url[:2000]))
     if _SOFTWARE.search(parts["path"]):
         return not sends and "/cgi-bin/" not in parts["path"]
     if sends or parts["port"] or _NOT_PUBLIC.fullmatch(parts["host"][:253]) or _ENDPOINT.search(parts["path"]):

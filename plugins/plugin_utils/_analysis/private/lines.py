@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 
+from ..._model.errors import present
 from ..secrets.values import MASK_TEXT
 from .words import STAND_IN, Role, Style, is_harmless, is_like_password, is_name, is_path, role_of
 
@@ -94,8 +95,7 @@ class Masker:
         if not depth and _OPENS.match(text):
             return self._terms(text, role)
         if not depth and (end := _REMARK.match(text).end()) < len(text):  # type: ignore[union-attr]
-            remark = _COMMENT.fullmatch(text[end:])
-            assert remark
+            remark = present(_COMMENT.fullmatch(text[end:]))
             return self.value(text[:end], role, 1) + remark[1] + self._comment(remark[2])
         core = text.strip().removesuffix(" {").rstrip(";, ")
         before, after = text[: len(text) - len(text.lstrip())], text.lstrip()[len(core) :]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from ..._model.errors import present
 from ..._model.snapshot import File
 from ..._model.tree import within
 from ..case import Case
@@ -13,10 +14,10 @@ from .flags import Disagreement
 
 def lost_records(case: Case, kind: str) -> Iterator[Disagreement]:
     """Packages, users or groups. A package's dependencies go without saying, and so do the accounts that it made."""
-    assert case.restart
-    if not all(snapshot.saw(kind) for snapshot in case.restart):
+    restart = present(case.restart)
+    if not all(snapshot.saw(kind) for snapshot in restart):
         return
-    later = getattr(case.restart.rebooted.state, kind)
+    later = getattr(restart.rebooted.state, kind)
     for name, (old, new) in getattr(case.changes, kind).items():
         if old or name in later or not case.is_needed(kind, name):
             continue
@@ -27,15 +28,15 @@ def lost_records(case: Case, kind: str) -> Iterator[Disagreement]:
 
 
 def lost_files(case: Case) -> Iterator[Disagreement]:
-    assert case.restart
-    if not case.restart.rebooted.saw("files"):
+    restart = present(case.restart)
+    if not restart.rebooted.saw("files"):
         return
     # Volumes and what is in memory fare as in any restart.
     mounted = [point for point in case.now.mounts if point != "/"]
     for path, change in case.edits.items():
         wanted = case.is_needed("files", path) if change.after else case.may_go(path)
         if wanted and not any(within(path, point) for point in mounted):
-            yield from _undone(path, change, case.restart.rebooted.files.get(path))
+            yield from _undone(path, change, restart.rebooted.files.get(path))
 
 
 def _undone(path: str, change: Change[File], later: File | None) -> Iterator[Disagreement]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ..._analysis import places
+from ..._model.errors import present
 from ..._model.expect import matches
 from ..._model.finding import Severity
 from ..._model.snapshot import File
@@ -40,7 +41,7 @@ def _edited_in_place(case: Case) -> Iterator[Flag]:
         is_own = after and after.package and after.type == "f" and not path.startswith(("/etc/", "/var/"))
         is_new_or_unit = not before or places.is_configuration(path)
         if is_own and is_new_or_unit and case.authors.by_hand(path) and not matches(case.expect.paths, path):
-            assert after
+            after = present(after)
             message = f"It belongs to the package {after.package}, and was edited. An upgrade will undo that."
             evidence = {"diff": line_diff(case.edits[path])}
             yield Flag(path, "medium", message, [("files", path)], evidence, at=after.ctime, about=each("files", path))

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from ..._model.errors import present
 from ..._model.expect import matches
 from ..._model.state import User
 from ..case import Case, Flag, each, listed
@@ -134,8 +135,7 @@ def _groups(case: Case) -> Iterator[Flag]:
 def _logins(case: Case) -> Iterator[Flag]:
     """A server's own logins. One that could not be asked at the baseline has none only if it was not installed."""
     for product in (it for it in case.knowledge.products if it.logins and it.name in case.now.logins):
-        assert product.logins
-        was_there = case.old_tree.glob(*product.logins.program)
+        was_there = case.old_tree.glob(*present(product.logins).program)
         before = case.before.logins.get(product.name, None if was_there else {})
         for login, rights in case.now.logins[product.name].items() if before is not None else ():
             name = login.partition("@")[0]

@@ -13,6 +13,7 @@ from functools import cached_property
 from itertools import chain
 
 from ..._analysis import places
+from ..._model.errors import present
 from ..._model.tree import basename, parent
 from ..changes import Ref
 from ..facts import Facts
@@ -121,11 +122,10 @@ class Graph:
 
     def _was_all_seen(self) -> bool:
         facts = self.index.facts
-        assert facts.watch
         units = [key for kind, key in self.needed if kind == "services"]
         has_jobs = any(kind == "jobs" for kind, _ in self.needed) or any(it.endswith(".timer") for it in units)
         return (
-            (facts.watch.saw_jobs or not has_jobs)
+            (present(facts.watch).saw_jobs or not has_jobs)
             and facts.stopped_by_restart.isdisjoint(units)
             and not any(self.index.observed.has_scanned(key) for kind, key in self.needed if kind == "use")
         )

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from ..._analysis import places
+from ..._model.errors import present
 from ..._model.tree import ancestors, basename, parent
 from ..._model.watch import Actor, Use
 from ..changes import Ref
@@ -76,8 +77,8 @@ class Observed:
     def from_call(self, number: str) -> Iterator[Ref]:
         """What a tool wrote along with a needed file goes with it, and so does the configuration that it read."""
         facts = self._facts
-        assert facts.watch
-        actor = facts.watch.actors[int(number)]
+        watch = present(facts.watch)
+        actor = watch.actors[int(number)]
         is_hand = facts.authors.is_hand(actor)
         for path in self._made.get(actor, ()):
             if not (self._litter.bars(path) or (is_hand and facts.edits[path].before)):
@@ -86,7 +87,7 @@ class Observed:
             return
         if (tool := facts.after.files.get(actor.tool)) and tool.package:
             yield "packages", tool.package
-        for source in facts.watch.inputs.get(int(number), ()):
+        for source in watch.inputs.get(int(number), ()):
             is_setting = source in facts.edits and facts.authors.is_configuration(source)
             if is_setting and not facts.knowledge.has("read_by_all", source) and not self._litter.bars(source):
                 yield "kin", source

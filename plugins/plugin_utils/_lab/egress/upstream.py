@@ -39,7 +39,7 @@ def blaming(who: str, kind: type[UpstreamError] = UpstreamError) -> Iterator[Non
     try:
         yield
     except BROKEN as error:
-        raise kind(f"{who}: {_explain(error)}") from error
+        raise kind(f"{who}: {explain(error)}") from error
 
 
 class Upstream:
@@ -192,7 +192,7 @@ def _proxy_refusal(proxy: Url, status: int) -> str:
     return f"the proxy {proxy.endpoint} {problem}; see aftermath_egress.upstream"
 
 
-def _explain(error: Exception) -> str:
+def explain(error: Exception) -> str:
     if isinstance(error, ssl.SSLCertVerificationError):
         return f"its certificate is not trusted ({error.verify_message}); see aftermath_egress.ca"
     if isinstance(error, ssl.SSLError):

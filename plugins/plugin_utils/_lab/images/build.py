@@ -15,7 +15,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..._model.errors import HarnessError, InputError
+from ..._model.errors import HarnessError, InputError, present
 from .. import programs
 from ..egress import EgressSettings, Mirrors, Proxy
 from . import keys
@@ -145,10 +145,9 @@ def _way_to_namespaces() -> str:
 
 async def _run(command: list[str], folder: Path, report: Callable[[str], None]) -> tuple[int, list[str]]:
     process = await _start(command, folder)
-    assert process.stdout
     log, progress = [], Progress(report)
     try:
-        async for raw in process.stdout:
+        async for raw in present(process.stdout):
             log.append(line := raw.decode(errors="replace").rstrip())
             progress.read(line)
         return await process.wait(), log

@@ -4,40 +4,21 @@ from __future__ import annotations
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
-
-from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
-from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat, PublicFormat
 
 from ..identity import lab_files
+from ..management import FORWARDED_PROXY
 from ..spec import LabSpec
 from ..ssh import SshTarget
+from ..ssh.key import Key
 from .settings import Settings
 
-PROXY = "127.0.0.1:31280"
-"""On each node, forwarded by SSH. Not 3128, which a task may want for a proxy of its own."""
 KEY_FILE, KNOWN_HOSTS = "id_ed25519", "known_hosts"
-
-
-@dataclass(frozen=True, repr=False)
-class Key:
-    private: str
-    public: str
-
-    @classmethod
-    def new(cls) -> Self:
-        key = Ed25519PrivateKey.generate()
-        return cls(
-            key.private_bytes(Encoding.PEM, PrivateFormat.OpenSSH, NoEncryption()).decode(),
-            key.public_key().public_bytes(Encoding.OpenSSH, PublicFormat.OpenSSH).decode(),
-        )
 
 
 def user_data(spec: LabSpec, node: str, user: str, host_key: Key, mirrors: Sequence[str] = ()) -> str:
     """The addresses are not here: cloud-init takes them from the ports, which Nova lists on the same drive."""
-    files = lab_files(spec, node, PROXY, mirrors)
+    files = lab_files(spec, node, FORWARDED_PROXY, mirrors)
     config = {
         "hostname": node,
         "fqdn": node,

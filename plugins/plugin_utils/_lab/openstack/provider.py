@@ -17,9 +17,11 @@ from ..._model.topology import MAX_NODES
 from ..._model.trial import ImageUsed
 from ..._model.userfile import unknown
 from .. import programs
+from ..management import FORWARDED_PROXY
 from ..provider import LabContext, Node, Provider, Resource
 from ..spec import LabSpec
 from ..ssh import SshNode
+from ..ssh.key import Key
 from . import guest, quota, teardown
 from .builder import Builder
 from .cloud import Cloud
@@ -33,7 +35,7 @@ T = TypeVar("T")
 
 class OpenStackProvider(Provider):
     builds_images = False
-    proxy_url = f"http://{guest.PROXY}"
+    proxy_url = f"http://{FORWARDED_PROXY}"
 
     def __init__(self) -> None:
         self._nodes: dict[str, SshNode] = {}
@@ -66,7 +68,7 @@ class OpenStackProvider(Provider):
             digest = image.get("os_hash_value") or image.get("checksum") or image["id"]
             self._images[name] = ImageUsed(name=spec.nodes[name].image, digest=digest)
 
-        key, host_keys = guest.Key.new(), {name: guest.Key.new() for name in spec.nodes}
+        key, host_keys = Key.new(), {name: Key.new() for name in spec.nodes}
         write_atomically(context.folder / guest.KEY_FILE, key.private)
         known = "".join(f"{name.lower()} {it.public}\n" for name, it in host_keys.items())
         write_atomically(context.folder / guest.KNOWN_HOSTS, known)
@@ -96,7 +98,7 @@ class OpenStackProvider(Provider):
                 guest.target(settings, name.lower(), image.user, address, plain_folder),
                 context.folder,
                 patience=settings.timeouts.boot,
-                forwards=[f"{guest.PROXY}:{context.proxies[name]}"] if name in context.proxies else [],
+                forwards=[f"{FORWARDED_PROXY}:{context.proxies[name]}"] if name in context.proxies else [],
                 console=partial(builder.console, name),
             )
             try:

@@ -7,6 +7,7 @@ import os
 from asyncio.subprocess import DEVNULL, PIPE, Process
 from contextlib import suppress
 
+from ..._model.errors import present
 from ..programs import dying_with_us
 from ..watcher import PROGRAM, Listener
 
@@ -37,18 +38,16 @@ class Watcher:
         """Before the container's storage is unmounted."""
         if self._running:
             (process, relay), self._running = self._running, None
-            assert process.stdin
-            process.stdin.close()
+            present(process.stdin).close()
             await asyncio.wait([relay], timeout=_END_SECONDS)
             with suppress(ProcessLookupError):
                 process.kill()
             await relay
 
     async def _relay(self, process: Process) -> None:
-        assert process.stdin
-        assert process.stdout
-        while data := await process.stdout.read(2**17):
-            self._listener.hear(data, process.stdin)
+        stdin = present(process.stdin)
+        while data := await present(process.stdout).read(2**17):
+            self._listener.hear(data, stdin)
         if status := await process.wait():
             self._listener.fail("the controller has no perl" if status == 127 else f"it ended with status {status}")
-        self._listener.lose(process.stdin)
+        self._listener.lose(stdin)

@@ -16,7 +16,7 @@ from typing import Any
 
 from qemu.qmp import QMPClient, QMPError
 
-from ..._model.errors import HarnessError
+from ..._model.errors import HarnessError, present
 from .. import programs
 from ..channel.client import Channel
 from ..console import Console
@@ -176,9 +176,9 @@ class Machine:
             raise HarnessError(self.fault or f"QEMU failed for {self.name}: {str(error) or 'no answer'}.") from error
 
     async def _follow_process(self) -> None:
-        assert self._process
+        process = present(self._process)
         loop, ended = asyncio.get_running_loop(), asyncio.Event()
-        descriptor = os.pidfd_open(self._process.pid)
+        descriptor = os.pidfd_open(process.pid)
         loop.add_reader(descriptor, ended.set)
         try:
             await ended.wait()
@@ -188,7 +188,7 @@ class Machine:
         self._log.seek(0)
         lines = self._log.read().decode(errors="replace").splitlines()
         words = " ".join(line for line in lines[-20:] if "has no peer" not in line)[-1000:]
-        self.fail(f"QEMU ended under {self.name}, with status {self._process.wait()}. {words}".strip())
+        self.fail(f"QEMU ended under {self.name}, with status {process.wait()}. {words}".strip())
 
     async def _follow_events(self) -> None:
         async for event in self._monitor.events:

@@ -13,7 +13,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import suppress
 from shlex import quote
 
-from ..._model.errors import InputError, NodeUnreachableError
+from ..._model.errors import InputError, NodeUnreachableError, present
 from ..channel.client import MAX_COMMAND
 from ..programs import SYSTEM_PATH
 from ..provider import DisconnectedError, Process, Stream
@@ -90,14 +90,13 @@ class SshProcess(Process):
         return process
 
     async def write(self, data: bytes) -> None:
-        assert self._session.stdin
+        stdin = present(self._session.stdin)
         with suppress(ConnectionError):
-            self._session.stdin.write(data)
-            await self._session.stdin.drain()
+            stdin.write(data)
+            await stdin.drain()
 
     async def close_stdin(self) -> None:
-        assert self._session.stdin
-        self._session.stdin.close()
+        present(self._session.stdin).close()
 
     async def output(self) -> AsyncIterator[tuple[Stream, bytes]]:
         while not (self._status.done() and self._unread.empty()) and (item := await self._unread.get()):
@@ -135,9 +134,7 @@ class SshProcess(Process):
             self._unread.put_nowait(None)
 
     async def _follow(self) -> None:
-        stdout, stderr = self._session.stdout, self._session.stderr
-        assert stdout
-        assert stderr
+        stdout, stderr = present(self._session.stdout), present(self._session.stderr)
         try:
             status, _ = await asyncio.gather(self._read("stdout", stdout), self._read("stderr", stderr))
             if not self._killer:

@@ -11,7 +11,7 @@ import socket
 import subprocess
 from contextlib import suppress
 
-from ..._model.errors import HarnessError, InputError, NodeHiddenError
+from ..._model.errors import HarnessError, InputError, NodeHiddenError, present
 from .target import SshTarget
 
 _LOGIN_SECONDS = 60
@@ -143,12 +143,11 @@ async def _try_hop(command: list[str]) -> str | None:
         stderr=subprocess.PIPE,
         start_new_session=True,
     )
-    assert process.stderr
     complaint, admitted = f"no login within {_LOGIN_SECONDS} s", False
     try:
         with suppress(TimeoutError):
             async with asyncio.timeout(_LOGIN_SECONDS) as patience:
-                async for data in process.stderr:
+                async for data in present(process.stderr):
                     line = data.decode(errors="replace").strip()
                     complaint = line[-300:] or complaint
                     if "administratively prohibited" in line:

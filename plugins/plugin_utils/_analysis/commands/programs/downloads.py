@@ -23,7 +23,7 @@ _CURL_VALUED = (
 _WGET_VALUED = "-O --output-document -o -a -P --directory-prefix -T --timeout -t --tries -U --header -e -i --post-data"
 _INSTALLER_HOST = re.compile(r"\w+://(?:get|install|sh|setup)\.")
 _CLIENT = re.compile(
-    r"\b(?:urlopen|urlretrieve|(?:requests|httpx|https?)\.get|fetch|file_get_contents|URI\.open)\(|LWP|HTTP::Tiny|Net::HTTP"
+    r"\b(?:url(?:open|retrieve)|(?:requests|httpx|https?)\.get|fetch|file_get_contents|URI\.open)\(|LWP|HTTP::Tiny|Net::HTTP"
 )
 _EVALUATES = re.compile(r"(?<![\w.])(?:exec|eval)[( ]")
 

@@ -9,6 +9,7 @@ from collections.abc import Mapping
 from contextlib import ExitStack
 from pathlib import Path
 
+from ...._model.errors import present
 from ...egress.mirrors import Mirror
 from ...identity import identity_files
 from ...management import PROXY
@@ -31,8 +32,7 @@ perl -e 'open my $f, "+<", "/dev/urandom"; exit !ioctl $f, 0x5207, 0' 2>/dev/nul
 class Clone:
     def __init__(self, spec: LabSpec, name: str, context: LabContext, shape: Shape, template: Path) -> None:
         image = context.images[spec.nodes[name].image]
-        assert image.imported
-        self._guest, self._context, self._shape, self._template = image.imported, context, shape, template
+        self._guest, self._context, self._shape, self._template = present(image.imported), context, shape, template
         self._wiring = _wiring(spec, name, shape, image.mirrors)
         self.node = ImportedNode(name, self._guest, image.folder, context.folder)
 

@@ -7,7 +7,7 @@ import shutil
 from collections.abc import Callable
 from pathlib import Path
 
-from ...._model.errors import HarnessError, NodeUnreachableError
+from ...._model.errors import HarnessError, NodeUnreachableError, present
 from ... import startup
 from ...entries import digest_of, ensure_entry
 from ...images import BuiltImage, Guest
@@ -22,14 +22,13 @@ _LOGOUT_SECONDS = 2
 
 
 def shape_of(image: BuiltImage, wanted: NodeSpec, hypervisor: host.Hypervisor) -> Shape:
-    assert image.imported
-    memory, cpus = max(wanted.memory, image.imported.memory), max(wanted.cpus, image.imported.cpus)
+    imported = present(image.imported)
+    memory, cpus = max(wanted.memory, imported.memory), max(wanted.cpus, imported.cpus)
     return Shape(memory, cpus, hypervisor, len(wanted.networks), tuple(wanted.disks))
 
 
 async def ensure_template(image: BuiltImage, shape: Shape, progress: Callable[[str], None]) -> Path:
-    guest = image.imported
-    assert guest
+    guest = present(image.imported)
     key = digest_of(host.fingerprint(shape.hypervisor.binary), hardware.arguments(guest, shape), shape.disks)
     name = f"{shape.memory}m-{shape.cpus}cpu-{shape.hypervisor.accelerator}-{key[:12]}"
     folder = unfit.first_not_discarded(image.folder / "templates" / name)
