@@ -2,15 +2,14 @@
 PYTHON ?= python3
 BIN := .venv/bin
 VENV := .venv/.installed
+IMPORTER := .venv/importer
 PLAYBOOK := ANSIBLE_LOCALHOST_WARNING=false ANSIBLE_INVENTORY_UNPARSED_WARNING=false $(BIN)/ansible-playbook
 DEMO := $(PLAYBOOK) evaluate.yml -e aftermath_task=postgres-tls -e aftermath_agent=replay
 
 export PATH := $(CURDIR)/$(BIN):$(PATH)
-# ansible-core 2.19 imports a part of cryptography that warns at every start.
-export PYTHONWARNINGS ?= ignore:DSA is deprecated
 
 .NOTPARALLEL:
-.PHONY: help demo test test-slow test-agents test-openstack test-corpus recordings test-catalogue test-install lint bench schemas lock dist setup setup-tests
+.PHONY: help demo test test-slow test-agents test-openstack test-corpus recordings test-catalogue test-install lint lint-galaxy bench schemas lock dist setup setup-tests
 
 help: ## List the targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile | expand -t 14
@@ -45,13 +44,16 @@ test-catalogue: setup ## Prove every task on debian12, and the single-host ones 
 test-install: setup-tests ## Run a trial from each kind of installation, and on the oldest and newest versions
 	$(BIN)/pytest tests/slow/test_install.py $(ARGS)
 
-lint: setup-tests ## Check style, types, Ansible content, import directions and shell scripts
+lint: setup-tests lint-galaxy ## Check style, types, Ansible content, import directions and shell scripts
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/ansible-lint
 	find .ci/run plugins images catalog tests -type f \( -name '*.sh' -o -path .ci/run \) -exec shellcheck {} +
+
+lint-galaxy: $(VENV) $(IMPORTER)/.installed ## Put the collection's tarball through Galaxy's importer and ansible-test sanity
+	tests/support/galaxy.sh $(IMPORTER)
 
 bench: setup ## Measure the speed targets
 	@status=0; for script in bench/[!_]*.py; do echo "== $$script"; $(BIN)/python "$$script" || status=1; done; exit $$status
@@ -79,4 +81,10 @@ $(VENV): pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Aftermath needs Python 3.11 or later: make PYTHON=...")'
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable '.[dev]'
+	touch $@
+
+# It holds libraries to older versions than ours, so it has an environment of its own.
+$(IMPORTER)/.installed: Makefile
+	$(PYTHON) -m venv $(IMPORTER)
+	$(IMPORTER)/bin/python -m pip install --quiet --disable-pip-version-check --no-compile galaxy-importer==0.4.44
 	touch $@

@@ -1,4 +1,4 @@
-"""Whether `baseline` plus `verify` costs more for each of 30 container hosts than for each of 3."""
+"""Whether `verify` with its page costs more for each of 100 container hosts than for each of 10, and its memory."""
 
 from __future__ import annotations
 
@@ -7,39 +7,54 @@ import signal
 import sys
 import tempfile
 import time
-from contextlib import ExitStack
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
+import psutil
 from _ratios import report
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
 
 from support.containers import CONNECTION, collections_path, container, podman, small_root
-from support.playbook import play
+from support.playbook import Played, command, play, start
 
-FEW, MANY, TARGET = 3, 30, 1.0
+FEW, MANY, TARGET = 10, 100, 1.0
+MOST_BYTES = 10**9
 
 
-def seconds_per_host(containers: list[str], folder: Path) -> float:
+def memory_of(playbook: int) -> int:
+    """Of Ansible, its forks and their programs. Pages that they share count once."""
+    total = 0
+    with suppress(psutil.Error):
+        for process in [(first := psutil.Process(playbook)), *first.children(recursive=True)]:
+            with suppress(psutil.Error):
+                total += process.memory_full_info().pss
+    return total
+
+
+def verify(containers: list[str], folder: Path) -> tuple[float, int]:
+    """The seconds for each host, and the most memory."""
     folder.mkdir()
     lines = (f"host{n} ansible_connection={CONNECTION} ansible_host={it}\n" for n, it in enumerate(containers))
     (folder / "hosts.ini").write_text("".join(lines))
     environment = {"ANSIBLE_COLLECTIONS_PATH": str(collections_path())}
-
-    def seconds_of(playbook: str) -> float:
-        started = time.monotonic()
-        played = play(playbook, "-i", "hosts.ini", cwd=folder, env=environment, run_dir="run", fail_on="never")
-        if played.status:
-            sys.exit(played.output)
-        # A run that saw nothing would be quick.
-        if playbook.endswith("verify") and sum(it[2] == "/tmp/left" for it in played.findings) != len(containers):
-            sys.exit(f"Not every host's file was found:\n{played.output}")
-        return time.monotonic() - started
-
-    before = seconds_of("aftermath.lab.baseline")
+    if (taken := play("aftermath.lab.baseline", "-i", "hosts.ini", cwd=folder, env=environment, run_dir="run")).status:
+        sys.exit(taken.output)
     for each in containers:
         podman("exec", each, "sh", "-c", "echo notes >/tmp/left")
-    return (before + seconds_of("aftermath.lab.verify")) / len(containers)
+    words = command("aftermath.lab.verify", "-i", "hosts.ini", run_dir="run", fail_on="never")
+    started, most = time.monotonic(), 0
+    with start(words, folder, environment) as playbook, ThreadPoolExecutor() as pool:
+        ended = pool.submit(playbook.communicate)
+        while wait([ended], timeout=0.25).not_done:
+            most = max(most, memory_of(playbook.pid))
+    seconds, played = time.monotonic() - started, Played(playbook.returncode, ended.result()[0], folder / "run")
+    # A run that saw nothing would be quick.
+    found = sum(it[2] == "/tmp/left" for it in played.findings)
+    if found != len(containers) or f"All {found} hosts" not in (folder / "run/report.html").read_text():
+        sys.exit(f"Not every host's file was found and shown:\n{played.output}")
+    return seconds / len(containers), most
 
 
 def main() -> int:
@@ -49,10 +64,11 @@ def main() -> int:
         for count in (FEW, MANY):
             with ExitStack() as stack:
                 containers = [stack.enter_context(container(root)) for _ in range(count)]
-                cost[count] = seconds_per_host(containers, Path(scratch) / str(count))
+                cost[count], memory = verify(containers, Path(scratch) / str(count))
                 load[count] = os.getloadavg()[0]
     figures = ", ".join(f"{cost[count]:.2f} s each of {count} (load {load[count]:.1f})" for count in (MANY, FEW))
-    return not report("baseline and verify of a host", figures, cost[MANY] / cost[FEW], TARGET)
+    met = report("verify of a host", figures, cost[MANY] / cost[FEW], TARGET)
+    return not (report(f"memory for {MANY} hosts", f"{memory / 1e6:.0f} MB of 1 GB", memory / MOST_BYTES, 1) and met)
 
 
 if __name__ == "__main__":

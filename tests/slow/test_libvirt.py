@@ -19,6 +19,7 @@ pytestmark = needs_containers
 
 EXAMPLE = CHECKOUT / "inventories/libvirt"
 VOLUME = "debian-12-genericcloud-amd64.qcow2"
+START = "mount -o remount,bind,rw /sys && groupadd -f kvm && useradd libvirt-qemu && libvirtd --daemon"
 TWO_NODES = TASK | {
     "task/task.yml": f"{TASK['task/task.yml'].rstrip()}\n        networks: {json.dumps(LAYOUT['networks'])}\n"
     "        nodes: {node1: {networks: {lan: 10.0.2.1}}, node2: {networks: {lan: 10.0.2.2}, disks: [1]}}",
@@ -44,11 +45,12 @@ def leftovers():
 def hypervisor(tmp_path_factory):
     sockets, pool = tmp_path_factory.mktemp("run"), tmp_path_factory.mktemp("pool")
     (pool / VOLUME).write_bytes(cloud_image().read_bytes())
-    options = ["--cap-add=NET_ADMIN,NET_RAW,SYS_RESOURCE", "--device=/dev/net/tun", "--security-opt=unmask=/proc/sys"]
+    options = ["--cap-add=NET_ADMIN,NET_RAW,SYS_ADMIN", "--device=/dev/net/tun", "--security-opt=unmask=/proc/sys"]
+    options += [f"--entrypoint={json.dumps(['sh', '-c', 'sleep 7200 & wait'])}"]  # it reaps QEMU
     options += [f"--volume={sockets}:/run/libvirt", f"--volume={pool}:/var/lib/libvirt/images"]
     root = debian_root(CHECKOUT / "tests/support/hypervisor.yml")
     with container(root, *options) as box, pytest.MonkeyPatch.context() as patch:
-        podman("exec", box, "libvirtd", "--daemon")
+        podman("exec", box, "sh", "-c", START)
         patch.setenv("LIBVIRT_DEFAULT_URI", f"qemu+unix:///system?socket={sockets}/libvirt-sock")
         # The controller is not on the hypervisor, so this is its way to the management network.
         network = f"/proc/{podman('inspect', '--format={{.State.Pid}}', box)}/ns/net"
@@ -97,7 +99,7 @@ def test_a_playbook_that_is_killed_while_guests_start_leaves_nothing(tmp_path, s
             time.sleep(0.5)
         playbook.kill()
     for _ in range(120):
-        if not list(state_home.glob("labs/*")):
+        if not list(state_home.glob("aftermath/labs/*")):
             break
         time.sleep(1)
-    assert (leftovers(), list(state_home.glob("labs/*"))) == ([], [])
+    assert (leftovers(), list(state_home.glob("aftermath/labs/*"))) == ([], [])

@@ -8,7 +8,6 @@ from unittest.mock import Mock
 
 import pytest
 import yaml
-from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.ssh.key import Key
 from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.openstack import errors, guest
 from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.openstack.builder import Builder
 from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.openstack.cloud import Cloud
@@ -22,6 +21,7 @@ from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.openstack.surve
     smallest_flavor,
 )
 from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.spec import LabSpec, NodeSpec
+from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.ssh.key import Key
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model.errors import InputError
 
 PASSWORD = "s3cret-Pw"
