@@ -19,7 +19,7 @@ pytestmark = needs_containers
 
 EXAMPLE = CHECKOUT / "inventories/libvirt"
 VOLUME = "debian-12-genericcloud-amd64.qcow2"
-START = "mount -o remount,bind,rw /sys && groupadd -f kvm && useradd libvirt-qemu && libvirtd --daemon"
+START = "mount -o remount,rw /sys && groupadd -f kvm && useradd libvirt-qemu && libvirtd --daemon"
 TWO_NODES = TASK | {
     "task/task.yml": f"{TASK['task/task.yml'].rstrip()}\n        networks: {json.dumps(LAYOUT['networks'])}\n"
     "        nodes: {node1: {networks: {lan: 10.0.2.1}}, node2: {networks: {lan: 10.0.2.2}, disks: [1]}}",
