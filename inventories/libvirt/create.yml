@@ -54,7 +54,8 @@
       ansible.builtin.add_host:
         name: "{{ item.item }}"
         ansible_host: "{{ item.stdout | regex_search('[0-9.]+(?=/)') }}"
-        ansible_user: root
+        ansible_user: lab
+        ansible_become: true
         ansible_ssh_private_key_file: "{{ aftermath_private_key_file }}"
         ansible_ssh_extra_args: -o IdentitiesOnly=yes -o StrictHostKeyChecking=accept-new -o {{ known_hosts | quote }}
       loop: "{{ leases.results }}"
