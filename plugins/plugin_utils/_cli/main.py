@@ -18,6 +18,7 @@ from .gate import gate
 from .gateway import ask, execute, finish
 from .gc import gc
 from .image import image
+from .importing import import_tasks
 from .judge import judge
 from .labs import labs
 from .login import login
@@ -44,6 +45,7 @@ for writing in (tasks, new, validate, run):
 for reading in (report, compare, gate, export):
     app.command()(reading)
 app.command("exec")(execute)
+app.command("import")(import_tasks)
 app.add_typer(image, name="image")
 
 

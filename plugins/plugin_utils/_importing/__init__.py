@@ -1,0 +1,1 @@
+"""Turns a Harbor or InfraSet task into one of ours."""
