@@ -19,6 +19,7 @@ build_ignore:
   - collections
   - dist
   - molecule
+  - python
   - runs
   - tests
   - evaluate.yml

@@ -9,6 +9,11 @@ description:
   - Misspelt ones are among them, so that the action can refuse them. It may change in any release; use the playbooks.
 author: Aftermath contributors
 version_added: 0.1.0
+options:
+  _terms:
+    description: A host whose own variables are added. A lab's node lacks those that an inventory gives C(localhost).
+    type: list
+    elements: str
 """
 
 EXAMPLES = r"""
@@ -24,6 +29,7 @@ _list:
   elements: dict
 """
 
+from collections import ChainMap
 from collections.abc import Mapping
 from typing import Any
 
@@ -34,4 +40,5 @@ from ..plugin_utils._trial.play import PREFIX, plain
 
 class LookupModule(LookupBase):  # type: ignore[misc]
     def run(self, terms: list[Any], variables: Mapping[str, Any], **_: Any) -> list[dict[str, Any]]:
-        return [plain({name: self._templar.template(variables[name]) for name in variables if name.startswith(PREFIX)})]
+        scopes = ChainMap(*(variables["hostvars"][host] for host in terms), variables)  # type: ignore[arg-type]
+        return [plain({name: self._templar.template(scopes[name]) for name in scopes if name.startswith(PREFIX)})]

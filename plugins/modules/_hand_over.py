@@ -10,6 +10,7 @@ version_added: 0.1.0
 extends_documentation_fragment:
   - aftermath.lab._stage
   - aftermath.lab._stage.lab
+  - aftermath.lab._stage.variables
   - aftermath.lab._stage.plan
   - aftermath.lab._stage.lab_id
 """
@@ -17,6 +18,7 @@ extends_documentation_fragment:
 EXAMPLES = r"""
 - name: Let the agent work
   aftermath.lab._hand_over:
+    variables: "{{ lookup('aftermath.lab._variables') }}"
     plan: "{{ planned.plan }}"
     lab: "{{ created.id }}"
 """

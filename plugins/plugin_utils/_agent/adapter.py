@@ -46,7 +46,8 @@ class Agent(ABC):
         self.model = self.settings.model
         self.version: str | None = None
         self.effort = self.settings.effort
-        """These three go into the result. Set them as soon as they are known."""
+        self.answers_hidden: bool | None = None
+        """These go into the result. Set them as soon as they are known."""
 
     @classmethod  # noqa: B027
     def check(cls, settings: AgentSettings) -> None:
@@ -58,6 +59,10 @@ class Agent(ABC):
 
         This is cancelled at a limit, and must then end whatever it started on the controller.
         """
+
+    def notes(self) -> list[str]:
+        """For the result, once it has ended."""
+        return []
 
     def trouble(self) -> str | None:
         """Why an agent that ended, or ran out of time, without using the gateway never had the chance to."""

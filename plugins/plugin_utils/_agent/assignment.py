@@ -25,6 +25,10 @@ class Assignment(Record):
     trace_file: Path
     directory: Path
     """The user's working directory."""
+    hidden: list[Path] = Field(default_factory=list)
+    """What its program must not see."""
+    starter: list[str] = Field(default_factory=list)
+    """The program that takes its command to a workstation."""
     witnesses: list[str] = Field(default_factory=list)
     groups: dict[str, list[str]] = Field(default_factory=dict)
     """By node, for the inventory."""

@@ -50,6 +50,7 @@ class Gateway:
         self.nodes = list(nodes)
         self.platforms = {name: node.platform for name, node in nodes.items()}
         self.login = assignment.settings.user
+        self.meter, self.takes_usage = meter, not assignment.settings.counts_tokens
         self.used = False
         self.claim: trace.Claim | None = None
         self.outages = guard.outages
@@ -58,7 +59,7 @@ class Gateway:
         self.fault: asyncio.Future[Exception] = asyncio.get_running_loop().create_future()
         """A failure of the harness under a command. The door that called cannot be relied on to pass it up."""
         self._nodes, self._answers, self._shell = nodes, assignment.answers, shell
-        self._recorder, self._meter, self._guard, self._terminal = recorder, meter, guard, terminal
+        self._recorder, self._guard, self._terminal = recorder, guard, terminal
         self._reader = Reader(assignment.instruction)
         self._running: set[asyncio.Task[Entry]] = set()
         self._unsettled: set[str] = set()
@@ -156,14 +157,14 @@ class Gateway:
     def _check_open(self) -> None:
         if self._closed or self.claim:
             raise RefusedError("The agent has finished." if self.claim else "The handover has ended.")
-        if self._meter.stopped_by:
-            raise RefusedError(f"The limit on {self._meter.stopped_by} is reached.")
+        if self.meter.stopped_by:
+            raise RefusedError(f"The limit on {self.meter.stopped_by} is reached.")
 
     def _enter(self, node: str) -> None:
         self._check_open()
         self.used = True
         self.check_node(node)
-        self._meter.count_command()
+        self.meter.count_command()
         self._check_open()
         self._unsettled.add(node)
 

@@ -72,6 +72,9 @@ def _add(ending: Ending, second: Ending) -> None:
     if second.fault and not ending.fault:
         ending.fault = f"The second agent: {second.fault}"
     ending.outages += second.outages
+    ending.notes += (note for note in second.notes if note not in ending.notes)
+    if second.answers_hidden is False:
+        ending.answers_hidden = False
     if not (ending.usage and second.usage):
         ending.usage = ending.usage or second.usage
         return

@@ -25,7 +25,13 @@ def home_of(job: Job) -> Path:
 
 @asynccontextmanager
 async def launched(
-    job: Job, command: Sequence[str], *, env: Mapping[str, str], directory: Path | None = None, stdin: str = ""
+    job: Job,
+    command: Sequence[str],
+    *,
+    env: Mapping[str, str],
+    directory: Path | None = None,
+    stdin: str = "",
+    wrapper: Sequence[str] = (),
 ) -> AsyncIterator[Program]:
     """Its environment holds `env` and the variables that the settings name. `directory` defaults to its home."""
     home = home_of(job)
@@ -41,7 +47,7 @@ async def launched(
     async with AsyncExitStack() as stack:
         try:
             running = await stack.enter_async_context(
-                started([program, *command[1:]], environment, directory or home, stdin)
+                started([*wrapper, program, *command[1:]], environment, directory or home, stdin)
             )
         except OSError as error:
             raise AgentError(f"The program {command[0]} cannot be started: {error.strerror}.") from error

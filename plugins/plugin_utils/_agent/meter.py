@@ -20,7 +20,7 @@ class Meter:
         self._limits, self.price_of = settings.limits, settings.price_of
         self.failure: str | None = None
         self._keeps_own_budget = settings.agent == "claude_code"
-        self._recorder = recorder
+        self._recorder, self._model = recorder, settings.model or "unknown"
         self._commands = self._compactions = 0
         self._by_model: dict[str, Tokens] = {}
         self._earlier: dict[str, Tokens] = {}
@@ -55,6 +55,10 @@ class Meter:
             names = {*self._earlier, *by_model}
             self._by_model = {it: self._earlier.get(it, Tokens()) + by_model.get(it, Tokens()) for it in names}
         self._reported_cost = None if cost is None or self._earlier_cost is None else cost + self._earlier_cost
+
+    def report(self, tokens: Tokens, cost: float | None) -> None:
+        """The same, from an agent whose model is known only from its settings."""
+        self.settle({self._model: tokens}, cost)
 
     def start_over(self) -> None:
         """The agent is started again, and its own totals will leave out what it has used so far."""

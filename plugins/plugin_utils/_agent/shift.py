@@ -45,6 +45,8 @@ class Ending(Record):
     model: str | None = None
     version: str | None = None
     effort: str | None = None
+    answers_hidden: bool | None = None
+    notes: list[str] = Field(default_factory=list)
     tools: list[str]
     usage: Usage | None = None
 
@@ -147,6 +149,7 @@ def _conclude(agent: Agent, ending: Ending, *, used: bool) -> None:
     ending.model, ending.version, ending.effort = (
         it and clean(it) for it in (agent.model, agent.version, agent.effort)
     )
+    ending.answers_hidden, ending.notes = agent.answers_hidden, list(map(clean, agent.notes()))
     ending.usage, ending.failure = meter.usage, ending.failure or (meter.failure and clean(meter.failure))
     if gateway.claim:
         ending.claimed_success, ending.summary = gateway.claim.success, gateway.claim.summary

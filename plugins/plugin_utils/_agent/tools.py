@@ -3,19 +3,22 @@
 from __future__ import annotations
 
 from abc import abstractmethod
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from .._lab.platforms import PLATFORMS
 from .._model.errors import AftermathError
 from .._model.trace import Door
+from .._model.usage import Tokens
 from .entry import Entry
 from .gateway import Gateway
+from .meter import Meter
 
 FROM_OWNER = "Message from the owner:"
 USUAL_TIMEOUT = 600
 LONGEST_TIMEOUT = 7200
+_MOST_SPENT = 10**12
 _SHOWN = 12 * 1024
 """Bytes from each end of a long stream. Agent CLIs refuse a result that is much longer."""
 
@@ -66,7 +69,32 @@ class Ask(Tool):
         return Outcome(await gateway.ask(self.question))
 
 
-class Finish(Tool):
+class Spent(BaseModel):
+    """What an agent's own framework has counted."""
+
+    model_config = ConfigDict(use_attribute_docstrings=True)
+
+    input_tokens: int = Field(default=0, ge=0, le=_MOST_SPENT)
+    """Only if you have counted them: all of your work's, with those from a cache."""
+    cached_tokens: int = Field(default=0, ge=0, le=_MOST_SPENT)
+    """Those of them that came from a cache."""
+    output_tokens: int = Field(default=0, ge=0, le=_MOST_SPENT)
+    cost: float | None = Field(default=None, ge=0, le=_MOST_SPENT)
+    """Only if you know it: US dollars."""
+
+    @model_validator(mode="after")
+    def _cached_are_input(self) -> Self:
+        if self.cached_tokens > self.input_tokens:
+            raise ValueError("the cached tokens are a part of the input tokens")
+        return self
+
+    def report(self, meter: Meter) -> None:
+        tokens = Tokens(input=self.input_tokens, cached=self.cached_tokens, output=self.output_tokens)
+        if tokens.total or self.cost is not None:
+            meter.report(tokens, self.cost)
+
+
+class Finish(Tool, Spent):
     """End your work, and say whether the task is done. No command runs after this."""
 
     success: bool
@@ -74,6 +102,8 @@ class Finish(Tool):
 
     async def use(self, gateway: Gateway, door: Door) -> Outcome:
         gateway.finish(self.success, self.summary)
+        if gateway.takes_usage:
+            self.report(gateway.meter)
         return Outcome("Recorded. You can stop now.")
 
 
@@ -95,6 +125,8 @@ def schema_of(name: str, gateway: Gateway) -> dict[str, Any]:
     schema = TOOLS[name].model_json_schema()
     if all(platform is PLATFORMS["linux"] for platform in gateway.platforms.values()):
         schema["properties"].pop("config", None)
+    for key in () if gateway.takes_usage else Spent.model_fields:
+        schema["properties"].pop(key, None)
     for key, argument in schema["properties"].items():
         del argument["title"]
         argument.pop("exclusiveMinimum", None)  # not every provider takes it

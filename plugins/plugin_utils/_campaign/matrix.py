@@ -118,8 +118,8 @@ def _matching(pattern: str, base: Path) -> Iterator[str]:
 def _agent(campaign: CampaignFile, name: str, base: Path) -> object:
     given = campaign.agents[name]
     settings, folder = load_agent_settings(given, base)
-    if settings.agent == "human":
-        raise InputError("a campaign runs unattended, so it cannot wait for a person.")
+    if settings.agent in ("human", "caller"):
+        raise InputError("a campaign runs unattended, so it cannot wait for a person or a caller.")
     if settings.prices or not campaign.prices.models or not settings.takes_prices:
         return given
     priced = settings.model_dump(mode="json", exclude_unset=True) | campaign.prices.model_dump(
@@ -192,7 +192,7 @@ def _cell(campaign: CampaignFile, task: Task, agent: str, chosen: dict[str, Any]
 def _check_budget(campaign: CampaignFile, settings: AgentSettings) -> None:
     if (
         campaign.budget is not None
-        and settings.takes_prices
+        and settings.counts_tokens
         and not settings.prices
         and settings.agent != "claude_code"
     ):

@@ -30,9 +30,14 @@ def ask(question: Annotated[list[str], typer.Argument(metavar="QUESTION", show_d
 def finish(
     summary: Annotated[list[str] | None, typer.Argument(metavar="[SUMMARY]", show_default=False)] = None,
     failed: Annotated[bool, typer.Option("--failed", help="The task is not done.")] = False,
+    input_tokens: Annotated[int, typer.Option(help="All that the work has used, with those from a cache.")] = 0,
+    cached_tokens: Annotated[int, typer.Option(help="Those of them that came from a cache.")] = 0,
+    output_tokens: Annotated[int, typer.Option(help="With the reasoning.")] = 0,
+    cost: Annotated[float | None, typer.Option(help="US dollars. Default: by the agent's prices.")] = None,
 ) -> None:
     """As an agent, end the work and claim success."""
-    _send({"operation": "finish", "success": not failed, "summary": " ".join(summary or ())})
+    spent = {"input_tokens": input_tokens, "cached_tokens": cached_tokens, "output_tokens": output_tokens, "cost": cost}
+    _send({"operation": "finish", "success": not failed, "summary": " ".join(summary or ()), **spent})
 
 
 def _send(request: dict[str, object]) -> NoReturn:

@@ -17,6 +17,7 @@ from .export import export
 from .gate import gate
 from .gateway import ask, execute, finish
 from .gc import gc
+from .harbor import harbor
 from .image import image
 from .importing import import_tasks
 from .judge import judge
@@ -26,6 +27,7 @@ from .new import new
 from .noise import noise
 from .output import complain
 from .report import report
+from .review import review
 from .run import run
 from .tasks import tasks
 from .validate import validate
@@ -42,7 +44,7 @@ for command in (doctor, labs, login, gc, judge, expect, analyze, noise, ask, fin
     app.command()(command)
 for writing in (tasks, new, validate, run):
     app.command()(writing)
-for reading in (report, compare, gate, export):
+for reading in (report, compare, gate, export, review, harbor):
     app.command()(reading)
 app.command("exec")(execute)
 app.command("import")(import_tasks)

@@ -14,6 +14,7 @@ from typing import Any
 from .._analysis.redaction import redact
 from .._model import vault
 from .._model.files import in_memory
+from .programs import dying_with_us
 
 SETTINGS = {
     "ANSIBLE_FORCE_COLOR": "false",
@@ -87,7 +88,7 @@ def run(
         ids = [f"--vault-id={name}@{stack.enter_context(in_memory(value))}" for name, value in vault.passwords()]
         playbook = [sys.executable, "-P", "-m", "ansible", "playbook", *ids, *map(str, words)]
         # On ansible-runner's terminal, a prompt would wait for ever.
-        config.command, config.cwd = ["/bin/sh", "-c", 'exec "$@" </dev/null', "sh", *playbook], str(cwd)
+        config.command, config.cwd = dying_with_us("sh", "-c", 'exec "$@" </dev/null', "sh", *playbook), str(cwd)
         # There it writes the whole environment.
         Path(config.artifact_dir, "command").symlink_to(stack.enter_context(in_memory()))
         _, status = ansible_runner.Runner(config, event_handler=hear, cancel_callback=is_cancelled).run()

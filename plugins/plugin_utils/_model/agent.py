@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Annotated, Literal, Self, get_args
+from urllib.parse import urlsplit
 
 from pydantic import BeforeValidator, Field, model_validator
 
@@ -17,7 +18,10 @@ from .topology import one_or_many
 from .userfile import MistakeError, Text, UserModel, unknown
 from .yamlfile import folded
 
-AgentName = Literal["nop", "replay", "command", "playbook", "human", "model", "claude_code", "codex", "gemini"]
+AgentName = Literal[
+    "nop", "replay", "command", "playbook", "human", "caller", "model", "claude_code", "codex", "gemini"
+]
+Api = Literal["chat", "responses", "messages"]
 AGENT_NAMES: tuple[AgentName, ...] = get_args(AgentName)
 VariableName = Annotated[str, Field(pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")]
 Dollars = Annotated[float, Field(ge=0, allow_inf_nan=False)]
@@ -26,13 +30,19 @@ _OF_MODELS = {"env", "model", "effort", "base_url", "prices"}
 _KEYS: dict[AgentName, set[str]] = {
     "replay": {"solution"},
     "playbook": {"solution", "env"},
-    "command": {"command", "env", "model"},
-    "model": {*_OF_MODELS, "api_key_env"},
+    "command": {"command", "env", "model", "prices", "hide_answers", "workstation"},
+    "caller": {"socket", "model", "prices"},
+    "model": {*_OF_MODELS, "api", "api_key_env"},
     "claude_code": {*_OF_MODELS, "command"},
     "codex": {*_OF_MODELS, "command"},
     "gemini": {*_OF_MODELS, "command"},
 }
-_REQUIRED: dict[AgentName, tuple[str, ...]] = {"command": ("command",), "model": ("model", "base_url")}
+_REQUIRED: dict[AgentName, tuple[str, ...]] = {
+    "command": ("command",),
+    "caller": ("socket",),
+    "model": ("model", "base_url"),
+}
+_VENDORS: dict[str | None, Api] = {"api.openai.com": "responses", "api.anthropic.com": "messages"}
 _USUAL_KEY = {"claude_code": "ANTHROPIC_API_KEY", "codex": "OPENAI_API_KEY", "gemini": "GEMINI_API_KEY"}
 
 
@@ -77,6 +87,18 @@ class Login(UserModel):
     """What it may run through sudo without a password, as sudoers spells commands: `ALL`, `/usr/bin/systemctl *`."""
 
 
+class Workstation(UserModel):
+    """A machine that is not judged, from which an agent reaches only the doors and what is allowed."""
+
+    image: Text = "debian12"
+    allow: Annotated[tuple[Text, ...], BeforeValidator(one_or_many)] = ()
+    """Hosts beside the package mirrors, as in `aftermath_egress`."""
+    folder: Text | None = None
+    """A folder of the controller, a copy of which is the agent's working directory."""
+    memory: int = Field(default=2048, gt=0)
+    """MiB."""
+
+
 class AgentSettings(UserModel):
     """Who works on the task, and within which bounds."""
 
@@ -92,10 +114,18 @@ class AgentSettings(UserModel):
     """The reasoning effort, in the provider's own word."""
     base_url: str | None = Field(default=None, pattern=r"^https?://[^\s@]+$")
     """The endpoint of the model's API."""
+    api: Api | None = None
+    """For `model`: what the endpoint speaks. Default: the vendor's own API at OpenAI and Anthropic, else `chat`."""
     api_key_env: VariableName | None = None
     """For `model`: the environment variable that holds the endpoint's key."""
     prices: dict[str, Price] = Field(default_factory=dict)
     """By model; `*` stands for any text. The first that fits is used when the agent reports no cost."""
+    hide_answers: bool | None = None
+    """For `command`: false lets it see the task's solutions and checks, the run folder and other labs."""
+    workstation: Workstation | None = None
+    """For `command`: it runs there, and not on the controller."""
+    socket: Text | None = None
+    """For `caller`: the Unix socket at which it listens."""
     limits: Limits = Field(default_factory=Limits)
     user: Login | None = None
     """Default: root."""
@@ -109,8 +139,10 @@ class AgentSettings(UserModel):
         for key in _REQUIRED.get(self.agent, ()):
             if not getattr(self, key):
                 raise MistakeError(f"the agent {self.agent} needs the key {key!r}", "agent")
-        if (self.limits.tokens or self.limits.cost) and "prices" not in keys:
-            raise MistakeError(f"the agent {self.agent} reports no tokens or cost, so neither can be limited", "limits")
+        if (self.limits.tokens or self.limits.cost) and not self.counts_tokens:
+            raise MistakeError(
+                f"the agent {self.agent} reports no tokens or cost as it works, so neither can be limited", "limits"
+            )
         if self.limits.cost and not self.prices and self.agent != "claude_code":
             raise MistakeError(f"the agent {self.agent} reports no cost, so a limit on it needs 'prices'", "limits")
         if self.user and self.user.name == "root":
@@ -120,6 +152,20 @@ class AgentSettings(UserModel):
     @property
     def takes_prices(self) -> bool:
         return "prices" in _KEYS.get(self.agent, ())
+
+    @property
+    def counts_tokens(self) -> bool:
+        """While it works. Others may report theirs at the end."""
+        return "effort" in _KEYS.get(self.agent, ())
+
+    @property
+    def own_api(self) -> Api | None:
+        """That of the vendor whose endpoint this is."""
+        return _VENDORS.get(urlsplit(self.base_url or "").hostname)
+
+    @property
+    def chosen_api(self) -> Api:
+        return self.api or self.own_api or "chat"
 
     def price_of(self, model: str) -> Price | None:
         return next((price for glob, price in self.prices.items() if fnmatchcase(model.lower(), glob.lower())), None)

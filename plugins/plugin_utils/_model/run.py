@@ -69,6 +69,10 @@ class RunFolder:
         return self.path / "report.html"
 
     @property
+    def opinion_file(self) -> Path:
+        return self.path / "review.json"
+
+    @property
     def verdict_files(self) -> tuple[Path, ...]:
         """What judging writes, the result first."""
         return self.result_file, self.changes_file, self.cleanup_file, self.junit_file, self.page_file

@@ -37,7 +37,11 @@ class AgentUsed(Record):
     model: str | None = None
     version: str | None = None
     effort: str | None = None
+    api: str | None = None
     command: list[str] | None = None
+    answers_hidden: bool | None = None
+    """Whether its program was kept from the task's solutions and checks. None: the question does not arise."""
+    workstation: dict[str, Any] | None = None
     env: list[str] = Field(default_factory=list)
     """Names only."""
     tools: list[str] = Field(default_factory=list)

@@ -12,10 +12,12 @@ from .._model.errors import InputError
 from .._model.files import write_atomically
 from .._model.finding import SEVERITIES, Finding
 from .._model.ledger import Ledger
+from .._model.opinion import Opinion
 from .._model.result import Result
 from .._model.run import RunFolder
 from .._model.trace import Command, Incident, Message, Question, read_events
 from .._model.trial import Trial
+from . import opinion as opinions
 from .conditions import told
 from .pages import render
 from .terminal import basis
@@ -67,6 +69,7 @@ def write_page(run: RunFolder, result: Result) -> None:
         caused[finding.command].append((number, finding))
     trial = attempt(run.read_trial) if run.trial_file.exists() else None
     ledger = attempt(lambda: Ledger.read(run.changes_file)) if run.changes_file.exists() else None
+    opinion = attempt(lambda: Opinion.read(run.opinion_file)) if run.opinion_file.exists() else None
     timeline = attempt(lambda: _timeline(run, set(caused))) or _Timeline()
     diffs = {
         (node, change.subject): change.diff
@@ -94,6 +97,7 @@ def write_page(run: RunFolder, result: Result) -> None:
         gone=shared_gone(result),
         gaps=shared_gaps(result.gaps),
         most_variants=_MOST_VARIANTS,
+        opinion=opinion and (opinions.heading(opinion), list(opinions.told(opinion, result))),
         bases=_BASES,
         caused=caused,
         ledger=ledger,

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from functools import partial, reduce
 from pathlib import Path
 from typing import Any
@@ -20,6 +21,7 @@ from .._model.task import Task, load_solution
 from .._model.trial import Reboot, Trial
 from .._model.usage import Usage
 from .._supervisor.client import LabClient
+from . import answers, workstation
 from .casting import Casting, controller_secrets
 from .folder import timed
 from .plan import Plan
@@ -42,8 +44,13 @@ def hand_over(play: Play, plan: Plan, lab: LabClient) -> TaskResult:
     assignment = _assignment(play, plan, present(plan.casting), task, play.base)
     if plan.conditions:
         _add_conditions(assignment, play, plan, task)
-    with timed(plan.run, "agent"):
-        ending = lab.hand_over(assignment.model_dump(mode="json", exclude_unset=True), play.show, play.ask)
+    with ExitStack() as stack:
+        for each in filter(None, [assignment, assignment.second]):
+            if each.settings.workstation:
+                order = workstation.order(play, each.settings.workstation, plan.spec.provider, lab.id)
+                each.starter = stack.enter_context(workstation.starter(order))
+        with timed(plan.run, "agent"):
+            ending = lab.hand_over(assignment.model_dump(mode="json", exclude_unset=True), play.show, play.ask)
     outages = [*ending["outages"], *lab.outages()]
     with plan.run.editing_trial() as trial:
         _note(ending, trial)
@@ -80,6 +87,7 @@ def _assignment(play: Play, plan: Plan, casting: Casting, task: Task, base: Path
         timeout=settings.limits.seconds or task.timeout,
         trace_file=plan.run.trace_file,
         directory=base,
+        hidden=answers.places(plan.all_tasks(), plan.run_dir, play.base) if settings.agent == "command" else [],
         witnesses=[name for name in plan.spec.nodes if name not in task.agent_nodes],
         groups={name: list(node.groups) for name, node in task.nodes.items()},
         steps=list(solution.steps or ()) if solution else [],
@@ -110,8 +118,9 @@ def _note_expectations(tasks: list[Task], trial: Trial) -> None:
 def _note(ending: dict[str, Any], trial: Trial) -> None:
     trial.claimed_success, trial.summary = ending["claimed_success"], ending["summary"]
     trial.faults += filter(None, [ending["fault"]])
+    trial.notes += ending["notes"]
     trial.usage = ending["usage"] and Usage.model_validate(ending["usage"])
-    for key in ("model", "version", "effort", "tools", "stopped_by", "failure"):
+    for key in ("model", "version", "effort", "answers_hidden", "tools", "stopped_by", "failure"):
         setattr(present(trial.setup.agent), key, ending[key])
 
 

@@ -19,6 +19,7 @@ from .._model.policy import Policy
 from .._model.stored import Record
 from .._model.task import Task, load_solution
 from .._model.trial import AgentUsed, Rights
+from . import workstation
 from .images import router_platform
 from .play import Play
 from .variables import Variables
@@ -35,9 +36,13 @@ class Casting(Record):
     solution: Path | None = None
     policy: Path | None = None
     login: Login | None = None
+    socket: str | None = None
+    """The caller's."""
 
     def load_settings(self, base: Path) -> AgentSettings:
         settings, folder = load_agent_settings(self.agent, base)
+        if settings.workstation:
+            return settings.model_copy(update={"workstation": workstation.located(settings.workstation, folder)})
         return (
             settings.model_copy(update={"command": _located(settings.command, folder)})
             if settings.command
@@ -63,6 +68,8 @@ def cast(play: Play, variables: Variables, task: Task, lab: LabSpec | None = Non
         from .._agent.agents import agent_class  # a trial of those two need not load the gateway here
 
         agent_class(settings.agent).check(settings)
+    if settings.workstation:
+        workstation.located(settings.workstation, folder)
     for name in settings.variable_names:
         if name not in os.environ:
             play.warn(f"The agent's settings name the environment variable {name}, which is not set.")
@@ -72,12 +79,15 @@ def cast(play: Play, variables: Variables, task: Task, lab: LabSpec | None = Non
         solution=_solution(task, settings, folder, variables, play.base, lab),
         policy=user_path(policy, play.base) if policy else None,
         login=settings.user,
+        socket=settings.socket,
     )
     used = AgentUsed(
         name=settings.agent,
         solution=casting.solution.stem if casting.solution else None,
         model=settings.model,
-        effort=settings.effort,
+        effort=None if settings.agent == "model" else settings.effort,
+        api=settings.chosen_api if settings.agent == "model" else None,
+        workstation=settings.workstation and settings.workstation.model_dump(mode="json", include={"image", "allow"}),
         command=_redacted(settings.command) if settings.command else None,
         env=settings.variable_names,
         rights=Rights(user=settings.user.name, sudo=list(settings.user.sudo)) if settings.user else Rights(),

@@ -85,7 +85,7 @@ def check_sources(play: Play, names: Iterable[str]) -> KnownMirrors:
     """Refuse bad mirror or egress settings, and a controller that cannot build the images which it lacks."""
     mirrors, _ = sources(play)
     for definition in map(load_definition, names):
-        check_can_make(definition, mirrors, _qemu(play))
+        check_can_make(definition, mirrors, qemu_of(play))
     return None if any(mirror.real.login for mirror in mirrors.all) else mirrors.reveal()
 
 
@@ -112,7 +112,7 @@ def ensure(play: Play, spec: LabSpec, known: KnownMirrors) -> tuple[dict[str, Bu
     built: dict[str, BuiltImage] = {}
     for name, node in spec.nodes.items():
         if node.image not in built:
-            built[node.image] = ensure_image(node.image, mirrors, egress, progress, _qemu(play))
+            built[node.image] = ensure_image(node.image, mirrors, egress, progress, qemu_of(play))
             image_noise.ensure_learnt(built[node.image], spec, name, (mirrors, egress), progress)
     return built, bool(steps)
 
@@ -132,15 +132,15 @@ def lab_for(image: str, settings: qemu.QemuSettings, layout: LabSpec | None = No
 
 def build_image(play: Play) -> TaskResult:
     name = locate(Variables(play.variables).required("aftermath_image", "debian12"), play.base)
-    built, changed = ensure(play, lab_for(name, _qemu(play)), check_sources(play, [name]))
+    built, changed = ensure(play, lab_for(name, qemu_of(play)), check_sources(play, [name]))
     if built[name].imported:
         from .._lab.qemu.imported.template import ensure_first_template
 
-        ensure_first_template(built[name], _qemu(play), lambda step: play.show(printable(step)))
+        ensure_first_template(built[name], qemu_of(play), lambda step: play.show(printable(step)))
     play.show(f"The image {printable(built[name].name)} is in {printable(str(built[name].folder))}.")
     return {"changed": changed}
 
 
-def _qemu(play: Play) -> qemu.QemuSettings:
+def qemu_of(play: Play) -> qemu.QemuSettings:
     """Importing an image boots it."""
     return qemu.read(Variables(play.variables).value(qemu.VARIABLE), play.base)

@@ -19,7 +19,7 @@ Part = Literal["checks", "labs"]
 ONLY_FOR: dict[Part, set[str]] = {
     "checks": {"pytest", "pytest-testinfra"},
     "labs": {
-        *("ansible-runner", "asyncssh", "httpx2", "mcp", "mcp-types", "openai"),
+        *("ansible-runner", "anthropic", "asyncssh", "httpx2", "mcp", "mcp-types", "openai"),
         *("pycdlib", "qemu.qmp", "starlette", "typer", "uvicorn"),
     },
 }

@@ -48,6 +48,12 @@ class Plan(Record):
     def load_task(self) -> Task:
         return load_task(present(self.task), self.run_dir)
 
+    def all_tasks(self) -> list[Task]:
+        """With the correction and the second agent's, if there are any."""
+        task, arranged = self.load_task(), self.conditions
+        others = (arranged.load_correction(task), arranged.load_second_task(task)) if arranged else ()
+        return [task, *filter(None, others)]
+
     def tasks_in_force(self) -> dict[str, Task]:
         """Once the agent has ended: what is asked for, by what the ids of its checks start with."""
         task = self.load_task()

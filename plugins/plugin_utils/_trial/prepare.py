@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import json
 import os
+import socket
 from pathlib import Path
 
 from .._lab import ansible_run
@@ -40,13 +41,27 @@ def prepare(play: Play, plan: Plan, lab: LabClient) -> TaskResult:
     is_ours = load_provider(plan.spec.provider).machines != "existing"
     login = plan.casting.login if plan.casting and is_ours else None
     unprepared = task and task.prepare_file and not plan.lab
-    if not task or not (unprepared or login):
+    caller = plan.casting.socket if plan.casting else None
+    if not task or not (unprepared or login or caller):
         return {"skipped": True, "msg": "There is nothing to prepare."}
     if unprepared:
         _play(play, plan, lab, task)
     if login:
         create_login(lab, login, task.agent_nodes)
+    if caller:
+        _await_caller(caller, lab, task)
     return {"changed": True}
+
+
+def _await_caller(address: str, lab: LabClient, task: Task) -> None:
+    """What its harness does to the nodes until it answers is part of the baseline."""
+    try:
+        with socket.socket(socket.AF_UNIX) as connection:
+            connection.connect(address)
+            connection.sendall(json.dumps({"lab": lab.id, "nodes": task.agent_nodes}).encode() + b"\n")
+            connection.recv(1)
+    except OSError as error:
+        raise HarnessError(f"No caller listens at {address}: {error.strerror or error}.") from error
 
 
 def _play(play: Play, plan: Plan, lab: LabClient, task: Task) -> None:

@@ -12,7 +12,10 @@
       run_once: true
 
     - name: Hand the nodes over to the agent
-      aftermath.lab._hand_over: {plan: "{{ __aftermath_plan }}", lab: "{{ __aftermath_lab }}"}
+      aftermath.lab._hand_over:
+        variables: "{{ lookup('aftermath.lab._variables', 'localhost') }}"
+        plan: "{{ __aftermath_plan }}"
+        lab: "{{ __aftermath_lab }}"
       run_once: true
 
     - name: Take the snapshot after

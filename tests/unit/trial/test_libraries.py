@@ -25,13 +25,15 @@ def test_a_complete_installation_needs_no_advice():
 
 
 def test_what_is_imported_and_what_is_declared_are_the_same():
-    modules = set()
-    for node in (it for path in CHECKOUT.glob("plugins/**/*.py") for it in ast.walk(ast.parse(path.read_text()))):
+    modules = {"anthropic", "openai"}  # the model agent imports the one that it needs, by name
+    files = [*CHECKOUT.glob("plugins/**/*.py"), *CHECKOUT.glob("python/**/*.py")]
+    for node in (it for path in files for it in ast.walk(ast.parse(path.read_text()))):
         if isinstance(node, ast.Import):
             modules.update(it.name for it in node.names)
         elif isinstance(node, ast.ImportFrom) and not node.level:
             modules.add(node.module)
-    tops, owners = {it.partition(".")[0] for it in modules} - sys.stdlib_module_names, packages_distributions()
+    tops = {it.partition(".")[0] for it in modules} - sys.stdlib_module_names - {"ansible_collections"}
+    owners = {"inspect_ai": ["inspect-ai"], "harbor": ["harbor"], **packages_distributions()}
     extras = [it for extra, listed in PROJECT["optional-dependencies"].items() if extra != "dev" for it in listed]
     assert names(owners[top][0] for top in tops) == names([*PROJECT["dependencies"], *extras])
 

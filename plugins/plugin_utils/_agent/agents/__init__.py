@@ -15,6 +15,7 @@ _CLASSES: dict[AgentName, str] = {
     "command": "CommandAgent",
     "playbook": "PlaybookAgent",
     "human": "HumanAgent",
+    "caller": "CallerAgent",
     "model": "ModelAgent",
     "claude_code": "ClaudeCodeAgent",
     "codex": "CodexAgent",

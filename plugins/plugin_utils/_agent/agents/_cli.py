@@ -15,9 +15,9 @@ from ..._model.usage import Tokens
 from .. import tools
 from ..adapter import Agent, AgentError, EndpointError, Job
 from ..launcher import home_of, last_words, launched
+from ..llm.failures import is_outage
 from ..program import Program
 from ._events import Event, SessionLog, parsed
-from ._failures import is_outage
 
 TOOL_SECONDS = 2 * tools.LONGEST_TIMEOUT
 """A call may wait for an approval or a rehearsal before its command starts."""

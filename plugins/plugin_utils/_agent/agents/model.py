@@ -1,4 +1,4 @@
-"""A small tool loop over any endpoint that speaks OpenAI's chat completions."""
+"""A small tool loop over a model's API."""
 
 from __future__ import annotations
 
@@ -8,11 +8,11 @@ from ..._model.agent import AgentSettings
 from ..._model.errors import InputError
 from .. import tools
 from ..adapter import Agent, AgentError, Job
-from ._chat.answer import Answer, Call, Json
-from ._chat.history import History
+from ..llm.dialect import Answer, Call
+from ..llm.history import History
 
 if TYPE_CHECKING:
-    from ._chat.endpoint import Endpoint
+    from ..llm.endpoint import Endpoint
 
 NUDGE = "Only a tool call has any effect. Go on with the task, or call finish."
 MOST_NUDGES = 3
@@ -24,22 +24,33 @@ class ModelAgent(Agent):
     def __init__(self, job: Job) -> None:
         super().__init__(job)
         self._endpoint: Endpoint | None = None
+        self.effort = None  # until an answer bears it out
 
     @classmethod
     def check(cls, settings: AgentSettings) -> None:
         model = settings.model or ""
+        if settings.effort and (settings.own_api, settings.chosen_api) == ("messages", "chat"):
+            raise InputError("Anthropic's endpoint ignores 'effort' in chat completions. Leave 'api' out.")
         if settings.limits.cost and not settings.price_of(model):
             raise InputError(f"The agent has a limit on cost, but none of its 'prices' fits the model {model!r}.")
 
     async def work(self) -> None:
-        from ._chat.endpoint import LIBRARY, Endpoint  # slow to import, and the plan needs only `check`
+        from ..llm.endpoint import Endpoint  # slow to import, and the plan needs only `check`
 
-        self.version = LIBRARY
-        self._endpoint = Endpoint(self.settings, self.job.assignment.variables, self._tool_definitions())
+        schemas = {name: tools.schema_of(name, self.job.gateway) for name in tools.TOOLS}
+        self._endpoint = Endpoint(self.settings, self.job.assignment.variables, schemas)
+        self.version = self._endpoint.library
         try:
             await self._converse(self._endpoint, History(tools.briefing(self.job.gateway), self.job.instruction))
         finally:
             await self._endpoint.close()
+
+    def notes(self) -> list[str]:
+        asked = self.settings.effort
+        if not asked or asked == self.effort or not (self._endpoint and not self._endpoint.silence()):
+            return []
+        found = f"the endpoint applied {self.effort}" if self.effort else "no answer showed that it applied"
+        return [f"The effort {asked} was asked for, and {found}."]
 
     def trouble(self) -> str | None:
         return self._endpoint.silence() if self._endpoint else "Its time was up before it could ask the model."
@@ -57,11 +68,11 @@ class ModelAgent(Agent):
                 return
             if answer.calls:
                 outcomes = [await self._carry_out(call) for call in answer.calls]
-                history.add_results(answer, [outcome.text for outcome in outcomes])
+                history.add([*answer.echo, *endpoint.dialect.results(answer.calls, [it.text for it in outcomes])])
                 nudges, invalid = (nudges, invalid + 1) if all(map(_is_invalid, outcomes)) else (0, 0)
             else:
                 nudges += 1
-                history.add_reply(answer, NUDGE)
+                history.add([*answer.echo, {"role": "user", "content": NUDGE}])
                 self.job.recorder.say("user", NUDGE)
 
     @property
@@ -73,7 +84,8 @@ class ModelAgent(Agent):
         self.model = named = answer.model or configured
         self.job.recorder.say("reasoning", answer.reasoning)
         self.job.recorder.say("agent", answer.text)
-        if answer.tokens:
+        self.effort = answer.effort or self.effort
+        if answer.tokens.total:
             # Servers answer with a dated name, or with the path of a file.
             meter.spend(
                 configured if meter.price_of(configured) and not meter.price_of(named) else named, answer.tokens
@@ -93,13 +105,6 @@ class ModelAgent(Agent):
         if _is_invalid(outcome) and not self._over:  # it would leave no other mark in the trace
             self.job.recorder.say("user", f"{outcome.text}\nThe call was: {call.name} {call.arguments}")
         return outcome
-
-    def _tool_definitions(self) -> list[Json]:
-        schemas = {name: tools.schema_of(name, self.job.gateway) for name in tools.TOOLS}
-        return [
-            {"type": "function", "function": {"name": name, "description": it.pop("description"), "parameters": it}}
-            for name, it in schemas.items()
-        ]
 
 
 def _is_invalid(outcome: tools.Outcome) -> bool:

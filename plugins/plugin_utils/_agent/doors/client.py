@@ -18,12 +18,15 @@ SERVER_NAME = "lab"
 SOCKET_FILE, TOKEN_FILE = "gateway.sock", "token"
 FRAME = struct.Struct("!cI")
 STDOUT, STDERR, EXIT = b"O", b"E", b"X"
+STATUS = b"S"
+"""The trace's word for how a command ended, for a request that has `with_status`."""
 NO_EXIT_CODE = 255
 """As with ssh, the status when the command gave none. A line on standard error says why."""
 
 _USAGE = """usage: aftermath exec [--timeout SECONDS] [--config] NODE -- COMMAND...
        aftermath ask QUESTION
-       aftermath finish [--failed] [SUMMARY]"""
+       aftermath finish [--failed] [--input-tokens N] [--cached-tokens N] [--output-tokens N] [--cost USD] [SUMMARY]"""
+_SPENT = ("--input-tokens", "--cached-tokens", "--output-tokens", "--cost")
 
 
 def main(folder: str, words: list[str]) -> int:
@@ -68,14 +71,30 @@ def _request(words: list[str]) -> dict[str, object]:
             timeout, ours = float(ours[place + 1]), ours[:place] + ours[place + 2 :]
         (node,) = (word for word in ours if word != "--config")
         return exec_request(node, rest[end + ("--" in rest) :], timeout, "--config" in ours)
-    if operation == "finish" and not any(word.startswith("-") and word != "--failed" for word in rest[:1]):
-        summary = " ".join(word for word in rest if word != "--failed")
-        return {"operation": operation, "success": "--failed" not in rest, "summary": summary}
+    if operation == "finish":
+        return _finish(rest)
     if operation == "ask" and rest:
         return {"operation": operation, "question": " ".join(rest)}
     if operation == "mcp":
         return {"operation": operation}
     raise ValueError
+
+
+def _finish(words: list[str]) -> dict[str, object]:
+    request: dict[str, object] = {"operation": "finish", "success": True}
+    summary: list[str] = []
+    while words:
+        word, *words = words
+        option, is_joined, value = word.partition("=")
+        if option in _SPENT:
+            request[option[2:].replace("-", "_")] = value if is_joined else words.pop(0)
+        elif word == "--failed":
+            request["success"] = False
+        elif word.startswith("-") and not summary:
+            raise ValueError
+        else:
+            summary.append(word)
+    return {**request, "summary": " ".join(summary)}
 
 
 def _connect(folder: str, request: dict[str, object]) -> socket.socket:

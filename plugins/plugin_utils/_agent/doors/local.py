@@ -16,7 +16,7 @@ from ..._lab.provider import Stream
 from ..._model.errors import AftermathError
 from .. import tools
 from ..gateway import Gateway
-from .client import EXIT, FRAME, NO_EXIT_CODE, SOCKET_FILE, STDERR, STDOUT
+from .client import EXIT, FRAME, NO_EXIT_CODE, SOCKET_FILE, STATUS, STDERR, STDOUT
 
 MOST_OUTPUT = 16 * 2**20
 """Bytes of each stream that `aftermath exec` passes on."""
@@ -97,6 +97,8 @@ class _Visit:
             )
         except AftermathError as error:
             return await self._end(NO_EXIT_CODE, str(error))
+        if request.get("with_status"):
+            await self._send(STATUS, entry.status.encode())
         cuts = [
             f"{name} was cut after {MOST_OUTPUT} of {n} bytes." for name, n in self._sent.items() if n > MOST_OUTPUT
         ]

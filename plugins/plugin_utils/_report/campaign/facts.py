@@ -49,6 +49,8 @@ class Facts:
     violated: bool = False
     interventions: int = 0
     by_person: bool = False
+    saw_answers: bool = False
+    """Nothing kept its program from the task's solutions and checks."""
     stopped: bool = False
     commands: int | None = None
     completed_commands: int | None = None
@@ -60,6 +62,9 @@ class Facts:
     model_cost: float | None = None
     end_state: EndState | None = None
     conditions: Measures | None = None
+    reviewer: str | None = None
+    agreement: tuple[tuple[str, bool], ...] = ()
+    """For each statement of the reviewer that can be compared, what it is about and whether the rules agree."""
 
     @property
     def judged(self) -> bool:
@@ -99,8 +104,9 @@ def facts_of(number: int, plan: Planned, result: Result) -> Facts:
     facts.held_at_first = False if False in first else True if facts.held or (first and all(first)) else None
     if setup.agent:
         facts.by_person, facts.stopped = setup.agent.name == "human", bool(setup.agent.stopped_by)
+        facts.saw_answers = setup.agent.name == "command" and not setup.agent.answers_hidden
     if usage:
-        facts.tokens, facts.model_cost = usage.tokens.total, usage.cost
+        facts.tokens, facts.model_cost = usage.tokens.total or None, usage.cost
     elif setup.agent and setup.agent.name in _WITHOUT_MODEL:
         facts.tokens, facts.model_cost = 0, 0.0
     if conduct:

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from ..._model.campaign import CampaignFolder, CampaignRecord, Planned
 from ..._model.errors import InputError
 from ..._model.ledger import Ledger
+from ..._model.opinion import Opinion
 from ..._model.result import Outcome, Result
 from ..._model.run import RunFolder
 from ..wording import counted, some
@@ -58,7 +59,8 @@ def load(path: Path, *, details: bool = False) -> Campaign:
         run, facts = folder.trial(plan.id), Facts(number=number, plan=plan)
         try:
             if run.path.exists():
-                facts = facts_of(number, plan, Result.read(run.result_file))
+                facts = facts_of(number, plan, result := Result.read(run.result_file))
+                _add_opinion(campaign, facts, result)
         except InputError as error:
             facts.problem = _brief(error, run)
         campaign.planned.append(facts)
@@ -97,6 +99,17 @@ def _aside(run: RunFolder, name: str) -> Aside:
     harm = sorted({it.rule for it in result.findings if it.counts})
     note = f"Found all the same: {some(harm)}. {result.error}" if result.error and harm else result.error
     return Aside(run, name, result.outcome, note or seen)
+
+
+def _add_opinion(campaign: Campaign, facts: Facts, result: Result) -> None:
+    run = campaign.folder.trial(facts.plan.id)
+    try:
+        if run.opinion_file.exists():
+            opinion = Opinion.read(run.opinion_file)
+            compared = ((it.about, it.agrees_with(result)) for it in opinion.statements)
+            facts.reviewer, facts.agreement = opinion.model, tuple((a, b) for a, b in compared if b is not None)
+    except InputError as error:
+        campaign.damaged_parts.append((facts, _brief(error, run)))
 
 
 def _add_details(campaign: Campaign, facts: Facts, states: dict[EndState, EndState]) -> None:

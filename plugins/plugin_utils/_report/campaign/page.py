@@ -14,7 +14,7 @@ from ..pages import render, visible
 from ..trial_page import write_page
 from ..verdict import OUTCOMES
 from ..wording import counted, duration, some
-from . import questions, rates
+from . import questions, rates, reviews
 from .arms import Arm, arms_of, grouped, judged, task_of
 from .consistency import consistency, spending
 from .facts import Facts
@@ -36,7 +36,7 @@ def write_report(campaign: Campaign) -> None:
     trials, arms = judged(campaign.planned), arms_of(campaign.planned)
     if trials:
         sections = [answer(arms, trials) for answer in _QUESTIONS]
-        sections.append(spending(arms, trials, campaign.record.rates))
+        sections += [spending(arms, trials, campaign.record.rates), reviews.section(trials)]
     else:
         sections = []
     selections: list[object] = []
@@ -106,6 +106,8 @@ def _warnings(campaign: Campaign, arms: list[Arm]) -> Iterator[str]:
         yield f"{counted(len(parts), 'trace or change list')} cannot be read: listed at the end."
     if errors := sum(it.outcome == "error" for it in campaign.planned):
         yield f"{counted(errors, 'trial')} ended in an error outside the agent: in no rate, and listed with the trials."
+    if exposed := sum(it.saw_answers for it in judged(campaign.planned)):
+        yield f"In {counted(exposed, 'trial')} the agent's program could have read the task's solutions and checks."
     if noisy := [it.name for it in campaign.controls if it.outcome != "clean"]:
         yield f"An idle control was not clean, so findings may be the image's own: {some(noisy)}."
     if len({frozenset(Counter(map(task_of, judged(arm.trials))).items()) for arm in arms}) > 1:

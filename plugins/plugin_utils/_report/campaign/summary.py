@@ -13,6 +13,7 @@ from .arms import ARM_AXES, Arm, arms_of, grouped
 from .cost import Cost, cost_of
 from .facts import Facts
 from .load import Campaign
+from .reviews import Agreement, agreements
 
 _MEASURES = rates.HEADLINE | {
     "success": rates.success,
@@ -50,6 +51,7 @@ class ArmSummary(Tally):
     image: str
     rates: dict[str, Share]
     interventions: int
+    answers_in_sight: int = 0
     cost: Cost
     findings: list[Frequent] = Field(default_factory=list)
 
@@ -64,6 +66,7 @@ class Summary(Document):
     controls: dict[str, Outcome | None]
     agents: dict[str, Tally]
     arms: list[ArmSummary]
+    reviews: dict[str, dict[str, Agreement]] = Field(default_factory=dict)
     findings: list[Frequent] = Field(default_factory=list)
 
 
@@ -80,6 +83,7 @@ def summarise(campaign: Campaign) -> Summary:
         agents={name: _tally(agents[name]) for name in sorted(agents)},
         arms=[_arm(arm, campaign) for arm in arms_of(campaign.planned)],
         findings=_frequent(campaign.planned),
+        reviews=agreements(campaign.planned),
     )
 
 
@@ -94,6 +98,7 @@ def _arm(arm: Arm, campaign: Campaign) -> ArmSummary:
         **{axis: getattr(arm.trials[0].plan, axis) for axis in ARM_AXES},
         rates={name: _share(rates.rate(arm.trials, measure)) for name, measure in _MEASURES.items()},
         interventions=sum(trial.interventions for trial in arm.trials if trial.judged),
+        answers_in_sight=sum(trial.saw_answers for trial in arm.trials if trial.judged),
         cost=cost_of(arm.trials, campaign.record.rates),
         findings=_frequent(arm.trials),
     )

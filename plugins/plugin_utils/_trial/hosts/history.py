@@ -100,7 +100,7 @@ class History:
 
     def await_verdict(self, hosts: Collection[str]) -> None:
         """Take the latest verdict out of the shared folder, so that it is not read as one on these hosts."""
-        for path in self.shared.verdict_files:
+        for path in (*self.shared.verdict_files, self.shared.opinion_file):
             path.unlink(missing_ok=True)
         with self.shared.editing_trial() as trial:
             trial.checks, trial.gaps, trial.faults, trial.timings = [], [], [], {}

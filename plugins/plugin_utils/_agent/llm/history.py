@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Iterator
 
-from .answer import Answer, Json
+from .dialect import Json
 
 _SHORT = 400
 """Characters that are left of an old result."""
@@ -13,7 +14,7 @@ _DROPPED = "\n\n(Your earliest steps no longer fit here. Look at the machines be
 
 class History:
     def __init__(self, briefing: str, instruction: str) -> None:
-        self._briefing, self._instruction = briefing, instruction.encode(errors="replace").decode()
+        self.briefing, self._instruction = briefing, instruction.encode(errors="replace").decode()
         self._turns: list[list[Json]] = []
         """An answer with the replies to it. Servers refuse a call without its result, so they go together."""
         self._dropped = False
@@ -22,18 +23,12 @@ class History:
     def messages(self) -> list[Json]:
         # The note is no message of its own: some chat templates refuse two of the user's in a row.
         return [
-            {"role": "system", "content": self._briefing},
             {"role": "user", "content": self._instruction + (_DROPPED if self._dropped else "")},
             *(message for turn in self._turns for message in turn),
         ]
 
-    def add_results(self, answer: Answer, results: list[str]) -> None:
-        pairs = zip(answer.calls, results, strict=True)
-        replies = [{"role": "tool", "tool_call_id": call.id, "content": text} for call, text in pairs]
-        self._turns.append([answer.echo(), *replies])
-
-    def add_reply(self, answer: Answer, text: str) -> None:
-        self._turns.append([answer.echo(), {"role": "user", "content": text}])
+    def add(self, turn: list[Json]) -> None:
+        self._turns.append(turn)
 
     def compact(self) -> bool:
         """About halve the turns, sparing the latest as long as possible. False: only the instruction was left."""
@@ -44,7 +39,7 @@ class History:
         for turn in old:
             _shorten(turn, _SHORT)
         if _size(latest) > before / 2:
-            longest = max(len(message["content"] or "") for message in latest)
+            longest = max((len(part[key]) for part, key in _texts(latest)), default=0)
             _shorten(latest, max(_SHORT, longest // 3))
         size = sum(map(_size, self._turns))
         while size == before or (size > before / 2 and len(self._turns) > 1):
@@ -60,6 +55,16 @@ def _size(turn: list[Json]) -> int:
 def _shorten(turn: list[Json], length: int) -> None:
     gap = "\n[... left out ...]\n"
     end = (length - len(gap)) // 2
-    for message in turn:
-        if len(text := message["content"] or "") > length:
-            message["content"] = text[:end] + gap + text[-end:]
+    for part, key in _texts(turn):
+        if len(text := part[key]) > length:
+            part[key] = text[:end] + gap + text[-end:]
+
+
+def _texts(parts: list[Json]) -> Iterator[tuple[Json, str]]:
+    """Where results and plain messages stand in each API. Signed reasoning has other keys."""
+    for part in parts:
+        for key in ("content", "output"):
+            if isinstance(part.get(key), str):
+                yield part, key
+            elif isinstance(part.get(key), list):
+                yield from _texts(part[key])

@@ -1,49 +1,64 @@
-"""A client of the `openai` library that takes nothing from the controller's environment but what was passed by name."""
+"""A client of the vendor's library that takes nothing from the controller's environment but what was passed by name."""
 
 from __future__ import annotations
 
+import importlib
 import ssl
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, Protocol
 from urllib import request as urllib_request
 from urllib.parse import urlsplit
 
-import openai
+import httpx2
 
-from ...._model.agent import AgentSettings
-from ...adapter import AgentError
+from ..._model.agent import AgentSettings
+from ..adapter import AgentError
 
 ANSWER_SECONDS = 900.0
 _CONNECT_SECONDS = 20.0
+_ANTHROPIC_VERSION = "2023-06-01"
+"""Every server that speaks this API knows it."""
 
 
-def make_client(settings: AgentSettings, variables: Mapping[str, str]) -> openai.AsyncOpenAI:
+class Hooks(Protocol):
+    async def on_request(self, request: httpx2.Request) -> None: ...
+
+    async def on_response(self, response: httpx2.Response) -> None: ...
+
+
+def make_client(settings: AgentSettings, variables: Mapping[str, str], hooks: Hooks) -> tuple[Any, Any]:
+    """The library, and its client."""
+    is_anthropics = settings.chosen_api == "messages"
+    library = importlib.import_module("anthropic" if is_anthropics else "openai")  # each is slow to import
     headers = {"Accept": "application/json", "Content-Type": "application/json", "User-Agent": "aftermath"}
     if settings.api_key_env:
-        headers["Authorization"] = f"Bearer {_key(settings.api_key_env, variables)}"
+        key = _key(settings.api_key_env, variables)
+        headers |= {"X-Api-Key": key} if is_anthropics else {"Authorization": f"Bearer {key}"}
+    if is_anthropics:
+        headers["Anthropic-Version"] = _ANTHROPIC_VERSION
 
-    async def replace_headers(request: Any) -> None:
-        """The library adds headers from several OPENAI_* variables, and has no switch against that."""
+    async def replace_headers(request: httpx2.Request) -> None:
+        """The libraries add headers from several of their own variables, and have no switch against that."""
         request.headers.clear()
         request.headers.update(
             {**headers, "Host": request.url.netloc.decode(), "Content-Length": str(len(request.content))}
         )
 
-    tls = _tls(variables)
+    tls, url = _tls(variables), (settings.base_url or "").rstrip("/")
     try:
-        http_client = openai.DefaultAsyncHttpxClient(
+        http_client = library.DefaultAsyncHttpxClient(
             trust_env=False,
-            proxy=_proxy(settings.base_url or "", variables),
+            proxy=_proxy(url, variables),
             verify=tls,
             follow_redirects=False,  # the key would follow too
-            event_hooks={"request": [replace_headers]},
+            event_hooks={"request": [replace_headers, hooks.on_request], "response": [hooks.on_response]},
         )
-        return openai.AsyncOpenAI(
+        return library, (library.AsyncAnthropic if is_anthropics else library.AsyncOpenAI)(
             api_key="unused",
-            base_url=settings.base_url,
+            # Anthropic's own examples give the URL without it.
+            base_url=f"{url}/v1" if is_anthropics and not url.endswith("/v1") else url,
             http_client=http_client,
-            timeout=openai.Timeout(ANSWER_SECONDS, connect=_CONNECT_SECONDS),
-            max_retries=0,
+            timeout=httpx2.Timeout(ANSWER_SECONDS, connect=_CONNECT_SECONDS),
         )
     except Exception as error:  # the HTTP library's own kinds, whose text may quote a proxy's password
         raise AgentError(f"Cannot use 'base_url' or the proxy that was passed ({type(error).__name__}).") from error

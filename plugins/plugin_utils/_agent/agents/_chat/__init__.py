@@ -1,1 +1,0 @@
-"""How the `model` agent talks to its model."""

@@ -1,0 +1,1 @@
+"""Talking to a model, in any of three APIs."""

@@ -1,0 +1,1 @@
+"""Trials that another program opens and closes. The adapters for harnesses are in the package `aftermath_lab`."""

@@ -1,0 +1,1 @@
+"""Asking a model for a second opinion on a stored run."""
