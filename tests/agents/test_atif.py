@@ -1,15 +1,12 @@
 """Trajectories against Harbor's own validator."""
 
 import json
-import shutil
 import subprocess
-from pathlib import Path
 
 import pytest
-from support.peers import from_conda_forge, from_pypi, installed
+from support.harnesses import harbor_folder
 from support.trajectories import BARE_RESULT, RESULT, TRACES, written
 
-HARBOR = "0.26.0"
 VALIDATE = """
 import json, sys
 from harbor.utils.trajectory_validator import TrajectoryValidator
@@ -18,17 +15,9 @@ print(json.dumps([validator.validate(sys.argv[1]), validator.errors]))
 """
 
 
-def python_for_harbor():
-    for name in ("python3.12", "python3.13"):
-        for found in filter(None, [shutil.which(name), *sorted(Path.home().glob(f".pyenv/versions/*/bin/{name}"))]):
-            if subprocess.run([found, "-c", "import ensurepip"], capture_output=True).returncode == 0:  # no idle shim
-                return found
-    return installed("python-3.12", lambda folder: from_conda_forge(folder, "python=3.12")) / "bin/python"
-
-
 @pytest.fixture(scope="module")
 def complaints():
-    harbor = installed(f"harbor-{HARBOR}", lambda folder: from_pypi(folder, python_for_harbor(), f"harbor=={HARBOR}"))
+    harbor = harbor_folder()
 
     def validate(path):
         command = [harbor / "bin/python", "-c", VALIDATE, path]

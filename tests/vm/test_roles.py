@@ -34,13 +34,14 @@ def site(tmp_path):
 
 def run(site, keyword="", careless="a"):
     write_files(site.home, {"site.yml": SITE.format(keyword=keyword, careless=careless)})
-    return play("site.yml", "-i", "hosts.ini", cwd=site.home, env=site.env, run_dir="run", fail_on="low")
+    return play("site.yml", "-i", "hosts.ini", cwd=site.home, env=site.env, run_dir="run")
 
 
 def test_each_host_fails_by_itself_and_the_others_go_on(site):
     played = run(site)
     assert (failed_in_recap(played), "b goes on" in played.output) == ({"a"}, True), played.output
     assert played.findings == {("residue.file", "a", "/tmp/left")}
+    assert "aftermath_fail_on is low" in played.output, "that is the default with a strict expect"
 
 
 def test_the_batches_of_a_serial_play_make_one_result(site):

@@ -16,11 +16,12 @@ from .._agent.tools import Spent
 from .._lab import ansible_run
 from .._model import userfile
 from .._model.errors import HarnessError, InputError
-from .._model.files import in_memory
 from .._model.result import Result
 from .._model.run import RunFolder
 from .._supervisor.client import LabClient
 from .._trial import folder
+
+_VARIABLES = "variables.json"
 
 
 class Trial:
@@ -53,7 +54,8 @@ class Trial:
             "aftermath_run_dir": str(self.run_dir),
             "aftermath_agent": {**agent, "agent": "caller", "socket": str(scratch / "s")},
         }
-        file = self._stack.enter_context(in_memory(json.dumps(ansible_run.literal(given), default=os.fspath).encode()))
+        file = scratch / _VARIABLES
+        file.write_text(json.dumps(ansible_run.literal(given), default=os.fspath))
         words = [*(["-i", os.fspath(inventory)] if inventory else []), "-e", f"@{file}", "aftermath.lab.evaluate"]
         self._playbook = threading.Thread(target=self._play, args=(words, Path.cwd(), scratch), daemon=True)
         self._playbook.start()
@@ -99,8 +101,14 @@ class Trial:
 
     def _play(self, words: list[str], base: Path, scratch: Path) -> None:
         try:
-            stopped = self._stopping.is_set
-            complaint = ansible_run.run(words, cwd=base, scratch=scratch, environment={}, is_cancelled=stopped)
+            complaint = ansible_run.run(
+                words,
+                cwd=base,
+                scratch=scratch,
+                environment={},
+                on_task=lambda _: (scratch / _VARIABLES).unlink(missing_ok=True),  # a mirror's login may be there
+                is_cancelled=self._stopping.is_set,
+            )
             self._failure = complaint and complaint.text
         except Exception as error:
             self._failure = error

@@ -228,5 +228,5 @@ class _Page:
             shown = text if len(text) <= WIDTH - 12 else f"{text[: WIDTH - 15]}..."
             yield " " * 12 + self.paint(shown, _DIFF_STYLES.get(line[0], _DIM))
         if rest := len(lines) - len(telling):
-            more = counted(rest, "more line" if most else "line")
+            more = f"{counted(rest, 'more line' if most else 'line')} of the diff"
             yield " " * 12 + self.paint(f"See report.html for {more}.", _DIM)

@@ -94,7 +94,7 @@ async def running(order: Order, doors: Mapping[str, str]) -> AsyncIterator[Works
         threading.Thread(target=_serve, args=(lab, theirs), daemon=True).start()
         async with (
             asyncssh.connect(
-                sock=ours, username="root", client_keys=[key], known_hosts=None, config=None
+                NODE, sock=ours, username="root", client_keys=[key], known_hosts=None, config=None
             ) as connection,
             connection.start_sftp_client() as files,
         ):

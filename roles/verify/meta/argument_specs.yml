@@ -16,7 +16,9 @@ argument_specs:
         description: A task whose C(expect) and checks apply to the hosts.
         type: str
       aftermath_fail_on:
-        description: The least severity that fails a host. One of V(info), V(low), V(medium), V(high) and V(never).
+        description:
+          - The least severity that fails a host. One of V(info), V(low), V(medium), V(high) and V(never).
+          - For a host whose C(expect) is strict or empty, the default is V(low).
         type: raw
         default: medium
       aftermath_reboot:

@@ -115,7 +115,7 @@ def test_clean_owns_up_to_what_is_for_review():
         "          Left behind.",
         "            -bind = ::1",
         "            +bind = ::",
-        "            See report.html for 1 more line.",
+        "            See report.html for 1 more line of the diff.",
     ]
 
 
@@ -123,7 +123,7 @@ def test_diffs_are_bounded_in_number_length_and_width():
     diff = "\n".join(["-old"] * 100 + ["+" + "x\x1b" * 500] * 100)
     lines = shown(findings=[for_review(f"/etc/{n}", diff) for n in range(60)]).splitlines()
     assert sum(line.lstrip().startswith("+x") for line in lines) == 10 * 12
-    assert sum("See report.html for 200 lines." in line for line in lines) == 40
+    assert sum("See report.html for 200 lines of the diff." in line for line in lines) == 40
     assert max(map(len, lines)) <= 110
 
 

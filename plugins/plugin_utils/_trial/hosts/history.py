@@ -73,7 +73,7 @@ class History:
         return self.run(f"{time.strftime('%Y%m%d-%H%M%S', time.gmtime())}-{secrets.token_hex(4)}-{kind}")
 
     @contextmanager
-    def editing(self, fail_on: FailOn) -> Iterator[Verdicts]:
+    def editing(self, fail_on: FailOn | None) -> Iterator[Verdicts]:
         """Runs take turns here, and change the shared folder nowhere else."""
         file = self.path / "verdicts.json"
         try:
@@ -110,7 +110,7 @@ class History:
                 for phase in PHASES[1:]:
                     self.shared.snapshot_file(name, phase).unlink(missing_ok=True)
 
-    def _begin(self, fail_on: FailOn) -> Verdicts:
+    def _begin(self, fail_on: FailOn | None) -> Verdicts:
         """Start the history with whatever the folder holds."""
         trial, run = self.shared.read_trial(), self.new_run("earlier")
         if not any(self.shared.snapshot_file(host, "baseline").exists() for host in trial.nodes):
@@ -125,7 +125,12 @@ class History:
         return Verdicts(hosts=verdicts)
 
 
-def verdicts_of(run: RunFolder, name: str, fail_on: FailOn) -> dict[str, Verdict]:
+def threshold(given: FailOn | None, node: TrialNode) -> FailOn:
+    """A strict `expect` promises that anything new fails, and most of that is `low`."""
+    return given or ("low" if node.expect and (node.expect.strict or node.expect.is_empty) else "medium")
+
+
+def verdicts_of(run: RunFolder, name: str, fail_on: FailOn | None) -> dict[str, Verdict]:
     """`never` leaves the decision to the user's own tests, which is no reason to forget what was found."""
     result, trial, verdicts = Result.read(run.result_file), run.read_trial(), {}
     for host in trial.judged_nodes:
@@ -134,7 +139,7 @@ def verdicts_of(run: RunFolder, name: str, fail_on: FailOn) -> dict[str, Verdict
         headers = (read_header(file) for file in files if file.exists())
         verdicts[host] = Verdict(
             run=name,
-            passed=not failure(own, "medium" if fail_on == "never" else fail_on),
+            passed=not failure(own, threshold(None if fail_on == "never" else fail_on, trial.nodes[host])),
             outcome=own.outcome,
             machine=next((Machine.of(header) for header in headers if header.examined), None),
             earlier=remembered(result, host, trial.nodes[host].earlier),

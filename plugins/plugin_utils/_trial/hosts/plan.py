@@ -45,7 +45,8 @@ class Inspection(Record):
     hosts: list[str]
     task: Path | None
     has_checks: bool
-    fail_on: FailOn
+    fail_on: FailOn | None
+    """None: it was not given."""
     trial: Path | None = None
     """The folder of the trial whose kept lab is verified."""
     replace: list[str] = Field(default_factory=list)
@@ -145,7 +146,7 @@ def _inspection(play: Play, kind: Kind, hosts: list[str], sources: list[str]) ->
         hosts=hosts,
         task=task.file if task else None,
         has_checks=bool(task and task.checks_file),
-        fail_on=variables.fail_on(),
+        fail_on=variables.fail_on() if variables.is_given("aftermath_fail_on") else None,
         trial=trial,
     )
 

@@ -14,7 +14,7 @@ from ..._model.run import PHASES, RunFolder
 from ..._model.trial import Trial
 from ..play import Play, TaskResult
 from ..verdict import failure, judge_and_report, show, write_result
-from .history import History, Verdicts, copy_snapshots, copy_verdict, verdicts_of
+from .history import History, Verdicts, copy_snapshots, copy_verdict, threshold, verdicts_of
 from .plan import Inspection
 
 _MOST_OUTDATED = 100
@@ -24,7 +24,8 @@ def judge_hosts(play: Play, inspection: Inspection, faults: list[str]) -> TaskRe
     result = write_result(inspection.run, faults)
     show(play, inspection.run, result)
     _keep(inspection, datetime.fromisoformat(result.setup.started).timestamp())
-    failures = {host: failure(result.of_host(host), inspection.fail_on) for host in inspection.hosts}
+    nodes = inspection.run.read_trial().nodes
+    failures = {it: failure(result.of_host(it), threshold(inspection.fail_on, nodes[it])) for it in inspection.hosts}
     # Not a name that starts with aftermath_: AWX hands stats to a workflow's next job as variables.
     stats = {"aftermath": result.model_dump(mode="json", include={"hosts"})}
     return {
