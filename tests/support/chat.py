@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-USAGE = {"prompt_tokens": 100, "completion_tokens": 10}
+USAGE = {"prompt_tokens": 100, "completion_tokens": 10, "total_tokens": 110}
 DROP, HANG = "drop", "hang"
 
 

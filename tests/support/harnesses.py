@@ -1,7 +1,6 @@
 """Harbor and Inspect, each in an environment of its own with this checkout's wheel, and one task for all drivers."""
 
 import gzip
-import json
 import shutil
 import subprocess
 import sys
@@ -9,6 +8,7 @@ from functools import cache
 from pathlib import Path
 
 import yaml
+from ansible_collections.aftermath.lab.plugins.plugin_utils._model.trace import read_events
 
 from .peers import from_conda_forge, from_pypi, installed, run
 from .playbook import CHECKOUT, Played
@@ -65,8 +65,7 @@ def stored_text(run_dir):
 
 
 def commands_in(played):
-    events = map(json.loads, (played.run_dir / "trace.jsonl").read_text().splitlines())
-    return [it["command"] for it in events if it.get("event") == "command"]
+    return [it.command for it in read_events(played.run_dir / "trace.jsonl") if it.event == "command"]
 
 
 def _python_for_harbor():
