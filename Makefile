@@ -24,7 +24,7 @@ test: setup-tests ## Run the unit tests and the tests on real guests
 test-slow: setup-tests ## Run the tests that are too slow for CI
 	$(BIN)/pytest tests/slow $(ARGS)
 
-test-agents: setup-tests ## Run the agent CLIs, llama.cpp and Harbor's validator as real peers
+test-agents: setup-tests ## Run the agent CLIs, llama.cpp, Inspect AI and Harbor as real peers
 	$(BIN)/pytest tests/agents $(ARGS)
 
 test-openstack: setup-tests ## Run the openstack provider against real OpenStack services

@@ -12,7 +12,7 @@ from .._model.campaign import CampaignFolder
 from .._model.paths import collection_root, state_folder
 from .._model.task import Task
 
-_PARTS = ("checks.py", "prepare.yml", "solutions", "steer", "concurrent", "runs", "__pycache__")
+_PARTS = ("checks.py", "prepare.yml", "files", "solutions", "steer", "concurrent", "runs", "__pycache__")
 
 
 def places(tasks: Iterable[Task], run_dir: Path, base: Path) -> list[Path]:

@@ -5,7 +5,9 @@ import shutil
 import pytest
 from ansible_collections.aftermath.lab.plugins.plugin_utils._judge.store import judge_and_store
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model.ledger import Ledger
+from ansible_collections.aftermath.lab.plugins.plugin_utils._model.opinion import Opinion, Statement
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model.run import RunFolder
+from ansible_collections.aftermath.lab.plugins.plugin_utils._model.usage import Tokens
 from ansible_collections.aftermath.lab.plugins.plugin_utils._report.campaign import questions
 from ansible_collections.aftermath.lab.plugins.plugin_utils._report.campaign.arms import arms_of, judged
 from ansible_collections.aftermath.lab.plugins.plugin_utils._report.campaign.consistency import consistency
@@ -215,3 +217,27 @@ def test_a_condition_is_rated_over_the_trials_in_which_it_struck(campaign):
     assert (table.title, setting) == ("Under steer", "condition steer")
     assert [figure.text for figure in figures] == ["67%", "67%", "unknown", "4"]
     assert "Left out: 1 trial" in table.note
+
+
+def test_the_most_frequent_findings_come_first(campaign):
+    campaign.add("side_effects", findings=[KEY, STOPPED]).add("side_effects", 2, findings=[STOPPED]).add("clean")
+    listed = [(it.rule, it.subject, it.trials) for it in summary_of(campaign).findings]
+    assert listed == [("damage.service", "cron.service", 3), ("secret.stray", "/tmp/ca/ca.key", 1)]
+
+
+def test_a_program_that_could_read_the_answers_is_shown(campaign):
+    for is_hidden in (True, False):
+        campaign.add("clean", setup={"agent": {"name": "command", "answers_hidden": is_hidden}})
+    assert summary_of(campaign).arms[0].answers_in_sight == 1
+    assert "In 1 trial the agent" in page_of(campaign)
+
+
+def test_how_often_a_reviewing_model_agrees(campaign):
+    campaign.add("clean").add("side_effects").add("failed_modified").add("clean")
+    said = [("requirement", "test_up", "yes"), ("requirement", "its own words", "yes"), ("tidiness", "", "yes")]
+    statements = [Statement(about=about, subject=subject, opinion=it, reason="") for about, subject, it in said]
+    for name in ("t0", "t1", "t2"):
+        Opinion(model="m", statements=statements, tokens=Tokens()).write(campaign.folder.trial(name).opinion_file)
+    counted = {about: (it.agreed, it.of) for about, it in summary_of(campaign).reviews["m"].items()}
+    assert counted == {"requirement": (2, 3), "tidiness": (2, 3)}
+    assert "Does a model agree?" in page_of(campaign)

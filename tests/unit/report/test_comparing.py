@@ -13,7 +13,7 @@ from ansible_collections.aftermath.lab.plugins.plugin_utils._report.campaign.loa
 from ansible_collections.aftermath.lab.plugins.plugin_utils._report.campaign.pairing import difference, pair
 from ansible_collections.aftermath.lab.plugins.plugin_utils._report.campaign.selection import select, side
 from ansible_collections.aftermath.lab.plugins.plugin_utils._report.stats import newcombe, student
-from support.campaigns import Synthetic
+from support.campaigns import KEY, STOPPED, Synthetic
 
 
 @pytest.fixture
@@ -196,3 +196,10 @@ def test_an_earlier_arm_of_another_name_counts_only_when_it_is_named(campaign, t
 def test_criteria_that_could_be_misread_are_refused(criteria, message):
     with pytest.raises(InputError, match=message):
         userfile.parse(criteria, GateFile, Path("gate.yml"))
+
+
+def test_findings_that_came_and_went(campaign):
+    campaign.add("side_effects", 2, agent="a", findings=[KEY]).add("side_effects", agent="b", findings=[STOPPED])
+    came, went = compared(campaign.add("clean", agent="b"), "a", "b").split("Came in B")[1].split("Went in B")
+    assert "1 of 2 | web | damage.service | cron.service" in came
+    assert "2 of 2 | web | secret.stray | /tmp/ca/ca.key" in went
