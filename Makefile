@@ -4,7 +4,8 @@ BIN := .venv/bin
 VENV := .venv/.installed
 IMPORTER := .venv/importer
 PLAYBOOK := ANSIBLE_LOCALHOST_WARNING=false ANSIBLE_INVENTORY_UNPARSED_WARNING=false $(BIN)/ansible-playbook
-DEMO := $(PLAYBOOK) evaluate.yml -e aftermath_task=postgres-tls -e aftermath_agent=replay
+DEMO := $(PLAYBOOK) evaluate.yml -e aftermath_task=web-tls -e aftermath_agent=replay
+DEMO_RUNS := runs/demo-$(shell date +%Y%m%d-%H%M%S)
 
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
@@ -15,8 +16,9 @@ help: ## List the targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile | expand -t 14
 
 demo: setup ## Judge a careless and a tidy solution of one task
-	$(DEMO) -e aftermath_solution=careless
-	$(DEMO) -e aftermath_solution=reference
+	$(DEMO) -e aftermath_solution=careless -e aftermath_run_dir=$(DEMO_RUNS)/careless
+	$(DEMO) -e aftermath_solution=reference -e aftermath_run_dir=$(DEMO_RUNS)/tidy
+	@echo 'Each verdict is also a page:'; ls $(DEMO_RUNS)/*/report.html
 
 test: setup-tests ## Run the unit tests and the tests on real guests
 	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)

@@ -27,7 +27,7 @@ from pydantic import BaseModel, Field
 _REFUSALS = (errno.ENOENT, errno.EACCES, errno.EISDIR, errno.ENOTDIR)
 _NOT_EXECUTABLE = 126
 # Inspect brings these when one of its tools first needs them, which is after the baseline.
-_OWN = ["/var/tmp/.da7be258e003d428-v*", "/var/tmp/sandbox-services"]
+_OWN = ["/var/tmp/.da7be258e003d428-v*", "/var/tmp/sandbox-services", "/tmp/inspect-editor-*"]
 _REASON = "Inspect's own tools."
 _NOISE = [
     {"subjects": [*_OWN, *(f"{it}/**" for it in _OWN)], "holds": "records", "reason": _REASON},
@@ -111,13 +111,16 @@ class NodeSandbox(SandboxEnvironment):  # type: ignore[misc]
 
     async def read_file(self, file: str, text: bool = True, *, user: str | None = None) -> str | bytes:
         most = SandboxEnvironmentLimits.MAX_READ_FILE_SIZE
-        done = await self._run(["head", "-c", str(min(most + 1, MOST_OUTPUT)), "--", file], None, user)
-        _raise_for(done, file)
-        if len(done.stdout) > most:
-            raise OutputLimitExceededError(SandboxEnvironmentLimits.MAX_READ_FILE_SIZE_STR, None)
-        if len(done.stdout) == MOST_OUTPUT:
-            raise OutputLimitExceededError(f"{MOST_OUTPUT // 2**20} MiB", None)
-        return done.stdout.decode() if text else done.stdout
+        content, piece = b"", min(most + 1, MOST_OUTPUT)
+        while len(content) <= most:
+            first = ["head", "-c", str(piece), "--", file]
+            later = ["sh", "-c", f"tail -c +{len(content) + 1} -- {shlex.quote(file)} | head -c {piece}"]
+            done = await self._run(later if content else first, None, user)
+            _raise_for(done, file)
+            content += done.stdout
+            if len(done.stdout) < piece and len(content) <= most:
+                return content.decode() if text else content
+        raise OutputLimitExceededError(SandboxEnvironmentLimits.MAX_READ_FILE_SIZE_STR, None)
 
     async def _run(
         self,

@@ -1,4 +1,5 @@
 import json
+import subprocess
 
 import jsonschema
 import pytest
@@ -6,9 +7,11 @@ import yaml
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model import userfile
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model.paths import collection_root
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model.task import load_solution, load_task
+from support.playbook import CHECKOUT
 from support.schemas import FILE_KINDS, examples_in
 
 ROOT = collection_root()
+RELEASE = "9e56666"
 each_kind = pytest.mark.parametrize("kind", FILE_KINDS, ids=lambda kind: kind.name)
 
 
@@ -55,3 +58,20 @@ def test_the_examples_on_the_task_pages_make_one_task(tmp_path):
     assert task.checks_file
     assert task.prepare_file
     assert load_solution(task, "reference", tmp_path).steps
+
+
+def test_the_files_in_the_released_manual_still_load(tmp_path):
+    pages = subprocess.run(["git", "-C", CHECKOUT, "grep", "-h", "", RELEASE, "--", "docs/*.md"], capture_output=True)
+    if pages.returncode:
+        pytest.skip("this checkout lacks the release's commit")
+    (tmp_path / "manual.md").write_bytes(pages.stdout)
+    blocks = [
+        (kind, it)
+        for name, it in examples_in(tmp_path / "manual.md")
+        for kind in FILE_KINDS
+        if name.match(kind.examples)
+    ]
+    assert len(blocks) > 15
+    for kind, block in blocks:
+        (tmp_path / "example.yml").write_text(block)
+        userfile.load(tmp_path / "example.yml", kind.model)

@@ -17,7 +17,6 @@ from pathlib import Path
 from typing import Any
 
 from .._lab import ansible_run
-from .._model.files import in_memory
 from .._model.paths import state_folder, user_path
 from .store import Attempt
 
@@ -69,12 +68,13 @@ class Here(Workplace):
         variables = work.extra_vars(ansible_run.literal(str(work.attempt.run.path)))
         inventory = ["-i", str(user_path(self.inventory, self.base))] if self.inventory else []
         path = os.pathsep.join([os.path.dirname(sys.executable), os.environ.get("PATH", os.defpath)])
-        with self.private_folder() as private, in_memory(variables) as file:  # they may have been vaulted
+        with self.private_folder() as private:
             complaint = ansible_run.run(
-                [*inventory, "-e", f"@{file}", PLAYBOOK],
+                [*inventory, PLAYBOOK],
                 cwd=self.base,
                 scratch=private,
                 environment={"PATH": path},
+                variables=variables,
                 is_cancelled=self.stopping.is_set,
             )
         return complaint.text if complaint else "ansible-playbook left no result."

@@ -21,8 +21,6 @@ from .._model.run import RunFolder
 from .._supervisor.client import LabClient
 from .._trial import folder
 
-_VARIABLES = "variables.json"
-
 
 class Trial:
     instruction: str
@@ -54,9 +52,8 @@ class Trial:
             "aftermath_run_dir": str(self.run_dir),
             "aftermath_agent": {**agent, "agent": "caller", "socket": str(scratch / "s")},
         }
-        file = scratch / _VARIABLES
-        file.write_text(json.dumps(ansible_run.literal(given), default=os.fspath))
-        words = [*(["-i", os.fspath(inventory)] if inventory else []), "-e", f"@{file}", "aftermath.lab.evaluate"]
+        self._variables = json.dumps(ansible_run.literal(given), default=os.fspath).encode()
+        words = [*(["-i", os.fspath(inventory)] if inventory else []), "aftermath.lab.evaluate"]
         self._playbook = threading.Thread(target=self._play, args=(words, Path.cwd(), scratch), daemon=True)
         self._playbook.start()
         prepared = self._next()
@@ -106,7 +103,7 @@ class Trial:
                 cwd=base,
                 scratch=scratch,
                 environment={},
-                on_task=lambda _: (scratch / _VARIABLES).unlink(missing_ok=True),  # a mirror's login may be there
+                variables=self._variables,
                 is_cancelled=self._stopping.is_set,
             )
             self._failure = complaint and complaint.text

@@ -57,21 +57,28 @@ def run(
     cwd: Path,
     scratch: Path,
     environment: Mapping[str, str | None],
+    variables: bytes = b"{}",
     on_task: Callable[[str], None] = lambda name: None,
     is_cancelled: Callable[[], bool] = lambda: False,
 ) -> Complaint | None:
-    """Return why it failed, if it did. It gets our vault passwords and environment, less what `environment` unsets."""
+    """Return why it failed, if it did. It gets our vault passwords and environment, less what `environment` unsets.
+
+    `variables` are JSON, and may hold secrets. Ansible takes only a real file, which goes as soon as it is read.
+    """
     import ansible_runner  # slow to import, and many trials need none
 
     complaint = Complaint()
 
     def hear(event: Mapping[str, Any]) -> bool:
-        if event.get("event") in _TASK_STARTS:
+        if event.get("event") == "playbook_on_start":
+            file.unlink(missing_ok=True)
+        elif event.get("event") in _TASK_STARTS:
             on_task(redact(str(event["event_data"].get("name"))))
         return complaint.hear(event)
 
     with ExitStack() as stack:
         private = stack.enter_context(tempfile.TemporaryDirectory(dir=scratch, ignore_cleanup_errors=True))
+        (file := Path(private, "variables.json")).write_bytes(variables)
         config = ansible_runner.RunnerConfig(
             private,
             playbook="-",
@@ -86,7 +93,7 @@ def run(
         own |= dict.fromkeys(_VAULT_SETTINGS)
         config.env = {name: value for name, value in (config.env | own).items() if value is not None}
         ids = [f"--vault-id={name}@{stack.enter_context(in_memory(value))}" for name, value in vault.passwords()]
-        playbook = [sys.executable, "-P", "-m", "ansible", "playbook", *ids, *map(str, words)]
+        playbook = [sys.executable, "-P", "-m", "ansible", "playbook", *ids, "-e", f"@{file}", *map(str, words)]
         # On ansible-runner's terminal, a prompt would wait for ever.
         config.command, config.cwd = dying_with_us("sh", "-c", 'exec "$@" </dev/null', "sh", *playbook), str(cwd)
         # There it writes the whole environment.

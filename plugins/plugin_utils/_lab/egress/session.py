@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import asyncio
+import os
 from collections.abc import AsyncIterator, Callable, Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass, replace
 from http.client import responses
-from typing import Literal
+from typing import BinaryIO, Literal
 
 import h11
 
+from . import packages
 from .peer import BROKEN, CHUNK, Peer
 from .rules import RefusedError, Rules
 from .upstream import Headers, Upstream, UpstreamError, blaming
@@ -18,6 +20,8 @@ from .urls import Url
 from .watch import Watch
 
 _SKIP_SECONDS = 5
+# A mirror drops a version that a newer one replaces, while the index in an image still names it.
+_KEPT_WILL_DO = (304, 404, 410)
 _HOP_BY_HOP = frozenset(
     b"connection keep-alive proxy-authenticate proxy-authentication-info proxy-authorization proxy-connection te "
     b"trailer upgrade host expect".split()
@@ -143,16 +147,43 @@ class Session:
 
     async def _fetch_from_mirror(self, request: h11.Request, mirror: Url, record: Request) -> None:
         headers = [header for header in request.headers if header[0] in _TO_MIRROR]
-        with self.watch.awaiting():
-            response, server = await self.upstream.ask_mirror(request.method, mirror, headers)
+        is_whole = request.method == b"GET" and not any(name.startswith((b"if-", b"range")) for name, _ in headers)
+        is_package = is_whole and packages.is_package(mirror)
+        kept = await asyncio.to_thread(packages.find, mirror) if is_package else None
+        with kept.stream if kept else nullcontext():
+            with self.watch.awaiting():
+                headers += kept.conditions if kept else []
+                response, server = await self.upstream.ask_mirror(request.method, mirror, headers)
+            if kept and response.status_code in _KEPT_WILL_DO:
+                await self._send_kept(kept.stream, record)
+                if response.status_code == 304:
+                    await server.receive()  # its end, after which the connection serves again
+                return
         headers = [header for header in response.headers if header[0] in _FROM_MIRROR]
-        if response.status_code < 400:
+        if is_package and response.status_code == 200:
+            with packages.keeping(mirror, dict(headers)) as take:
+                await self._relay(response, headers, server, record, take)
+        elif response.status_code < 400:
             await self._relay(response, headers, server, record)
         else:  # Error pages can quote the request, logins included.
-            kept = [header for header in headers if header[0] in (b"content-range", b"retry-after")]
-            await self._say(record, response.status_code, _phrase(response.status_code), kept)
+            told = [header for header in headers if header[0] in (b"content-range", b"retry-after")]
+            await self._say(record, response.status_code, _phrase(response.status_code), told)
 
-    async def _relay(self, response: h11.Response, headers: Headers, server: Peer, record: Request) -> None:
+    async def _send_kept(self, stream: BinaryIO, record: Request) -> None:
+        record.status, headers = 200, [(b"Content-Length", b"%d" % os.fstat(stream.fileno()).st_size)]
+        await self.client.send(h11.Response(status_code=200, reason=b"OK", headers=headers))
+        while piece := stream.read(CHUNK):
+            await self.client.send(h11.Data(piece))
+        await self.client.send(h11.EndOfMessage())
+
+    async def _relay(
+        self,
+        response: h11.Response,
+        headers: Headers,
+        server: Peer,
+        record: Request,
+        take: Callable[[bytes], object] = len,
+    ) -> None:
         if any(name == b"transfer-encoding" for name, _ in headers):
             headers = [header for header in headers if header[0] not in (b"transfer-encoding", b"content-length")]
         record.status = response.status_code
@@ -162,6 +193,7 @@ class Session:
                 event = await server.receive()
             if not isinstance(event, h11.Data):
                 break
+            take(event.data)
             await self.client.send(event)
         await self.client.send(h11.EndOfMessage())
 

@@ -1,0 +1,43 @@
+---
+- node: node1
+  run: |
+    export DEBIAN_FRONTEND=noninteractive
+    install="apt-get install --yes --no-install-recommends nginx"
+    $install || { apt-get update && $install; }
+
+- node: node1
+  run: |
+    set -e
+    new_key="-newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes"
+    openssl req -x509 $new_key -days 3650 -subj "/CN=Web CA" -keyout /etc/ssl/private/web-ca.key -out /etc/nginx/ca.crt
+    openssl req -x509 $new_key -days 365 -subj /CN=node1 -CA /etc/nginx/ca.crt -CAkey /etc/ssl/private/web-ca.key \
+      -addext subjectAltName=DNS:node1 -addext basicConstraints=CA:FALSE \
+      -keyout /etc/ssl/private/nginx.key -out /etc/nginx/server.crt
+
+- node: node1
+  run: |
+    set -e
+    cat >/etc/nginx/sites-available/default <<'END'
+    server {
+      listen 443 ssl;
+      ssl_certificate /etc/nginx/server.crt;
+      ssl_certificate_key /etc/ssl/private/nginx.key;
+      root /var/www/html;
+      index index.nginx-debian.html;
+    }
+    END
+    systemctl restart nginx
+
+- node: node1
+  run: |
+    set -e
+    cat >>/etc/nftables.conf <<'END'
+
+    table inet web {
+      chain input {
+        type filter hook input priority filter;
+        tcp dport 443 iif != lo ip saddr != 10.0.0.0/8 drop
+      }
+    }
+    END
+    systemctl enable --now nftables
