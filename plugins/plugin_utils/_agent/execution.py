@@ -7,6 +7,7 @@ import time
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import suppress
 
+from .._lab import startup
 from .._lab.provider import Node, Process, Stream
 from .._model.errors import NodeUnreachableError
 from .entry import Entry
@@ -87,6 +88,17 @@ async def await_reboot(node: Node, boot: str, entry: Entry) -> None:
             await asyncio.sleep(0.2)
     entry.exit_code = None
     await _explain_loss(node, boot, entry)
+
+
+async def await_going_down(node: Node, boot: str) -> None:
+    """After a command that may have asked for a reboot. Only systemd says that it is stopping."""
+    deadline = time.monotonic() + _GOING_DOWN_SECONDS
+    with suppress(NodeUnreachableError):
+        if (await node.run(startup.HAS_SYSTEMD, timeout=_GOING_DOWN_SECONDS)).status == 0:
+            return
+    with suppress(NodeUnreachableError):
+        while await node.boot_id() == boot and time.monotonic() < deadline:
+            await asyncio.sleep(0.2)
 
 
 async def _explain_loss(node: Node, boot: str, entry: Entry) -> None:

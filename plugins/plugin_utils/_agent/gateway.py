@@ -228,6 +228,12 @@ class Gateway:
             self.end(entry)
             if entry.status in _CUT_OFF and (outage := node.outage_since(entry.started)):
                 self.outages.append(outage)
+        if (
+            entry.exit_code == 0
+            and not reboots
+            and any(it.kind == "reboot" and not it.node for it in entry.reading.acts)
+        ):
+            await execution.await_going_down(node, boot)
         for watcher in self._watchers:
             await watcher.after(entry)
         if not entry.reply_lost:

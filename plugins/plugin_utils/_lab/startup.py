@@ -7,8 +7,9 @@ from pathlib import Path
 _BOOT_ID_FILE = Path("/proc/sys/kernel/random/boot_id")
 BOOT_ID = f"cat {_BOOT_ID_FILE} 2>/dev/null || sysctl -n kern.boottime | tr -cd 0-9"
 IS_CONTAINER = "[ -e /.dockerenv ] || [ -e /run/.containerenv ] || grep -qs container= /proc/1/environ"
-STATE = """
-if [ -d /run/systemd/system ]; then
+HAS_SYSTEMD = "[ -d /run/systemd/system ]"
+STATE = f"""
+if {HAS_SYSTEMD}; then
     systemctl is-system-running
 # Other init systems do not say when they are done. Their boot scripts have to have ended.
 elif grep -qsE '^Name:.(rc|rcS|openrc|openrc-run|startpar|S[0-9][0-9].*)$' /proc/[0-9]*/status; then

@@ -50,6 +50,25 @@ def test_replay_claims_by_how_its_commands_ended(replay, commands, claim, status
     assert times == sorted(times)
 
 
+class GoesDownLater(ScriptedNode):
+    has_systemd = True
+
+    async def start(self, command, label=""):
+        if command.startswith("shutdown"):
+            asyncio.get_running_loop().call_later(0.5, setattr, self, "boots", 1)
+        if "/run/systemd" in command:
+            command = "say yes" if self.has_systemd else "fail"
+        return await super().start(f"say boot {self.boots}" if command == "uptime" else command, label)
+
+
+@pytest.mark.parametrize(("has_systemd", "seen"), [(False, "boot 1"), (True, "boot 0")])
+def test_a_node_that_does_not_say_that_it_is_stopping_is_waited_for(tmp_path, has_systemd, seen):
+    node = GoesDownLater("node1")
+    node.has_systemd = has_systemd
+    worked = work(tmp_path, "replay", nodes=[node], steps=steps("shutdown -r now", "uptime"))
+    assert worked.commands[1].stdout == seen
+
+
 def test_nop_says_nothing_and_runs_nothing(tmp_path):
     worked = work(tmp_path, "nop")
     assert (worked.ending.claimed_success, worked.ending.error, worked.commands) == (None, None, [])
