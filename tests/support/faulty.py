@@ -11,6 +11,7 @@ from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.provider import
     Provider,
     Resource,
 )
+from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.startup import with_power_commands
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model.errors import HarnessError, NodeUnreachableError
 
 
@@ -19,7 +20,7 @@ class ScriptedProcess(Process):
 
     def __init__(self, node, command):
         self.node = node
-        self.verb, _, self.text = command.partition(" ")
+        self.verb, _, self.text = command.removeprefix(with_power_commands("")).partition(" ")
         self.stdin = b""
         self.stdin_closed = asyncio.Event()
         self.killed = False

@@ -124,8 +124,8 @@ def _hosts(result: Result, shown: list[list[Finding]]) -> list[tuple[str, str, C
         return []
     counts: dict[str | None, Counter[str]] = defaultdict(Counter)
     for it in result.findings:
-        counts[it.node].update({it.severity: it.counts, "review": it.review and not it.let_through})
-        counts[it.node].update({"new": it.since == "new"})
+        marks = {it.severity: it.counts, "review": it.review and not it.let_through, "new": it.since == "new"}
+        counts[it.node].update(key for key, holds in marks.items() if holds)
     for key, items in (("gaps", result.gaps), ("gone", result.gone)):
         for item in items:
             counts[item.node][key] += 1

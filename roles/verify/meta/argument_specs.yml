@@ -18,9 +18,8 @@ argument_specs:
       aftermath_fail_on:
         description:
           - The least severity that fails a host. One of V(info), V(low), V(medium), V(high) and V(never).
-          - For a host whose C(expect) is strict or empty, the default is V(low).
+          - The default is V(medium), or V(low) for a host whose C(expect) is strict or empty.
         type: raw
-        default: medium
       aftermath_reboot:
         description: Whether to reboot the host and examine it again.
         type: raw

@@ -103,8 +103,9 @@ def test_a_person_decides_with_the_rehearsal_in_view(replay, typed, outcome):
     prompts = []
 
     def person(fields):
-        prompts.append(fields["progress"])
-        terminal.answer(fields["question"], typed)
+        if "question" in fields:
+            prompts.append(fields["progress"])
+            terminal.answer(fields["question"], typed)
 
     async def rehearse(*_):
         return ["changed: services cron.service"]

@@ -85,7 +85,7 @@ def test_anchors_and_merges_work(load):
         ("```yaml\nnote: x\n```", "Remove the lines with ```"),
         ("note: */x", "starts with * in quotes"),
         ("note: ! grep x file", "starts with ! in quotes"),
-        ("note: !vault x", "!vault is a YAML tag"),
+        ("note: !vault x", "there is no vault password"),
         ("note: {{ x }}", "starts with { in quotes"),
         ("note: x\n---\nnote: y", "line 3: a second YAML document"),
         ("note: café!".encode("cp1252"), "save it as UTF-8"),

@@ -1,5 +1,6 @@
 """When a baseline may be replaced, and what is kept. The snapshots are those that 0.1.0 stored of two containers."""
 
+import re
 import shutil
 import subprocess
 import sys
@@ -226,6 +227,7 @@ def test_a_finding_that_many_hosts_share_is_shown_once(site):
     assert shown[0].count(f"40 hosts (db00, db01, db02 and 37 more): {finding.subject}") == 1
     assert page.count("<article") == len(Result.read(inspection.run.result_file).findings) / 40
     assert page.index("db39</a></th>") < page.index("idle</th>") < page.index("<article")
+    assert re.findall(r"<td[^>]*>(\w+)</td>", page.split("db00</a></th>")[1].split("</tr>")[0]) == ["1", "2"]
     assert (stats["aftermath"]["hosts"]["idle"], len(stats["aftermath"]["hosts"])) == ({"outcome": "clean"}, 41)
 
 
