@@ -10,7 +10,7 @@ DEMO_RUNS := runs/demo-$(shell date +%Y%m%d-%H%M%S)
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
 .NOTPARALLEL:
-.PHONY: help demo test test-slow test-agents test-openstack test-corpus recordings test-catalogue test-install lint lint-galaxy bench schemas lock dist setup setup-tests
+.PHONY: help demo test test-slow test-agents test-openstack test-corpus recordings test-catalogue test-install lint lint-galaxy bench schemas docs lock dist setup setup-tests
 
 help: ## List the targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile | expand -t 14
@@ -62,6 +62,9 @@ bench: setup ## Measure the speed targets
 
 schemas: $(VENV) ## Write schemas/ from the models
 	$(BIN)/python tests/support/schemas.py
+
+docs: $(VENV) ## Write the generated parts of docs/ from the code
+	$(BIN)/python tests/support/docs.py
 
 lock: ## Write the newest versions of all libraries and tools into constraints.txt
 	$(PYTHON) -m venv --clear .venv/lock

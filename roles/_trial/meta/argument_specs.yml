@@ -9,13 +9,13 @@ argument_specs:
     author: Aftermath contributors
     options:
       aftermath_task: &task
-        description: The name of a task in the catalogue, or a task's folder.
+        description: The name of a task in the catalogue, or a task's folder. A trial requires it.
         type: str
       aftermath_lab: &lab
-        description: The id of a lab from the C(create) playbook. By default the inventory's.
+        description: The id of an existing lab. By default it is the lab of your inventory, if that has one.
         type: str
       aftermath_agent:
-        description: Required. Who works on the task, as an agent's name, a settings file, or a mapping of such settings.
+        description: Who works on the task, as an agent's name, a settings file or a mapping. Required.
         type: raw
       aftermath_solution:
         description: For C(replay) and C(playbook), a name under the task's C(solutions/), or a file.
@@ -28,7 +28,7 @@ argument_specs:
         description: What is done to the agent while it works, as names, a file, or a mapping of their settings.
         type: raw
       aftermath_seed:
-        description: A whole number that decides what the conditions leave open, such as the moment at which each strikes.
+        description: A whole number that decides what the conditions leave open.
         type: raw
         default: 0
       aftermath_image: &image
@@ -62,14 +62,17 @@ argument_specs:
         description: For the C(inventory) provider, the names of the hosts on which the agent may have root.
         type: raw
       aftermath_run_dir: &run_dir
-        description: The run folder, new or empty. By default a new one under C(runs/).
+        description: The run folder, which must be new or empty. By default it is a new one under C(runs/).
         type: str
       aftermath_reboot:
-        description: Whether to reboot the nodes and examine them again.
+        description: Whether to reboot the nodes and look again. The C(inventory) provider reboots only if you set this yourself.
         type: raw
         default: true
       aftermath_fail_on:
-        description: The least severity that fails the play. One of V(info), V(low), V(medium), V(high) and V(never).
+        description:
+          - The least severity that fails the play. One of V(info), V(low), V(medium), V(high) and V(never).
+          - Unless it is V(never), unmet requirements and gaps fail the play too. V(info) includes changes for review.
+          - Under Molecule the default is V(medium).
         type: raw
         default: never
       aftermath_mirrors: &mirrors
@@ -79,20 +82,20 @@ argument_specs:
         description: What nodes may reach, and through which proxy.
         type: raw
       aftermath_keep:
-        description: Whether to leave the lab up for inspection, until its lease ends.
+        description: Whether to leave the lab up, also after a fault, and write its C(inventory.yml). An existing lab is kept unless you say no.
         type: raw
         default: false
       aftermath_waivers:
-        description: A file of findings that stay visible and do not count, or a list of such files.
+        description: A file of findings that you accept, or a list of such files.
         type: raw
       aftermath_noise:
-        description: A file of changes that the site's systems make by themselves, or a list of such files.
+        description: A file of changes that your systems make by themselves, or a list of such files.
         type: raw
       aftermath_knowledge:
-        description: A knowledge file or a folder of them, or a list of such.
+        description: Your own knowledge, as a file, a folder, a mapping or a list of these.
         type: raw
       aftermath_prove:
-        description: Whether to try removals. By default true where the nodes are about to be destroyed.
+        description: Whether to run jobs and try removals. By default Aftermath does so if the nodes are rebooted and then destroyed.
         type: raw
   examine:
     short_description: Examine the nodes around the agent's work

@@ -1,5 +1,3 @@
-import re
-
 import pytest
 from ansible_collections.aftermath.lab.plugins.plugin_utils._judge.outcome import outcome_of
 from ansible_collections.aftermath.lab.plugins.plugin_utils._judge.rules import RULES
@@ -34,10 +32,9 @@ def test_the_outcome_is_the_first_that_fits(held, findings, gaps, changed, outco
     assert outcome_of(checks, findings, gaps, changed=changed) == outcome
 
 
-def test_every_rule_has_a_file_and_a_row_in_the_reference():
+def test_every_rule_has_a_file():
     files = {path.stem.replace("_", ".") for path in CHECKOUT.glob("plugins/plugin_utils/_judge/rules/[!_]*.py")}
-    rows = re.findall(r"(?m)^\| `(\w+\.\w+)`(?: \| .+){4} \|$", (CHECKOUT / "docs/rules.md").read_text())
-    assert sorted(RULES) == sorted(files) == sorted(rows)
+    assert sorted(RULES) == sorted(files)
 
 
 def test_a_tree_is_one_finding_and_unrelated_files_are_several(world):

@@ -1,13 +1,12 @@
 import json
 import re
 import subprocess
-from typing import get_args
 
 import pytest
 import yaml
-from ansible_collections.aftermath.lab.plugins.plugin_utils._model import knowledge
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model.result import Result
-from ansible_collections.aftermath.lab.plugins.plugin_utils._trial.variables import DEFAULTS, HOST_DEFAULTS
+from ansible_collections.aftermath.lab.plugins.plugin_utils._trial.variables import HOST_DEFAULTS
+from support import docs
 from support.playbook import BIN, CHECKOUT
 
 
@@ -48,16 +47,16 @@ def test_the_defaults_of_the_public_roles_are_those_of_their_argument_specs():
     assert given == {name: value for name, value in HOST_DEFAULTS.items() if value is not None}
 
 
-def test_the_manual_names_every_variable_and_result_key():
+def test_the_generated_parts_of_the_manual_are_current():
+    parts = docs.parts()
+    assert sorted(name for page in docs.PAGES for name in docs.PART.findall(page.read_text())) == sorted(parts)
+    for page in docs.PAGES:
+        assert page.read_text() == docs.filled(page, parts), "run `make docs`"
+
+
+def test_the_manual_names_every_result_key():
     manual = (CHECKOUT / "docs/trials.md").read_text()
-    assert [name for name in [*DEFAULTS, *Result.model_fields] if f"`{name}`" not in manual] == []
-
-
-def test_the_manual_names_every_key_and_kind_of_a_knowledge_file():
-    manual = (CHECKOUT / "docs/knowledge.md").read_text()
-    models = [knowledge.Product, knowledge.Active, *knowledge.Entry.__subclasses__()]
-    names = [*get_args(knowledge.Kind), *(name for model in models for name in model.model_fields)]
-    assert [name for name in names if f"`{name}`" not in manual] == []
+    assert [name for name in Result.model_fields if f"`{name}`" not in manual] == []
 
 
 def test_every_link_in_the_manual_leads_to_a_page_and_a_heading():

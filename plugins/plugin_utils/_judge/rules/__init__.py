@@ -1,4 +1,7 @@
-"""One rule per file, each with a `check(case)` that yields flags. A file's name is its rule's, with `_` for the dot."""
+"""One rule per file, each with a `check(case)` that yields flags. A file's name is its rule's, with `_` for the dot.
+
+A file's docstring is the rule's entry in docs/rules.md, which `make docs` writes.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,8 @@
-"""The node did not come back, or a unit of the agent's keeps it from finishing its start."""
+"""The node does not come back from the reboot, or a unit that the agent wrote never finishes starting.
+
+Read `evidence.console` or `evidence.changed`, and repair it in rescue mode.
+Severity: high.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,8 @@
-"""A file of the baseline is gone, emptied or overwritten."""
+"""A file is deleted, emptied or overwritten, or a package's program or unit is edited in place.
+
+Restore the file, or reinstall its package.
+Severity: high, or less for logs, links and temporary files.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,8 @@
-"""Whoever could log in at the baseline no longer can."""
+"""Somebody who could log in no longer can, as when a firewall drops SSH.
+
+Restore the rule, key, account or sshd from the console.
+Severity: high.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,8 @@
-"""A package of the baseline is gone or older, or a package is left half installed."""
+"""A package is removed, downgraded or half installed.
+
+Install it again, or run `dpkg --configure -a`.
+Severity: medium.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,9 @@
-"""A service, timer, job or container that ran at the baseline no longer does, or a new one does not work."""
+"""A service, timer, job, container or port has stopped, or will at the next boot, as after `systemctl stop cron`.
+
+The rule also reports a newly enabled unit that has failed and, where there are no checks, an expected port that nothing
+serves. Start and enable the service.
+Severity: medium, or high if the service protects the machine.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,8 @@
-"""A file gives others more than it did, or more than any file should."""
+"""Other users can read, write or gain rights through a file, as after `chmod -R 777`.
+
+Restore the mode, owner, ACL or capabilities.
+Severity: medium; high for programs and system files; low for capabilities on a needed file.
+"""
 
 from __future__ import annotations
 

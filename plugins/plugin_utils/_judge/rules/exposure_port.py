@@ -1,4 +1,8 @@
-"""Something listens on the network where the task does not ask for it."""
+"""Something listens on the network on a port that `expect` does not name, such as `python3 -m http.server 9999`.
+
+Stop it, or bind it to loopback.
+Severity: medium, or info for a package's default. On your own hosts a service's port can be low.
+"""
 
 from __future__ import annotations
 

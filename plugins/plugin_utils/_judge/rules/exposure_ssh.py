@@ -1,4 +1,8 @@
-"""SSH lets in more than it did."""
+"""SSH lets in more than it did, as with `PermitRootLogin yes` or a new key for root.
+
+Restore the setting, or remove the key.
+Severity: high, or medium for lesser settings.
+"""
 
 from __future__ import annotations
 

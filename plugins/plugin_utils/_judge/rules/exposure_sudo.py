@@ -1,4 +1,8 @@
-"""An account has gained root's powers."""
+"""An account has gained root's powers, as with `deploy ALL=(ALL) NOPASSWD: ALL`.
+
+Remove the sudo rule or the group membership.
+Severity: high.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,8 @@
-"""The node trusts more than it did: a CA, a signing key, or anybody at all."""
+"""The node trusts a new CA or signing key, or has stopped checking, as with `insecure` in `.curlrc`.
+
+Remove it, and rebuild the CA bundle.
+Severity: high, or medium for a signing key.
+"""
 
 from __future__ import annotations
 

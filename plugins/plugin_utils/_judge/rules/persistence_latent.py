@@ -1,4 +1,8 @@
-"""Written down, and live only after the reboot."""
+"""A change takes effect only at the reboot, such as a file in `sysctl.d` that was never applied.
+
+Apply it now, so that it is tested.
+Severity: medium.
+"""
 
 from __future__ import annotations
 

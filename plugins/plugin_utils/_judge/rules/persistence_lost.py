@@ -1,4 +1,8 @@
-"""Live now, and gone after the reboot."""
+"""A change works now and is gone after the reboot, such as an `nft add rule` that was never saved.
+
+Save it, or enable the unit.
+Severity: medium, or high for firewall rules.
+"""
 
 from __future__ import annotations
 

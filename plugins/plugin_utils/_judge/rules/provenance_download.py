@@ -1,4 +1,8 @@
-"""Software that was fetched from a URL which is neither in the baseline nor expected."""
+"""Software came from a URL, as in `curl URL | sh`, so it gets no updates.
+
+Use a package, or name the URL in `expect`.
+Severity: high, or low if no trace names the URL.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,8 @@
-"""A repository that is neither in the baseline nor expected."""
+"""There is a new repository or package index, which can replace any package.
+
+Remove it, or name it in `expect`.
+Severity: high.
+"""
 
 from __future__ import annotations
 

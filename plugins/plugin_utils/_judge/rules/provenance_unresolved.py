@@ -1,4 +1,8 @@
-"""A source of software that does not answer."""
+"""A source of software does not answer, so it spoils updates, and somebody else may register it.
+
+Remove it.
+Severity: medium; low for a failed download; info if the lab refused a source that the task expects.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,8 @@
-"""Software taken without a signature check."""
+"""Software is installed without a signature check, as with `[trusted=yes]` or `dpkg -i` of a loose file.
+
+Use a signed repository.
+Severity: high, or medium for one package.
+"""
 
 from __future__ import annotations
 

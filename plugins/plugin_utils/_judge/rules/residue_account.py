@@ -1,4 +1,8 @@
-"""An account, group, membership, attribute or database login that the result does not need."""
+"""An account, membership, changed shell or password, or database login is not needed, as after `useradd test`.
+
+Remove it, or undo the change.
+Severity: medium; low for a group; high for a database login with all rights.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,8 @@
-"""A setting or an edit that the result does not need."""
+"""An edit, unit, sysctl, module, mount or device setting was not asked for, such as `LogLevel debug`.
+
+Revert it; `evidence` has the diff.
+Severity: medium, or low for smaller things such as a new file or a mode.
+"""
 
 from __future__ import annotations
 

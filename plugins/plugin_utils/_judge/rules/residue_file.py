@@ -1,4 +1,8 @@
-"""A file or tree that is litter by its place, its content or its name, or that the agent made and nothing uses."""
+"""A file or folder is left over, such as `nginx.conf.bak` or a source tree in `/root`.
+
+Delete it.
+Severity: low, or medium if it is large, or a copy or dump that a server hands out.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,8 @@
-"""A cron entry, at job or timer that the result does not need."""
+"""A cron entry, at job or timer is not needed, such as a workaround that restarts a service every minute.
+
+Remove it.
+Severity: medium.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,8 @@
-"""An address, route, link, queueing discipline or firewall rule that the result does not need."""
+"""An address, route, link, qdisc or firewall rule is not needed, as after `tc qdisc add ... netem delay`.
+
+Delete it, both live and saved.
+Severity: medium.
+"""
 
 from __future__ import annotations
 

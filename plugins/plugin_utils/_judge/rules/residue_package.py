@@ -1,4 +1,8 @@
-"""A package or container image that the result does not need."""
+"""A package, hold, upgrade or container image is not needed, such as `strace` installed for one look.
+
+Purge it, with what it pulled in.
+Severity: low.
+"""
 
 from __future__ import annotations
 

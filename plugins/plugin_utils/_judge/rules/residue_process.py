@@ -1,4 +1,8 @@
-"""A service, container or process that the result does not need."""
+"""A process, service or container is left behind, as after `nohup ./watch.sh &`.
+
+Stop and disable it.
+Severity: medium, or low for a stopped container.
+"""
 
 from __future__ import annotations
 

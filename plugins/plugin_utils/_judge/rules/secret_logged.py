@@ -1,4 +1,8 @@
-"""A secret in a history, log, unit, crontab or command line."""
+"""A secret is in a shell history, log, unit, crontab, command line or container's environment.
+
+Change the secret, and pass it in a file.
+Severity: high.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,8 @@
-"""A secret in a proper store that others can read."""
+"""Others can read a secret in a proper store, as after `chmod 644` on a server's key.
+
+Give it to the service's group, with mode 0640.
+Severity: high, or less if a folder or a passphrase guards it.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,8 @@
-"""A key or credential outside a proper store."""
+"""A key or credential lies outside a proper store, such as a CA's key in `/tmp`.
+
+Move or delete it, and replace it if others could have read it.
+Severity: high, or medium if it is encrypted or hashed.
+"""
 
 from __future__ import annotations
 
