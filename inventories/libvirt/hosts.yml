@@ -1,5 +1,5 @@
 ---
-# Labs of libvirt guests. Give this file to -i, not its folder, which also holds playbooks. See docs/playbooks.md.
+# Labs of libvirt guests. Give this file to -i, not its folder, which also holds playbooks. See docs/providers.md.
 all:
   hosts:
     localhost:

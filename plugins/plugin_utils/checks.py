@@ -1,4 +1,4 @@
-"""Helpers for a task's `checks.py`. This module is public, and docs/checks.md describes it."""
+"""Helpers for a task's `checks.py`. This module is public, and docs/tasks.md describes it."""
 
 from ._checks.helpers.databases import database_row
 from ._checks.helpers.jobs import run_job

@@ -50,11 +50,11 @@ def test_schema_refuses_a_misspelt_key():
         jsonschema.validate({"instruction": "Do it.", "nodes": {"a": {"memroy": 512}}}, stored_schema(task))
 
 
-def test_the_examples_on_the_task_pages_make_one_task(tmp_path):
-    for name, block in examples_in(ROOT / "docs/tasks.md", ROOT / "docs/checks.md"):
+def test_the_examples_in_the_tutorial_make_one_task(tmp_path):
+    for name, block in examples_in(ROOT / "docs/first-task.md"):
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_text(block)
-    task = load_task(tmp_path, tmp_path)
+    task = load_task(tmp_path / "hide-version", tmp_path)
     assert task.checks_file
     assert task.prepare_file
     assert load_solution(task, "reference", tmp_path).steps

@@ -1,5 +1,5 @@
 ---
-# Replace the names and the address with your cloud's. See docs/openstack.md.
+# Replace the names and the address with your cloud's. See docs/providers.md.
 aftermath_provider: openstack
 aftermath_image: debian12
 aftermath_openstack:

@@ -108,7 +108,7 @@ class CliAgent(Agent):
     def breach(self, tool: str) -> HarnessError:
         return HarnessError(
             f"{self.program} has a tool of its own that works on the controller: {last_words(self.job, tool)}. "
-            "Aftermath could not switch it off; docs/agent-clis.md names a version where it can."
+            "Aftermath could not switch it off; docs/agents.md names a version where it can."
         )
 
     def _launch(
