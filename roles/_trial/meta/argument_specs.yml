@@ -72,7 +72,7 @@ argument_specs:
         description:
           - The least severity that fails the play. One of V(info), V(low), V(medium), V(high) and V(never).
           - Unless it is V(never), unmet requirements and gaps fail the play too. V(info) includes changes for review.
-          - Under Molecule the default is V(medium).
+          - Molecule scenarios use V(medium) unless you set it.
         type: raw
         default: never
       aftermath_mirrors: &mirrors
