@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterator
 from importlib import import_module
 from pathlib import Path
-from typing import get_args
+from typing import Any, get_args
 
 from ansible_collections.aftermath.lab.plugins.plugin_utils._judge import rules
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model import knowledge, yamlfile
@@ -29,7 +29,7 @@ def _item(name: str, description: str | None, default: object = None) -> str:
 
 
 def _variables(entry_point: str, *roles: str) -> Iterator[str]:
-    options = {}
+    options: dict[str, dict[str, Any]] = {}
     for role in roles:
         specs = yamlfile.trusted(collection_root() / "roles" / role / "meta/argument_specs.yml")["argument_specs"]
         options |= specs[entry_point]["options"]
