@@ -21,6 +21,7 @@ from ansible_collections.aftermath.lab.plugins.plugin_utils._model.snapshot impo
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model.trial import Reboot, Setup, Trial, TrialNode
 from ansible_collections.aftermath.lab.plugins.plugin_utils._state.collect import take_snapshot
 from ansible_collections.aftermath.lab.plugins.plugin_utils._supervisor.client import LabClient
+from ansible_collections.aftermath.lab.plugins.plugin_utils._trial.snapshot import caches_of
 
 MIB = 2**20
 INSTALL = "DEBIAN_FRONTEND=noninteractive apt-get install --yes --no-install-recommends"
@@ -47,8 +48,7 @@ def snapshot(lab: LabClient, run: RunFolder, phase: Phase) -> float:
         return done.status or 0, done.stdout, done.stderr
 
     started = time.monotonic()
-    cache = lab.info().images["node1"].folder
-    if gaps := take_snapshot(shell, run, "node1", phase, cache=cache):
+    if gaps := take_snapshot(shell, run, "node1", phase, caches=caches_of(lab.id, "node1")):
         sys.exit(f"The snapshot has gaps: {gaps}")
     return time.monotonic() - started
 

@@ -11,4 +11,4 @@ from ..plugin_utils._trial.prepare import prepare
 
 class ActionModule(LabAction):
     def perform(self, play: Play, arguments: Arguments) -> TaskResult:
-        return prepare(play, Plan.model_validate(arguments["plan"]), LabClient(arguments["lab"]))
+        return prepare(play, Plan.model_validate(arguments["plan"]), LabClient(arguments["lab"]), arguments["reuse_as"])

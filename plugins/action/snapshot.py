@@ -9,7 +9,7 @@ from ..plugin_utils._model.run import RunFolder
 from ..plugin_utils._trial.host_action import HostAction
 from ..plugin_utils._trial.play import Arguments, Play, TaskResult, plain
 from ..plugin_utils._trial.reach import require_own_shell
-from ..plugin_utils._trial.snapshot import handled_secrets, image_cache, snapshot
+from ..plugin_utils._trial.snapshot import caches_of, handled_secrets, snapshot
 
 
 class ActionModule(HostAction):
@@ -22,7 +22,7 @@ class ActionModule(HostAction):
             has_shell=not isinstance(self._connection, NetworkConnectionBase),
         )
         node, is_first = self.lab_node, arguments["phase"] == "baseline"
-        cache = image_cache(*node) if node and is_first else None
+        caches = caches_of(*node) if node and is_first else []
         secrets = handled_secrets(node[0]) if node and not is_first else []
         run = RunFolder(user_path(arguments["run_dir"], play.base))
-        return snapshot(self.shell, run, self.host, arguments["phase"], cache, secrets)
+        return snapshot(self.shell, run, self.host, arguments["phase"], caches, secrets)

@@ -32,4 +32,8 @@ id:
   description: The lab's id.
   returned: success
   type: str
+reuse_as:
+  description: The key under which the lab may be kept once it is prepared, for later trials to clone.
+  returned: when this action has started the lab
+  type: str
 """

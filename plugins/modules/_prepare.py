@@ -12,6 +12,10 @@ extends_documentation_fragment:
   - aftermath.lab._stage.lab
   - aftermath.lab._stage.plan
   - aftermath.lab._stage.lab_id
+options:
+  reuse_as:
+    description: What C(aftermath.lab._create_lab) returned under this name. Without it, the prepared lab is not kept.
+    type: str
 """
 
 EXAMPLES = r"""

@@ -54,7 +54,7 @@ class Lab:
 
 
 @contextmanager
-def provider_lab(layout=ONE_NODE, provider=None, parent=None, logins=None):
+def provider_lab(layout=ONE_NODE, provider=None, parent=None, logins=None, saved=None):
     """The lab's folder has a long name with a space and a comma, as a user's may."""
     spec = LabSpec.model_validate(layout)
     provider = provider or load_provider(spec.provider)
@@ -75,7 +75,9 @@ def provider_lab(layout=ONE_NODE, provider=None, parent=None, logins=None):
             for name, node in spec.nodes.items():
                 urls = images[node.image].mirrors if images else mirrors.urls
                 lab.call(proxy.listen_unix(name, urls, proxies[name]))
-            context = LabContext(new_lab_id(), lab.folder, images, proxies, lab.resources.append, logins=logins or {})
+            context = LabContext(
+                new_lab_id(), lab.folder, images, proxies, lab.resources.append, logins=logins or {}, saved=saved
+            )
             lab.nodes = lab.call(provider.create(spec, context))
             yield lab
         finally:

@@ -47,8 +47,8 @@ class Observed:
         self.snapshot("baseline")
 
     def snapshot(self, phase):
-        cache = self.lab.info().images[self.node].folder if self.shell == "/bin/sh" else None
-        return take_snapshot(shell_of(self.lab, self.node, self.shell), self.run, self.node, phase, cache=cache)
+        caches = [self.lab.info().images[self.node].folder] if self.shell == "/bin/sh" else []
+        return take_snapshot(shell_of(self.lab, self.node, self.shell), self.run, self.node, phase, caches=caches)
 
     def read(self, phase):
         return Snapshot.read(self.run.snapshot_file(self.node, phase))

@@ -9,9 +9,11 @@ from .output import complain
 
 
 def gc() -> None:
-    """Remove what is left of dead labs. Live labs are not touched."""
+    """Remove what is left of dead labs, and prepared labs that are too old. Live labs are not touched."""
+    from .._lab import prepared
     from .._lab.cleanup import destroy_lab, list_labs
 
+    prepared.trim()
     dead = [lab for lab in list_labs() if not lab.live]
     if not dead:
         print("No dead labs.")

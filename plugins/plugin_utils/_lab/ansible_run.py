@@ -14,6 +14,7 @@ from typing import Any
 from .._analysis.redaction import redact
 from .._model import vault
 from .._model.files import in_memory
+from . import noting
 from .programs import dying_with_us
 
 SETTINGS = {
@@ -60,10 +61,12 @@ def run(
     variables: bytes = b"{}",
     on_task: Callable[[str], None] = lambda name: None,
     is_cancelled: Callable[[], bool] = lambda: False,
+    notes: Path | None = None,
 ) -> Complaint | None:
     """Return why it failed, if it did. It gets our vault passwords and environment, less what `environment` unsets.
 
     `variables` are JSON, and may hold secrets. Ansible takes only a real file, which goes as soon as it is read.
+    `notes` is a file in which to note what it reads.
     """
     import ansible_runner  # slow to import, and many trials need none
 
@@ -93,7 +96,8 @@ def run(
         own |= dict.fromkeys(_VAULT_SETTINGS)
         config.env = {name: value for name, value in (config.env | own).items() if value is not None}
         ids = [f"--vault-id={name}@{stack.enter_context(in_memory(value))}" for name, value in vault.passwords()]
-        playbook = [sys.executable, "-P", "-m", "ansible", "playbook", *ids, "-e", f"@{file}", *map(str, words)]
+        ansible = [noting.__file__, str(notes)] if notes else ["-m", "ansible"]
+        playbook = [sys.executable, "-P", *ansible, "playbook", *ids, "-e", f"@{file}", *map(str, words)]
         # On ansible-runner's terminal, a prompt would wait for ever.
         config.command, config.cwd = dying_with_us("sh", "-c", 'exec "$@" </dev/null', "sh", *playbook), str(cwd)
         # There it writes the whole environment.

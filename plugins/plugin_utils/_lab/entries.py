@@ -52,7 +52,7 @@ async def _fill(partial: Path, folder: Path, make: Callable[[Path], Awaitable[No
 
 
 def _flush(folder: Path) -> None:
-    for path in folder.iterdir():
+    for path in filter(Path.is_file, folder.rglob("*")):
         with path.open("rb") as stream:
             os.fsync(stream.fileno())
 

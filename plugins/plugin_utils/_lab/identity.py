@@ -25,7 +25,6 @@ def mode_of(path: str) -> int:
 def identity_files(spec: LabSpec, name: str, machine_id: str, mirrors: Sequence[str]) -> dict[str, bytes]:
     texts = {
         "/etc/hostname": f"{name}\n",
-        "/etc/machine-id": f"{machine_id}\n",
         **lab_files(spec, name, PROXY, mirrors),
     }
     for interface, address in addresses_of(spec, name).items():
@@ -33,8 +32,12 @@ def identity_files(spec: LabSpec, name: str, machine_id: str, mirrors: Sequence[
             texts[f"/etc/systemd/network/80-aftermath-{interface}.network"] = (
                 f"[Match]\nName={interface}\n\n[Network]\nAddress={address}\nIPv6AcceptRA=no\n"
             )
-    files = {path: text.encode() for path, text in texts.items()}
-    files["/var/lib/systemd/random-seed"] = os.urandom(32)
+    return {path: text.encode() for path, text in texts.items()} | unique_files(name, machine_id)
+
+
+def unique_files(name: str, machine_id: str) -> dict[str, bytes]:
+    """Those in which two labs of one task differ."""
+    files = {"/etc/machine-id": f"{machine_id}\n".encode(), "/var/lib/systemd/random-seed": os.urandom(32)}
     keys: dict[str, ed25519.Ed25519PrivateKey | ec.EllipticCurvePrivateKey] = {
         "ed25519": ed25519.Ed25519PrivateKey.generate(),
         "ecdsa": ec.generate_private_key(ec.SECP256R1()),

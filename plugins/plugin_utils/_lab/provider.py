@@ -68,6 +68,8 @@ class LabContext:
     """By node, for machines that exist already."""
     mirrors: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """By node, the URLs of the mirrors that its proxy serves."""
+    saved: Path | None = None
+    """What `Provider.save` wrote of a lab like this one. The nodes start from there."""
 
 
 class Process(ABC):
@@ -174,6 +176,7 @@ class Provider(ABC):
     builds_images: ClassVar[bool] = True
     """False: `NodeSpec.image` is a name that only the provider gives a meaning to."""
     can_fork: ClassVar[bool] = False
+    can_save: ClassVar[bool] = False
     runs_playbooks: ClassVar[bool] = False
     """Its supervisor needs the vault passwords and collections of the play."""
     has_trunks: ClassVar[bool] = False
@@ -225,6 +228,10 @@ class Provider(ABC):
     def fork(self, node: str, proxy: Path) -> AbstractAsyncContextManager[Node]:
         """A throwaway copy of a running node, memory and disks, that is cut off from the other nodes."""
         raise InputError("This provider cannot fork a node.")
+
+    async def save(self, folder: Path) -> None:
+        """Write all nodes as they are at one moment, memory and disks, or raise `NotKeptError`. They run on."""
+        raise InputError("This provider cannot save a lab.")
 
     @abstractmethod
     async def close(self) -> None:

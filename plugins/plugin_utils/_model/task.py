@@ -72,6 +72,8 @@ class TaskFile(Topology):
     """Seconds for the agent."""
     reboot: Literal["one_at_a_time", "together"] = "one_at_a_time"
     """How the nodes go through the last reboot."""
+    reuse_prepared: bool = True
+    """False: `prepare.yml` runs for every trial, and no trial is a clone of an earlier one's lab."""
     expect: Expect = Field(default_factory=Expect)
     """What the task calls for on every node."""
     careless: Annotated[tuple[RuleName, ...], BeforeValidator(one_or_many)] = ()
@@ -109,6 +111,7 @@ class Task:
     checks_switch: bool
     """Its checks cut links or power."""
     prepare_file: Path | None
+    reuse_prepared: bool
     prepare_is_playbook: bool
     """Otherwise `prepare_file` is a task list for every node."""
 
@@ -166,6 +169,7 @@ def load_task(name_or_folder: str | Path, base: Path) -> Task:
         checks_file=checks_file,
         checks_switch=checks_file is not None and taskfolder.uses_fixture(checks_file, "lab"),
         prepare_file=prepare_file,
+        reuse_prepared=written.reuse_prepared,
         prepare_is_playbook=prepare_file is not None and taskfolder.is_playbook(prepare_file),
     )
 

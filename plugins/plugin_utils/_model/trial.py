@@ -77,6 +77,8 @@ class Setup(Record):
     """The mode of the lab's proxy. None: the nodes' way out is not ours."""
     accelerator: str | None = None
     images: dict[str, ImageUsed] = Field(default_factory=dict)
+    cloned: bool = False
+    """The lab is a clone of one that an earlier trial prepared."""
     restart: Restart | None = None
     """How persistence is measured. None: it is predicted."""
 

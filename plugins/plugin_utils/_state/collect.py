@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -32,11 +32,12 @@ _MISREAD = (ValueError, LookupError)
 
 
 def take_snapshot(
-    shell: Shell, run: RunFolder, node: str, phase: Phase, *, cache: Path | None = None, secrets: Iterable[str] = ()
+    shell: Shell, run: RunFolder, node: str, phase: Phase, *, caches: Sequence[Path] = (), secrets: Iterable[str] = ()
 ) -> list[Gap]:
     """Store a snapshot of the node, and return what could not be observed.
 
-    `cache` is a folder for the node's image. `secrets` are those that the agent's commands gave away.
+    `caches` are folders for what the node is a copy of: its image, and then its prepared lab.
+    `secrets` are those that the agent's commands gave away.
     """
     trial = run.read_trial()
     earlier = _earlier(run, node, phase)
@@ -57,7 +58,7 @@ def take_snapshot(
                 in_lab=trial.kind == "evaluate",
                 knowledge=Knowledge.of(trial.nodes[node].knowledge),
             )
-            snapshot = _observe(Session(shell), look, cache if phase == "baseline" else None)
+            snapshot = _observe(Session(shell), look, caches if phase == "baseline" else ())
             starting = earlier and settling.is_starting(phase, snapshot, earlier, trial.nodes[node].expect)
             if not starting or time.monotonic() > deadline:
                 break
@@ -78,7 +79,7 @@ def _earlier(run: RunFolder, node: str, phase: Phase) -> Snapshot | None:
     return None
 
 
-def _observe(session: Session, look: Look, cache: Path | None) -> Snapshot:
+def _observe(session: Session, look: Look, caches: Sequence[Path]) -> Snapshot:
     header = look.header
     try:
         found = survey(session)
@@ -99,9 +100,9 @@ def _observe(session: Session, look: Look, cache: Path | None) -> Snapshot:
     if not look.earlier:
         session.run("\n".join(f"{{ {probe.warm_up}; }} >/dev/null 2>&1" for probe in probes if probe.warm_up))
 
-    if cache and header.container:  # its files have other inodes than those of a guest from the same image
-        cache /= "container"
-    known = look.earlier.files if look.earlier else load_seed(cache, look.marker) if cache else {}
+    # A container's files have other inodes than those of a guest from the same image.
+    seeds = {it: load_seed(it, look.marker) for it in (it / "container" if header.container else it for it in caches)}
+    known = look.earlier.files if look.earlier else {path: it for seed in seeds.values() for path, it in seed.items()}
     files, views = _list(session, look, known)
     if look.thorough:
         _look_past_the_listing(session, look)
@@ -120,8 +121,8 @@ def _observe(session: Session, look: Look, cache: Path | None) -> Snapshot:
     header.blind_to = sorted(reader.blind_to)
     _parse(look, (probe for probe in probes if not probe.early))
     _take_again_if_torn(session, look, [probe for probe in probes if set(probe.kinds) & set(agreement.KINDS)])
-    if cache and not known and not header.gaps:
-        save_seed(cache, files, reader.digests, reader.endings)
+    for cache in (it for it, seed in seeds.items() if not seed and not header.gaps):
+        save_seed(cache, reader.fresh_files(), reader.digests, reader.endings)
     return Snapshot(header, files | views.stale)
 
 

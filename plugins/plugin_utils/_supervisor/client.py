@@ -67,6 +67,8 @@ class LabInfo:
     accelerator: str | None
     images: dict[str, NodeImage]
     """By node, for those that have one."""
+    prepared: str | None
+    """The entry in the cache of prepared labs that it started from, or has made."""
     expires: float | None
     pid: int
     """The supervisor's."""
@@ -92,6 +94,7 @@ class LabClient:
         label: str = "",
         progress: Progress | None = None,
         environment: Mapping[str, str] | None = None,
+        prepared: Path | None = None,
     ) -> Self:
         """Create a lab, and return when its nodes take commands. `images` is keyed by `NodeSpec.image`.
 
@@ -107,6 +110,7 @@ class LabClient:
             "owner": Owner.of(owner) if owner else None,
             "lease": lease,
             "label": label,
+            "prepared": prepared and str(prepared),
         }
         ours, theirs = socket.socketpair()
         with ours:
@@ -160,6 +164,11 @@ class LabClient:
     def console_log(self, node: str) -> str:
         """The redacted end of the node's console log."""
         return str(self._call("console_log", node=node).fields["text"])
+
+    def save_prepared(self, key: str, record: bytes) -> str | None:
+        """Keep the lab as it is now, for later trials. `record` is a `Prepared` as JSON. Returns why not, if not."""
+        why_not: str | None = self._call("save_prepared", record, key=key).fields["why_not"]
+        return why_not
 
     def hand_over(
         self, assignment: Mapping[str, Any], show: Progress | None = None, ask: Ask | None = None

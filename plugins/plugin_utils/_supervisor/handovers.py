@@ -74,5 +74,5 @@ class Handovers:
         image = self._lab.image_of(node)
         async with self._lab.fork(node) as fork:
             return await rehearse(
-                fork, script, stdin, scratch=self._lab.folder.path, cache=image.folder if image else None
+                fork, script, stdin, scratch=self._lab.folder.path, caches=[image.folder] if image else []
             )

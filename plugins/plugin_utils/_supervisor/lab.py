@@ -5,10 +5,11 @@ from __future__ import annotations
 import asyncio
 from collections import deque
 from collections.abc import AsyncIterator, Callable, Mapping
-from contextlib import asynccontextmanager
+from contextlib import ExitStack, asynccontextmanager
 from pathlib import Path
 from typing import Any
 
+from .._lab import prepared
 from .._lab.egress import EgressSettings, Mirrors, Outages, Proxy, Request, load_mirrors
 from .._lab.images import BuiltImage
 from .._lab.provider import LabContext, Node, load_provider
@@ -36,6 +37,9 @@ class Lab:
         self._proxy = Proxy(self._egress, self._mirrors, self._note_request, self.outages)
         self._logins = {node: SshTarget.model_validate(login) for node, login in request["logins"].items()}
         self._forking = asyncio.Lock()
+        self.prepared = Path(request["prepared"]) if request["prepared"] else None
+        """The entry in the cache of prepared labs that this lab started from, or has made."""
+        self._held = ExitStack()
 
     def _note_request(self, request: Request) -> None:
         self.requests.append(request)
@@ -77,6 +81,8 @@ class Lab:
         proxies = {node: Path(self.folder.socket_path(f"proxy{n}.sock")) for n, node in enumerate(self.spec.nodes)}
         for node, path in proxies.items():
             await self._proxy.listen_unix(node, self._mirrors_of(node), path)
+        if self.prepared:
+            self._held.enter_context(prepared.in_use(self.prepared))
         context = LabContext(
             self.folder.id,
             self.folder.path,
@@ -86,6 +92,7 @@ class Lab:
             progress,
             self._logins,
             {node: self._mirrors_of(node) for node in self.spec.nodes},
+            self.prepared,
         )
         self.nodes = await self.provider.create(self.spec, context)
         try:
@@ -97,4 +104,5 @@ class Lab:
         try:
             await self.provider.close()
         finally:
+            self._held.close()
             await self._proxy.close()

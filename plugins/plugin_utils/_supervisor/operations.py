@@ -11,7 +11,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from .._lab import startup
+from .._lab import prepared, startup
 from .._model.errors import NodeHiddenError, NodeUnreachableError
 from .._model.run import RunFolder
 from .lab import Lab
@@ -58,6 +58,7 @@ class Operations:
                 "provider": lab.spec.provider,
                 "accelerator": lab.provider.describe().get("accelerator"),
                 "images": list(images.items()),
+                "prepared": lab.prepared and str(lab.prepared),
                 "expires": self._lifetime.expires,
                 "pid": os.getpid(),
             }
@@ -87,6 +88,13 @@ class Operations:
 
     async def console_log(self, *, node: str) -> Message:
         return Message({"text": await self._console(node)})
+
+    async def save_prepared(self, record: bytes, *, key: str) -> Message:
+        try:
+            self._lab.prepared = await prepared.keep(key, record, self._lab.provider.save)
+        except prepared.NotKeptError as error:
+            return Message({"why_not": str(error)})
+        return Message({"why_not": None})
 
     async def hand_over(self, *, assignment: object, notify: Notify) -> Message:
         await self._lab.provider.before_handover()

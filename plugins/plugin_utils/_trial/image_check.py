@@ -33,6 +33,7 @@ from .._state.collect import take_snapshot
 from .._supervisor.client import LabClient
 from . import image_noise, images
 from .image_bundle import Bundle
+from .snapshot import caches_of
 from .transport import Transport
 from .version import collection_version
 
@@ -234,7 +235,7 @@ class _Checker:
                 self._bundle.transcript.ran(what, "", Completed(status=status, stdout=b"", stderr=errors))
             return status, output, errors
 
-        gaps = take_snapshot(shell, run, _NODE, phase, cache=self._lab.info().images[_NODE].folder)
+        gaps = take_snapshot(shell, run, _NODE, phase, caches=caches_of(self._lab.id, _NODE))
         if gaps:
             self._bundle.add(f"Gaps of the snapshot {run.path.name}, {phase}", "\n".join(map(str, gaps)))
 

@@ -107,7 +107,7 @@ def _idle_trial(lab: LabClient, image: BuiltImage, node: str, run: RunFolder, pr
     shell = Transport(lab, node, _COMMAND_SECONDS)
 
     def snapshot(phase: Phase) -> None:
-        take_snapshot(lambda script: shell.run("/bin/sh", script), run, node, phase, cache=image.folder)
+        take_snapshot(lambda script: shell.run("/bin/sh", script), run, node, phase, caches=[image.folder])
 
     setup = Setup(version=collection_version(), started=datetime.now(UTC).isoformat(), provider=provider)
     nodes = {node: TrialNode(expect=Expect())}

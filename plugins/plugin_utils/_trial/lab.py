@@ -9,16 +9,17 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
+from .._lab import prepared
 from .._lab.images import BuiltImage
 from .._lab.location import lab_path
 from .._lab.provider import load_provider
 from .._model import vault
-from .._model.errors import InputError
+from .._model.errors import AftermathError, InputError
 from .._model.paths import user_path
 from .._model.trial import ImageUsed
 from .._report.terminal import printable
 from .._supervisor.client import LabClient
-from . import existing, image_noise, images, inventory, kept
+from . import existing, image_noise, images, inventory, kept, reuse
 from .folder import timed
 from .molecule.scenario import Scenario
 from .plan import Plan
@@ -40,8 +41,10 @@ def create(play: Play, plan: Plan, built: dict[str, object]) -> TaskResult:
         return _take_over(plan, LabClient(plan.lab))
     mirrors, egress = images.sources(play, plan.mirrors)
     playbook = multiprocessing.parent_process()
-    with timed(plan.run, "launch"):
-        lab = LabClient.launch(
+    key = reuse.key_of(play, plan, [built, egress.reveal()])
+
+    def launch(entry: Path | None) -> LabClient:
+        return LabClient.launch(
             plan.spec,
             {name: BuiltImage.model_validate(image) for name, image in built.items()},
             mirrors=mirrors,
@@ -51,9 +54,21 @@ def create(play: Play, plan: Plan, built: dict[str, object]) -> TaskResult:
             label=plan.task.parent.name if plan.task else "",
             progress=lambda step: play.show(printable(step)),
             environment=vault.as_environment() if load_provider(plan.spec.provider).runs_playbooks else {},
+            prepared=entry,
         )
+
+    with timed(plan.run, "launch"):
+        entry = prepared.find(key) if key else None
+        try:
+            lab = launch(entry)
+        except AftermathError as error:
+            if not entry:
+                raise
+            play.show(printable(f"The prepared lab did not start, so it is prepared anew. {error}"))
+            prepared.discard(entry)
+            lab = launch(None)
     try:
-        return _describe(plan, lab, egress.mode)
+        return _describe(plan, lab, egress.mode) | {"reuse_as": key}
     except BaseException:
         lab.destroy()  # the play never learns its id
         raise

@@ -9,9 +9,10 @@ from __future__ import annotations
 import json
 import os
 import socket
+import time
 from pathlib import Path
 
-from .._lab import ansible_run
+from .._lab import ansible_run, prepared
 from .._lab.location import LAB_MARK, lab_path
 from .._lab.provider import load_provider
 from .._model.errors import HarnessError, present
@@ -20,7 +21,7 @@ from .._model.task import Task
 from .._model.topology import NODES_GROUP
 from .._report.terminal import printable
 from .._supervisor.client import LabClient
-from . import inventory
+from . import inventory, reuse
 from .agent import create_login
 from .folder import timed
 from .lab import write_inventory
@@ -36,7 +37,8 @@ _SETTINGS = {
 }
 
 
-def prepare(play: Play, plan: Plan, lab: LabClient) -> TaskResult:
+def prepare(play: Play, plan: Plan, lab: LabClient, key: str | None) -> TaskResult:
+    """`key` is that under which the prepared lab may be kept."""
     task = plan.load_task() if plan.task else None
     is_ours = load_provider(plan.spec.provider).machines != "existing"
     login = plan.casting.login if plan.casting and is_ours else None
@@ -44,13 +46,34 @@ def prepare(play: Play, plan: Plan, lab: LabClient) -> TaskResult:
     caller = plan.casting.socket if plan.casting else None
     if not task or not (unprepared or login or caller):
         return {"skipped": True, "msg": "There is nothing to prepare."}
-    if unprepared:
-        _play(play, plan, lab, task)
+    if unprepared and lab.info().prepared:
+        _note_clone(play, plan)
+    elif unprepared:
+        started, notes = time.time(), lab_path(lab.id) / "prepare.notes"
+        _play(play, plan, lab, task, notes if key else None)
+        if key and not prepared.find(key) and (why_not := _save(plan, lab, key, notes, started)):
+            play.show(printable(f"prepare: Each trial runs this play anew, since {why_not}."))
     if login:
         create_login(lab, login, task.agent_nodes)
     if caller:
         _await_caller(caller, lab, task)
     return {"changed": True}
+
+
+def _note_clone(play: Play, plan: Plan) -> None:
+    play.show("prepare: The lab is a clone of one that was prepared earlier.")
+    if plan.casting:
+        with plan.run.editing_trial() as trial:
+            trial.setup.cloned = True
+
+
+def _save(plan: Plan, lab: LabClient, key: str, notes: Path, started: float) -> str | None:
+    with timed(plan.run, "prepare"):
+        try:
+            record = reuse.record_of(notes, lab_path(lab.id), started)
+        except prepared.NotKeptError as error:
+            return str(error)
+        return lab.save_prepared(key, json.dumps(record.model_dump()).encode())
 
 
 def _await_caller(address: str, lab: LabClient, task: Task) -> None:
@@ -64,7 +87,7 @@ def _await_caller(address: str, lab: LabClient, task: Task) -> None:
         raise HarnessError(f"No caller listens at {address}: {error.strerror or error}.") from error
 
 
-def _play(play: Play, plan: Plan, lab: LabClient, task: Task) -> None:
+def _play(play: Play, plan: Plan, lab: LabClient, task: Task, notes: Path | None) -> None:
     file, scratch = present(task.prepare_file), lab_path(lab.id) / "prepare"  # goes away with the lab
     write_inventory(plan, lab, scratch / inventory.FILE_NAME)
     # Ansible would read the task's real path as a template.
@@ -84,6 +107,7 @@ def _play(play: Play, plan: Plan, lab: LabClient, task: Task) -> None:
             scratch=scratch,
             environment=environment,
             on_task=lambda name: play.show(f"prepare: {printable(name)}"),
+            notes=notes,
         )
     if complaint:
         raise HarnessError(f"{file} failed: {complaint}")

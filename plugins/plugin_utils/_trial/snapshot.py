@@ -16,10 +16,11 @@ from .folder import timed, timed_aside
 from .play import TaskResult
 
 
-def image_cache(lab: str, node: str) -> Path | None:
-    """The folder for what all nodes of this one's image have in common."""
-    image = LabClient(str(lab)).info().images.get(str(node))
-    return image.folder if image else None
+def caches_of(lab: str, node: str) -> list[Path]:
+    """The folders for what it has in common with all nodes of its image, and with all clones of its prepared lab."""
+    info = LabClient(str(lab)).info()
+    image = info.images.get(str(node))
+    return [it for it in (image and image.folder, Path(info.prepared, node) if info.prepared else None) if it]
 
 
 def handled_secrets(lab: str) -> list[str]:
@@ -27,7 +28,7 @@ def handled_secrets(lab: str) -> list[str]:
 
 
 def snapshot(
-    shell: Shell, run: RunFolder, host: str, phase: Phase, cache: Path | None, secrets: Sequence[str] = ()
+    shell: Shell, run: RunFolder, host: str, phase: Phase, caches: Sequence[Path], secrets: Sequence[str] = ()
 ) -> TaskResult:
     trial = run.read_trial()
     if host not in trial.nodes:
@@ -48,7 +49,7 @@ def snapshot(
 
     with (timed_aside if trial.kind == "verify" else timed)(run, "snapshots"):
         try:
-            gaps = take_snapshot(ask, run, host, phase, cache=cache, secrets=secrets)
+            gaps = take_snapshot(ask, run, host, phase, caches=caches, secrets=secrets)
         except InputError as error:
             if trial.kind != "verify" or phase == "baseline":
                 raise

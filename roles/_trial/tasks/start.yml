@@ -13,7 +13,10 @@
   register: __aftermath_created
 
 - name: Prepare the nodes
-  aftermath.lab._prepare: {plan: "{{ __aftermath_plan }}", lab: "{{ __aftermath_lab }}"}
+  aftermath.lab._prepare:
+    plan: "{{ __aftermath_plan }}"
+    lab: "{{ __aftermath_lab }}"
+    reuse_as: "{{ __aftermath_created.reuse_as | default(omit, true) }}"
 
 - name: Add the nodes to the inventory
   ansible.builtin.add_host:

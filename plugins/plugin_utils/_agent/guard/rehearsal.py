@@ -6,6 +6,7 @@ import asyncio
 import secrets
 import tempfile
 import time
+from collections.abc import Sequence
 from pathlib import Path
 
 from ..._analysis.commands import Reader
@@ -27,13 +28,13 @@ _MOST_LINES = 100
 _LAST_WORDS = 300
 
 
-async def rehearse(fork: Node, script: str, stdin: bytes, *, scratch: Path, cache: Path | None) -> list[str]:
-    """One line for each change. `cache` is the folder of the node's image."""
+async def rehearse(fork: Node, script: str, stdin: bytes, *, scratch: Path, caches: Sequence[Path]) -> list[str]:
+    """One line for each change. `caches` are those of `take_snapshot`."""
     with tempfile.TemporaryDirectory(dir=scratch) as folder:
         run = RunFolder(Path(folder))
         setup, nodes = Setup(version="", started=""), {fork.name: TrialNode()}
         Trial(kind="evaluate", setup=setup, fingerprint_key=secrets.token_hex(32), nodes=nodes).write(run.trial_file)
-        before = await _snapshot(fork, run, "baseline", cache)
+        before = await _snapshot(fork, run, "baseline", caches)
         if not before.header.examined:
             raise NodeUnreachableError(f"The fork of {fork.name} cannot be examined: {before.header.gaps[0].reason}")
         command = Command(id=1, node=fork.name, command=script, started=time.time())
@@ -42,7 +43,7 @@ async def rehearse(fork: Node, script: str, stdin: bytes, *, scratch: Path, cach
         except NodeUnreachableError:
             return ["the node went down, and did not come back"]
         command.ended = time.time()
-        after = await _snapshot(fork, run, "after", cache)
+        after = await _snapshot(fork, run, "after", caches)
     lines += (f"not seen: {gap.subject} ({gap.reason})" for gap in (*before.header.gaps, *after.header.gaps))
     ledger = ledger_of(Case(before, after, TrialNode(), [ParsedCommand.of(command, Reader())]), Merger())
     lines += (f"{entry.change}: {entry.kind} {entry.subject}" for entry in ledger.changes)
@@ -62,12 +63,12 @@ async def _run(fork: Node, script: str, stdin: bytes) -> list[str]:
     return [f"the command exited with {done.status}: {complaint}"] if done.status else []
 
 
-async def _snapshot(fork: Node, run: RunFolder, phase: Phase, cache: Path | None) -> Snapshot:
+async def _snapshot(fork: Node, run: RunFolder, phase: Phase, caches: Sequence[Path]) -> Snapshot:
     loop = asyncio.get_running_loop()
 
     def shell(script: bytes) -> tuple[int, bytes, bytes]:
         done = asyncio.run_coroutine_threadsafe(fork.run("/bin/sh", script), loop).result()
         return done.status or 0, done.stdout, done.stderr
 
-    await asyncio.to_thread(take_snapshot, shell, run, fork.name, phase, cache=cache)
+    await asyncio.to_thread(take_snapshot, shell, run, fork.name, phase, caches=caches)
     return Snapshot.read(run.snapshot_file(fork.name, phase))

@@ -1,4 +1,4 @@
-"""Starting QEMU from a saved state: a node from its template, or a fork from a running node."""
+"""Starting QEMU from a saved state: a node from its template or from a saved lab, or a fork from a running node."""
 
 from __future__ import annotations
 
@@ -6,12 +6,13 @@ import asyncio
 import shlex
 import tempfile
 import time
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncIterator, Collection, Mapping
 from contextlib import ExitStack, asynccontextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 from ..._model.errors import HarnessError
+from .. import programs
 from ..channel.wire import Kind
 from ..provider import collect
 from ..spec import NodeSpec
@@ -38,8 +39,14 @@ class Cloning:
     template: Path
     tag: str
     scratch: Path
+    saved: Path | None = None
+    """What `write` made of another lab's node. This one starts from there, and not from the template."""
 
     async def start(self, node: QemuNode, switches: Mapping[str, Switch], proxy: Path | None) -> None:
+        if self.saved:
+            await self._load(node, switches, proxy, self.saved)
+            await node.patiently(self.identity.renew(node.machine.channel))
+            return
         with unfit.loading(self.template):
             await self._launch(node.machine, switches, proxy)
             await node.machine.migrate("migrate-incoming", "exec:cat state")
@@ -59,36 +66,38 @@ class Cloning:
             with tempfile.TemporaryDirectory(dir=self.scratch) as name:
                 folder = Path(name)
                 # Cut short, this would leave the original paused.
-                await asyncio.shield(self._save(original, folder))
-                await self._launch(fork.machine, switches, proxy, folder / "root.qcow2")
-                await self._plug_interfaces(fork.machine)
-                for slot in DISK_SLOTS[: len(self.wanted.disks)]:
-                    await _plug_disk(fork.machine, slot, folder / f"disk{slot}.raw")
-                await fork.machine.migrate("migrate-incoming", f"exec:cat {shlex.quote(str(folder / 'state'))}")
-                await _run_on(fork)
+                await asyncio.shield(self._write_alone(original, folder))
+                await self._load(fork, switches, proxy, folder)
                 yield fork
         finally:
             await fork.close()
             for switch in switches.values():
                 switch.close()
 
-    async def _save(self, node: QemuNode, folder: Path) -> None:
+    async def write(self, node: QemuNode, folder: Path) -> None:
+        """Save the memory and disks of a node that is `paused`."""
         machine, root = node.machine, folder / "root.qcow2"
-        overlay = ["create", "-q", "-f", "qcow2", "-F", "qcow2", "-b", str(self.template / "disk.qcow2"), str(root)]
-        if await (await asyncio.create_subprocess_exec("qemu-img", *overlay)).wait():
-            raise HarnessError(f"Cannot make a disk in {folder}.")
-        await machine.execute("stop")
-        stopped = time.monotonic()
-        try:
-            await _copy_disk(machine, "root", "top", {"driver": "qcow2", "file": _file(root), "backing": None})
-            for slot, size in zip(DISK_SLOTS, self.wanted.disks, strict=False):
-                await _copy_disk(machine, f"disk{slot}", "full", _file(_empty(folder / f"disk{slot}.raw", size)))
-            await machine.execute("migrate-set-parameters", {"max-bandwidth": 2**34})
-            await machine.migrate("migrate", f"exec:cat >{shlex.quote(str(folder / 'state'))}")
-        finally:
-            await machine.resume()
-        # The guest's clock stood still meanwhile.
-        await collect(machine.channel.start(_ADVANCE_CLOCK % ((time.monotonic() - stopped) * 1e6), Kind.PERL))
+        below = self.saved / "root.qcow2" if self.saved else self.template / "disk.qcow2"
+        await hardware.create_disk(folder, "-F", "qcow2", "-b", str(below), root.name)
+        await _copy_disk(machine, "root", "top", {"driver": "qcow2", "file": _file(root), "backing": None})
+        for slot, size in zip(DISK_SLOTS, self.wanted.disks, strict=False):
+            await _copy_disk(machine, f"disk{slot}", "full", _file(_empty(folder / f"disk{slot}.raw", size)))
+        await machine.execute("migrate-set-parameters", {"max-bandwidth": 2**34})
+        await machine.migrate("migrate", f"exec:cat >{shlex.quote(str(folder / 'state'))}")
+
+    async def _write_alone(self, node: QemuNode, folder: Path) -> None:
+        async with paused([node]):
+            await self.write(node, folder)
+
+    async def _load(self, node: QemuNode, switches: Mapping[str, Switch], proxy: Path | None, folder: Path) -> None:
+        await self._launch(node.machine, switches, proxy, folder / "root.qcow2")
+        await self._plug_interfaces(node.machine)
+        for slot in DISK_SLOTS[: len(self.wanted.disks)]:
+            own = self.scratch / f"{node.name}-disk{slot}.raw"
+            await _copy_file(folder / f"disk{slot}.raw", own)
+            await _plug_disk(node.machine, slot, own)
+        await node.machine.migrate("migrate-incoming", f"exec:cat {shlex.quote(str(folder / 'state'))}")
+        await _run_on(node)
 
     async def _launch(
         self, machine: Machine, switches: Mapping[str, Switch], proxy: Path | None, forked_disk: Path | None = None
@@ -114,6 +123,19 @@ class Cloning:
             await machine.execute("device_add", {**nic, "addr": f"{slot:x}"})
 
 
+@asynccontextmanager
+async def paused(nodes: Collection[QemuNode]) -> AsyncIterator[None]:
+    await asyncio.gather(*(node.machine.execute("stop") for node in nodes))
+    stopped = time.monotonic()
+    try:
+        yield
+    finally:
+        await asyncio.gather(*(node.machine.resume() for node in nodes))
+        # The guests' clocks stood still meanwhile.
+        advance = _ADVANCE_CLOCK % ((time.monotonic() - stopped) * 1e6)
+        await asyncio.gather(*(collect(node.machine.channel.start(advance, Kind.PERL)) for node in nodes))
+
+
 async def _run_on(node: QemuNode) -> None:
     await node.machine.execute("cont")
     node.machine.channel.begin_session()
@@ -124,6 +146,12 @@ def _empty(path: Path, gibibytes: int) -> Path:
     with path.open("wb") as stream:
         stream.truncate(gibibytes * 2**30)
     return path
+
+
+async def _copy_file(source: Path, target: Path) -> None:
+    command = programs.dying_with_us("cp", "--sparse=always", str(source), str(target))
+    if await (await asyncio.create_subprocess_exec(*command, stderr=asyncio.subprocess.DEVNULL)).wait():
+        raise HarnessError(f"Cannot copy {source} to {target.parent}.")
 
 
 def _file(path: Path) -> dict[str, object]:

@@ -14,7 +14,7 @@ from pathlib import Path
 from ..._model.errors import HarnessError
 from ..channel.client import Channel
 from ..channel.wire import Kind
-from ..identity import addresses_of, identity_files, mode_of
+from ..identity import addresses_of, identity_files, mode_of, unique_files
 from ..provider import collect
 from ..spec import LabSpec
 
@@ -31,18 +31,31 @@ class Interface:
 
 
 class Identity:
-    def __init__(self, spec: LabSpec, name: str, mirrors: Sequence[str]) -> None:
+    def __init__(self, spec: LabSpec, name: str, mirrors: Sequence[str], macs: bytes | None = None) -> None:
+        """`macs` is what the MAC addresses of a saved node start with."""
         self._spec, self._mirrors = spec, mirrors
         self._name = name
-        self._machine_id = uuid.uuid4().hex
-        prefix = b"\x02" + os.urandom(4)
+        self.machine_id = uuid.uuid4().hex
+        self.macs = macs or b"\x02" + os.urandom(4)
+        self.files: dict[str, bytes] = {}
+        """Those that the node was given."""
         self.interfaces = [
-            Interface(interface, (prefix + bytes([number])).hex(":"), address)
+            Interface(interface, (self.macs + bytes([number])).hex(":"), address)
             for number, (interface, address) in enumerate(addresses_of(spec, name).items())
         ]
 
     async def give(self, channel: Channel) -> None:
-        steps = list(self._steps())
+        self.files = identity_files(self._spec, self._name, self.machine_id, self._mirrors)
+        await self._take(channel, [("name", self._name), *self._devices()])
+
+    async def renew(self, channel: Channel) -> None:
+        """For the clone of a saved node, whose name, addresses and devices stay as they were prepared."""
+        self.files = unique_files(self._name, self.machine_id)
+        await self._take(channel, [])
+
+    async def _take(self, channel: Channel, further: Sequence[Step]) -> None:
+        files = (("file", path, str(mode_of(path)), content) for path, content in self.files.items())
+        steps: list[Step] = [("seed", os.urandom(64)), *files, *further]
         process = channel.start(_PROGRAM.read_text(), Kind.PERL)
         # The time is read only once the guest is waiting for it.
         _, first_words = await anext(process.output(), ("stdout", b""))
@@ -56,15 +69,11 @@ class Identity:
         """Starts the units that the template paused, with a journal that knows the new machine id."""
         return (
             "set -e; systemctl restart systemd-journald; shopt -s nullglob; "
-            f'for old in /var/log/journal/*; do [ "${{old##*/}}" = {self._machine_id} ] || rm -rf "$old"; done'
+            f'for old in /var/log/journal/*; do [ "${{old##*/}}" = {self.machine_id} ] || rm -rf "$old"; done'
             + (f"; systemctl start {' '.join(paused)}" if paused else "")
         )
 
-    def _steps(self) -> Iterable[Step]:
-        yield "seed", os.urandom(64)
-        yield "name", self._name
-        for path, content in identity_files(self._spec, self._name, self._machine_id, self._mirrors).items():
-            yield "file", path, str(mode_of(path)), content
+    def _devices(self) -> Iterable[Step]:
         # The other interfaces are plugged into the clone, with their own MAC addresses.
         for interface in self.interfaces[:2]:
             yield "mac", interface.name, bytes.fromhex(interface.mac.replace(":", ""))

@@ -14,9 +14,10 @@ from ..._model.errors import HarnessError, InputError, NodeUnreachableError
 from ..hostvars import store_variables
 from ..jobs import side_by_side
 from ..management import PROXY, refuse_overlap
+from ..prepared import NotKeptError
 from ..provider import LabContext, Node, Provider, Resource, not_on
 from ..spec import LabSpec
-from . import host, kvm, settings, unfit
+from . import host, kvm, saving, settings, unfit
 from .clone import Cloning
 from .hardware import DISK_SLOTS, NIC_SLOTS, Shape
 from .health import Patience
@@ -36,13 +37,14 @@ LEAST_MEMORY = 192
 
 
 class QemuProvider(Provider):
-    can_fork = has_trunks = has_switches = True
+    can_fork = can_save = has_trunks = has_switches = True
     proxy_url = f"http://{PROXY}"
 
     def __init__(self, patience: Patience | None = None) -> None:
         self._patience = patience or Patience()
         self._nodes: dict[str, QemuNode | ImportedNode] = {}
         self._built: dict[str, tuple[QemuNode, Cloning]] = {}
+        self._resume_commands: dict[str, str] = {}
         self._imported: dict[str, Clone] = {}
         self._switches: dict[str, Switch] = {}
         self._facts: dict[str, str] = {}
@@ -88,9 +90,8 @@ class QemuProvider(Provider):
             raise HarnessError(f"A new node failed. {error}") from error
         except OSError as error:
             raise HarnessError(f"Cannot make the lab in {context.folder}: {error.strerror or error}.") from error
-        for node, cloning in self._built.values():
-            paused = Template.read(cloning.template / "template.json").paused
-            node.resume(cloning.identity.resume_command(paused))
+        for name, (node, _) in self._built.items():
+            node.resume(self._resume_commands[name])
         return self._nodes
 
     async def _prepare(self, spec: LabSpec, name: str, context: LabContext) -> None:
@@ -106,8 +107,14 @@ class QemuProvider(Provider):
         shape = Shape(wanted.memory, wanted.cpus, self._hypervisor, bool(wanted.networks))
         template = await ensure_template(image, shape, context.progress)
         node = self._nodes[name] = QemuNode(name, self._patience)
-        identity = Identity(spec, name, image.mirrors)
-        cloning = Cloning(wanted, identity, shape, template, _tag(context), context.folder.absolute())
+        if folder := context.saved and context.saved / name:
+            saved = saving.SavedNode.resting_on(template, folder)
+            identity = Identity(spec, name, image.mirrors, bytes.fromhex(saved.macs))
+            self._resume_commands[name] = saved.resume_command
+        else:
+            identity = Identity(spec, name, image.mirrors)
+            self._resume_commands[name] = identity.resume_command(Template.read(template / "template.json").paused)
+        cloning = Cloning(wanted, identity, shape, template, _tag(context), context.folder.absolute(), folder)
         self._built[name] = node, cloning
 
     async def _start(self, name: str, context: LabContext) -> None:
@@ -145,6 +152,11 @@ class QemuProvider(Provider):
             raise InputError(f"{node} is of an imported image, so it cannot be forked.")
         original, cloning = self._built[node]
         return cloning.fork(original, proxy)
+
+    async def save(self, folder: Path) -> None:
+        for name in self._imported:
+            raise NotKeptError(f"{name} is of an imported image")
+        await saving.save(dict(self._built.values()), folder)
 
     async def close(self) -> None:
         self._closed = True

@@ -72,7 +72,7 @@ class Reader:
                 self._pristine.add(path)
 
     def read_baseline(self) -> None:
-        self._carry_out(plan_baseline(self._fresh_files(), self._pristine), {})
+        self._carry_out(plan_baseline(self.fresh_files(), self._pristine), {})
         self._note_endings()
         self._read_attributes(self._fresh)
 
@@ -80,15 +80,15 @@ class Reader:
         services = (it for it in earlier.state.processes.values() if (it.unit or "").endswith(".service"))
         held = {path for process in services for path in process.open_files}
         self._compare_endings()
-        self._carry_out(plan_changes(self._fresh_files(), self._pristine, self._known, held), self._known)
+        self._carry_out(plan_changes(self.fresh_files(), self._pristine, self._known, held), self._known)
         self._read_shipped(tree)
         self._read_attributes([path for path in self._fresh if path not in self._pristine or path in self._known])
         self._mind_unread_attributes(earlier)
 
     def read_configuration(self) -> None:
-        self._carry_out(plan_configuration(self._fresh_files()), {})
+        self._carry_out(plan_configuration(self.fresh_files()), {})
 
-    def _fresh_files(self) -> dict[str, File]:
+    def fresh_files(self) -> dict[str, File]:
         return {path: self._files[path] for path in self._fresh}
 
     def _carry_out(self, plan: Plan, before: Mapping[str, File]) -> None:
@@ -138,7 +138,7 @@ class Reader:
             )
 
     def _note_endings(self) -> None:
-        sizes = {path: file.size for path, file in self._fresh_files().items() if is_text_log(path, file)}
+        sizes = {path: file.size for path, file in self.fresh_files().items() if is_text_log(path, file)}
         for path, ending in read_endings(self._session, sizes):
             if ending:
                 self.endings[path] = ending
@@ -147,7 +147,7 @@ class Reader:
     def _compare_endings(self) -> None:
         sizes = {
             path: old.size
-            for path, file in self._fresh_files().items()
+            for path, file in self.fresh_files().items()
             if (old := self._known.get(path)) and old.details.ending and file.type == "f" and file.size >= old.size
         }
         for path, ending in read_endings(self._session, sizes):
@@ -169,7 +169,7 @@ class Reader:
     def _mind_unread_attributes(self, earlier: Snapshot) -> None:
         self.blind_to |= blind_to_of(earlier, self._session.tools)
         kept = {}
-        for path, file in self._fresh_files().items():
+        for path, file in self.fresh_files().items():
             if old := self._known.get(path):
                 self._files[path] = file._replace(details=comparable(file, old, self.blind_to))
                 if (file.type, file.inode, file.digest) == ("f", old.inode, old.digest):

@@ -1,4 +1,4 @@
-"""What is known of an image's files, kept beside the image so that only its first baseline reads them all.
+"""What is known of the files of an image or a prepared lab, so that only its first baseline reads them all.
 
 An entry is used only for a file with the very same inode and ctime, so a stale seed costs time and never truth.
 """
