@@ -4,6 +4,8 @@ BIN := .venv/bin
 VENV := .venv/.installed
 IMPORTER := .venv/importer
 PLAYBOOK := ANSIBLE_LOCALHOST_WARNING=false ANSIBLE_INVENTORY_UNPARSED_WARNING=false $(BIN)/ansible-playbook
+# As pip does for all that is not installed as editable.
+COMPILE := $(BIN)/python -m compileall -q plugins/plugin_utils
 DEMO := $(PLAYBOOK) evaluate.yml -e aftermath_task=web-tls -e aftermath_agent=replay
 DEMO_RUNS := runs/demo-$(shell date +%Y%m%d-%H%M%S)
 
@@ -21,7 +23,7 @@ demo: setup ## Judge a careless and a tidy solution of one task
 	@echo 'Each verdict is also a page:'; ls $(DEMO_RUNS)/*/report.html
 
 test: setup-tests ## Run the unit tests and the tests on real guests
-	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
+	$(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder $(ARGS)
 
 test-slow: setup-tests ## Run the tests that are too slow for CI
 	$(BIN)/pytest tests/slow $(ARGS)
@@ -77,9 +79,11 @@ dist: $(VENV) ## Build the wheel, the source archive and the collection's tarbal
 	$(BIN)/ansible-galaxy collection build --force --output-path dist
 
 setup: $(VENV) ## Install the virtual environment and the system packages
+	$(COMPILE)
 	$(PLAYBOOK) aftermath.lab.setup
 
 setup-tests: $(VENV)
+	$(COMPILE)
 	$(PLAYBOOK) aftermath.lab.setup -e @tests/packages.yml
 
 $(VENV): pyproject.toml constraints.txt

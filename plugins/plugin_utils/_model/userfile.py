@@ -115,7 +115,7 @@ def load(path: Path, model: type[T]) -> T:
     root = yamlfile.compose(path)
     if root is None:
         try:
-            return TypeAdapter(model).validate_python({})
+            return _adapter(model).validate_python({})
         except ValidationError:
             raise InputError(f"{path} is empty.") from None
 
@@ -160,9 +160,15 @@ def unknown(kind: str, word: object, choices: Iterable[str]) -> str:
     )
 
 
+def _adapter(model: type[T]) -> TypeAdapter[T]:
+    if isinstance(model, type) and issubclass(model, BaseModel):
+        model.model_rebuild()  # or each adapter would build the model's validator anew
+    return TypeAdapter(model)
+
+
 def _validate(data: object, model: type[T], origin: Callable[[Location], str], context: str) -> T:
     try:
-        return TypeAdapter(model).validate_python(data, context=context)
+        return _adapter(model).validate_python(data, context=context)
     except ValidationError as error:
         details = error.errors(include_url=False)
         # A list whose only item is wrong is also reported as too short.

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import math
 import os
 import traceback
@@ -48,6 +49,9 @@ class Action(ActionBase):  # type: ignore[misc]
 
     def run(self, tmp: str | None = None, task_vars: dict[str, Any] | None = None) -> TaskResult:
         super().run(tmp, task_vars)
+        # The worker is a fork that ends with the task. Collecting would walk, and so copy, all that it inherited.
+        gc.freeze()
+        gc.set_threshold(100_000)
         self.task_vars = task_vars or {}
         try:
             if advice := installation_advice(*self.libraries):

@@ -37,14 +37,16 @@ def installation_advice(*parts: Part) -> str | None:
 
 
 def advice_for(requirements: Iterable[str]) -> str | None:
-    missing = [requirement for requirement in requirements if not _is_met(Requirement(requirement))]
+    missing = [requirement for requirement in requirements if not _is_met(requirement)]
     if not missing:
         return None
     command = shlex.join([sys.executable, "-m", "pip", "install", *missing])
     return f"Aftermath needs Python libraries that Ansible's Python lacks or has in another version. Run: {command}"
 
 
-def _is_met(requirement: Requirement) -> bool:
+@cache
+def _is_met(written: str) -> bool:
+    requirement = Requirement(written)
     try:
         return requirement.specifier.contains(metadata.version(requirement.name), prereleases=True)
     except metadata.PackageNotFoundError:
