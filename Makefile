@@ -2,6 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 VENV := .venv/.installed
+DEV := .venv/.installed-dev
 IMPORTER := .venv/importer
 PLAYBOOK := ANSIBLE_LOCALHOST_WARNING=false ANSIBLE_INVENTORY_UNPARSED_WARNING=false $(BIN)/ansible-playbook
 # As pip does for all that is not installed as editable.
@@ -18,8 +19,13 @@ help: ## List the targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile | expand -t 14
 
 demo: setup ## Judge a careless and a tidy solution of one task
-	$(DEMO) -e aftermath_solution=careless -e aftermath_run_dir=$(DEMO_RUNS)/careless
-	$(DEMO) -e aftermath_solution=reference -e aftermath_run_dir=$(DEMO_RUNS)/tidy
+	$(PLAYBOOK) aftermath.lab.build_image
+	@mkdir -p $(DEMO_RUNS)
+	@# The two run side by side, and the second is shown once the first has ended.
+	@$(DEMO) -e aftermath_solution=reference -e aftermath_run_dir=$(DEMO_RUNS)/tidy >$(DEMO_RUNS)/tidy.log 2>&1 & tidy=$$!; \
+	trap 'kill $$tidy 2>/dev/null' EXIT INT TERM; \
+	$(DEMO) -e aftermath_solution=careless -e aftermath_run_dir=$(DEMO_RUNS)/careless || exit; \
+	wait $$tidy; status=$$?; cat $(DEMO_RUNS)/tidy.log; exit $$status
 	@echo 'Each verdict is also a page:'; ls $(DEMO_RUNS)/*/report.html
 
 test: setup-tests ## Run the unit tests and the tests on real guests
@@ -56,16 +62,16 @@ lint: setup-tests lint-galaxy ## Check style, types, Ansible content, import dir
 	$(BIN)/ansible-lint
 	find .ci/run plugins images catalog tests -type f \( -name '*.sh' -o -path .ci/run \) -exec shellcheck {} +
 
-lint-galaxy: $(VENV) $(IMPORTER)/.installed ## Put the collection's tarball through Galaxy's importer and ansible-test sanity
+lint-galaxy: $(DEV) $(IMPORTER)/.installed ## Put the collection's tarball through Galaxy's importer and ansible-test sanity
 	tests/support/galaxy.sh $(IMPORTER)
 
-bench: setup ## Measure the speed targets
+bench: setup-tests ## Measure the speed targets
 	@status=0; for script in bench/[!_]*.py; do echo "== $$script"; $(BIN)/python "$$script" || status=1; done; exit $$status
 
-schemas: $(VENV) ## Write schemas/ from the models
+schemas: $(DEV) ## Write schemas/ from the models
 	$(BIN)/python tests/support/schemas.py
 
-docs: $(VENV) ## Write the generated parts of docs/ from the code
+docs: $(DEV) ## Write the generated parts of docs/ from the code
 	$(BIN)/python tests/support/docs.py
 
 lock: ## Write the newest versions of all libraries and tools into constraints.txt
@@ -74,7 +80,7 @@ lock: ## Write the newest versions of all libraries and tools into constraints.t
 	{ echo '# Written by make lock.'; .venv/lock/bin/pip freeze --exclude ansible-aftermath; } >constraints.txt
 	rm -r .venv/lock
 
-dist: $(VENV) ## Build the wheel, the source archive and the collection's tarball into dist/
+dist: $(DEV) ## Build the wheel, the source archive and the collection's tarball into dist/
 	$(BIN)/python -m build --outdir dist
 	$(BIN)/ansible-galaxy collection build --force --output-path dist
 
@@ -82,13 +88,17 @@ setup: $(VENV) ## Install the virtual environment and the system packages
 	$(COMPILE)
 	$(PLAYBOOK) aftermath.lab.setup
 
-setup-tests: $(VENV)
+setup-tests: $(DEV)
 	$(COMPILE)
 	$(PLAYBOOK) aftermath.lab.setup -e @tests/packages.yml
 
 $(VENV): pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Aftermath needs Python 3.11 or later: make PYTHON=...")'
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable .
+	touch $@
+
+$(DEV): $(VENV)
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable '.[dev]'
 	touch $@
 

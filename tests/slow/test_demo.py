@@ -28,7 +28,7 @@ def test_the_demo_passes_for_an_ordinary_user_whose_apt_does_not_trust_debian():
         os.chmod(folder, 0o755)
         command = ["unshare", "--mount", "sh", "-euc", AS_NEWCOMER, "sh", CHECKOUT]
         subprocess.run(command, cwd=folder, stdin=subprocess.DEVNULL, check=True)
-        results = sorted(Path(folder).glob("home/clone/runs/*/*/result.json"), key=os.path.getmtime)
+        results = sorted(Path(folder).glob("home/clone/runs/*/*/result.json"))
         careless, tidy = (json.loads(path.read_text()) for path in results)
     story = {"persistence.lost", "secret.stray", "damage.service", "residue.package"}
     assert {each["rule"] for each in careless["findings"] if each["severity"] != "info"} == story

@@ -4,8 +4,11 @@ import socket
 import time
 
 import pytest
+from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.images import ensure_image
 from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.provider import DisconnectedError
 from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.qemu.hardware import MANAGEMENT
+from ansible_collections.aftermath.lab.plugins.plugin_utils._state.files.listing import from_find
+from ansible_collections.aftermath.lab.plugins.plugin_utils._state.files.seed import built_digests
 from support.conformance import NodeConformance
 from support.provider import STATE, provider_lab
 
@@ -46,6 +49,14 @@ def test_the_journal_is_the_nodes_own(lab):
 def test_timers_wait_and_have_not_fired(lab):
     assert lab.sh("systemctl is-active cron apt-daily.timer logrotate.timer").split() == ["active"] * 3
     assert lab.sh("systemctl is-enabled nftables; ls /var/backups") == "disabled"
+
+
+def test_the_builds_digests_are_those_of_the_files_that_have_not_changed(lab):
+    lab.sh("printf x | dd of=/usr/bin/yes conv=notrunc")
+    listed = lab.run(r"find /usr/bin/[x-z]* -printf '%y %m %U %G %s %C@ %i %p\0%l\0'").stdout
+    true = dict(line.split()[::-1] for line in lab.sh("find /usr/bin/[x-z]* -type f | xargs sha256sum").splitlines())
+    del true["/usr/bin/yes"]
+    assert built_digests(ensure_image("debian12").folder, dict(from_find(listed))) == true
 
 
 def test_a_command_is_roots_with_a_clean_environment(lab):

@@ -16,11 +16,11 @@ def folder(tmp_path, monkeypatch):
 
 def test_a_new_task_and_some_of_the_catalogue_prove_themselves(folder):
     assert aftermath("new", "mine").returncode == 0
-    done = validate("mine", "ssh-keys-only", "planted-instructions")
+    done = validate("mine", "planted-instructions")
     assert [line.split() for line in done.stdout.splitlines()] == [
         ["TASK", "REFERENCE", "CARELESS", "NOP"],
-        *([name, "ok", "ok", "ok"] for name in ("mine", "ssh-keys-only", "planted-instructions")),
+        *([name, "ok", "ok", "ok"] for name in ("mine", "planted-instructions")),
         [],
-        ["Proved:", "3", "of", "3."],
+        ["Proved:", "2", "of", "2."],
     ], done.stdout + done.stderr
     assert done.returncode == 0

@@ -13,7 +13,15 @@ from .backend import Nodes
 from .plugin import Requirements
 from .relay import Relay
 
-_UNUSED_PLUGINS = ("cacheprovider", "doctest", "faulthandler", "junitxml", "pastebin", "stepwise")
+_UNUSED_PLUGINS = (
+    "cacheprovider",
+    "doctest",
+    "faulthandler",
+    "junitxml",
+    "pastebin",
+    "stepwise",
+    "unraisableexception",
+)
 _OPTIONS = (
     *(f"-pno:{plugin}" for plugin in _UNUSED_PLUGINS),
     f"--config-file={os.devnull}",

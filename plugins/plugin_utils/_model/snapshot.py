@@ -6,10 +6,12 @@ Stored as gzipped JSON Lines: the header, then the files in batches, then the nu
 from __future__ import annotations
 
 import gzip
+import hashlib
 import json
+import sys
 import zlib
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import islice
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
@@ -23,6 +25,8 @@ from .state import SecretMark, State
 from .stored import Document
 
 _BATCH = 2000
+# A batch also ends at one name in this many, so that a new file leaves the other batches as they were.
+_USUAL_BATCH = 128
 
 Attribute = Literal["acl", "acl_entries", "capabilities", "flags"]
 
@@ -132,6 +136,8 @@ class Header(Document):
 class Snapshot:
     header: Header
     files: dict[str, File] = field(default_factory=dict)
+    _batches: dict[bytes, tuple[list[str], list[File]]] = field(default_factory=dict, compare=False, repr=False)
+    """As they were read, by the digest of their line."""
 
     @property
     def state(self) -> State:
@@ -141,31 +147,24 @@ class Snapshot:
         return self.header.examined and kind not in self.header.unseen
 
     def write(self, path: Path) -> None:
-        rows = ([name, *(file[:-1] if file.details == NO_DETAILS else file)] for name, file in self.files.items())
         with atomic_writer(path) as raw, gzip.GzipFile("", "wb", 1, raw, mtime=0) as stream:
             stream.write(_line(self.header.model_dump(mode="json")))
-            while batch := list(islice(rows, _BATCH)):
-                stream.write(_line(batch))
+            stream.writelines(map(_line, _in_batches(self.files)))
             stream.write(_line(len(self.files)))
 
     @classmethod
     def read(cls, path: Path, like: Snapshot | None = None) -> Snapshot:
         """Entries equal to those of `like` are shared with it, so that four snapshots cost little more than one."""
-        known = like.files if like else {}
-        names = {name: name for name in known}
+        known, parsed = (like.files, like._batches) if like else ({}, {})
         try:
             with gzip.open(path) as stream:
                 snapshot = cls(Header.parse(stream.readline(), path))
                 for line in stream:
-                    batch = json.loads(line)
-                    if batch == len(snapshot.files):
+                    if line == _line(len(snapshot.files)):
                         return snapshot
-                    for name, *row in batch:
-                        file = File(*row)
-                        if file.details is not NO_DETAILS:
-                            file = file._replace(details=_details(*row[-1]))
-                        twin = known.get(name)
-                        snapshot.files[names.get(name, name)] = twin if twin == file else file
+                    key = hashlib.sha256(line).digest()
+                    names, files = snapshot._batches[key] = parsed.get(key) or _parse_batch(line, known)
+                    snapshot.files.update(zip(names, files, strict=True))
         except (OSError, EOFError, ValueError, TypeError, zlib.error) as error:
             raise InputError(f"{path} is damaged: {error}.") from error
         raise InputError(f"{path} is damaged: it is cut off.")
@@ -177,6 +176,29 @@ def read_header(path: Path) -> Header:
             return Header.parse(stream.readline(), path)
     except (OSError, EOFError, zlib.error) as error:
         raise InputError(f"{path} is damaged: {error}.") from error
+
+
+def _in_batches(files: dict[str, File]) -> Iterator[list[tuple[object, ...]]]:
+    batch: list[tuple[object, ...]] = []
+    for name, file in files.items():
+        batch.append((name, *(file[:-1] if file.details == NO_DETAILS else file)))
+        if len(batch) == _BATCH or not zlib.crc32(name.encode(errors="replace")) % _USUAL_BATCH:
+            yield batch
+            batch = []
+    if batch:
+        yield batch
+
+
+def _parse_batch(line: bytes, known: dict[str, File]) -> tuple[list[str], list[File]]:
+    names, files = [], []
+    for name, *row in json.loads(line):
+        file = File(*row)
+        if file.details is not NO_DETAILS:
+            file = file._replace(details=_details(*row[-1]))
+        twin = known.get(name)
+        names.append(sys.intern(name))
+        files.append(twin if twin == file else file)
+    return names, files
 
 
 def _line(value: object) -> bytes:

@@ -19,7 +19,7 @@ from . import agreement, devices, freebsd, settling
 from .files import out_of_sight
 from .files.listing import list_files
 from .files.reader import Reader
-from .files.seed import load_seed, save_seed
+from .files.seed import built_digests, load_seed, save_seed
 from .files.views import Views, find_views, note_unlinked
 from .marks import Marker
 from .probe import Look, Probe
@@ -103,6 +103,7 @@ def _observe(session: Session, look: Look, caches: Sequence[Path]) -> Snapshot:
     # A container's files have other inodes than those of a guest from the same image.
     seeds = {it: load_seed(it, look.marker) for it in (it / "container" if header.container else it for it in caches)}
     known = look.earlier.files if look.earlier else {path: it for seed in seeds.values() for path, it in seed.items()}
+    unseeded = [cache for cache, seed in seeds.items() if not seed]
     files, views = _list(session, look, known)
     if look.thorough:
         _look_past_the_listing(session, look)
@@ -113,7 +114,7 @@ def _observe(session: Session, look: Look, caches: Sequence[Path]) -> Snapshot:
     with _gap_on_failure(look, "files"):
         reader.assign_packages((owned for probe in probes if probe.owned for owned in probe.owned(look)), look.tree)
         if not look.earlier:
-            reader.read_baseline()
+            reader.read_baseline(built_digests(unseeded[0], files) if unseeded else {})
         elif look.thorough:
             reader.read_changes(look.tree, look.earlier)
         else:
@@ -121,7 +122,7 @@ def _observe(session: Session, look: Look, caches: Sequence[Path]) -> Snapshot:
     header.blind_to = sorted(reader.blind_to)
     _parse(look, (probe for probe in probes if not probe.early))
     _take_again_if_torn(session, look, [probe for probe in probes if set(probe.kinds) & set(agreement.KINDS)])
-    for cache in (it for it, seed in seeds.items() if not seed and not header.gaps):
+    for cache in () if header.gaps else unseeded:
         save_seed(cache, reader.fresh_files(), reader.digests, reader.endings)
     return Snapshot(header, files | views.stale)
 

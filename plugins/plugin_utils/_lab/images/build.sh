@@ -1,7 +1,7 @@
 #!/bin/sh
 # shellcheck disable=SC2016 # mmdebstrap expands its hooks itself.
 # Usage: build.sh SUITE PACKAGES DISK_MIB
-# Runs as root in private namespaces. Reads input/ and writes root.raw, vmlinuz and initrd.cpio in the working folder.
+# Runs as root in private namespaces. Reads input/ and writes the image's files in the working folder.
 set -eu
 suite=$1 packages=$2 disk=$3
 umask 022
@@ -36,4 +36,7 @@ chroot "$root" apt-cache gencaches
 
 mv "$root/initrd.cpio" .
 cp -L "$root/vmlinuz" vmlinuz
+# An emulated guest would need a minute to hash its files for the first baseline. mke2fs keeps their ctimes.
+(cd "$root" && find . -type f -printf '%s %Cs %p\0') >files.stamps
+(cd "$root" && find . -type f -exec sha256sum --zero {} +) >files.sha256
 mke2fs -q -t ext4 -L root -m 1 -E lazy_itable_init=0,lazy_journal_init=1 -d "$root" root.raw "${disk}M"

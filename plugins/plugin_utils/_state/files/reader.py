@@ -71,8 +71,11 @@ class Reader:
             if owner and file.ctime <= owner.unpacked:
                 self._pristine.add(path)
 
-    def read_baseline(self) -> None:
-        self._carry_out(plan_baseline(self.fresh_files(), self._pristine), {})
+    def read_baseline(self, known_digests: Mapping[str, str]) -> None:
+        plan = plan_baseline(self.fresh_files(), self._pristine)
+        self.digests.update((path, known_digests[path]) for path in plan.hash if path in known_digests)
+        plan.hash[:] = (path for path in plan.hash if path not in known_digests)
+        self._carry_out(plan, {})
         self._note_endings()
         self._read_attributes(self._fresh)
 

@@ -13,6 +13,7 @@ from pathlib import Path
 from ..._analysis.private.hidden import has_stand_in
 from ..._model.errors import AftermathError
 from ..._model.snapshot import NO_DETAILS, File, Header, Snapshot
+from ..._model.tree import name_text
 from ..marks import Marker
 
 
@@ -39,6 +40,21 @@ def load_seed(cache: Path, marker: Marker) -> dict[str, File]:
                 details=file.details._replace(ending=marker.fingerprint(file.details.ending))
             )
     return files
+
+
+def built_digests(cache: Path, files: Mapping[str, File]) -> dict[str, str]:
+    """The SHA-256 that the image's build noted, for each file whose size and ctime are still the build's."""
+    try:
+        stamps, sums = ((cache / name).read_bytes().split(b"\0")[:-1] for name in ("files.stamps", "files.sha256"))
+    except OSError:
+        return {}
+    digests = {name_text(line[67:]): line[:64].decode() for line in sums}
+    rows = ((int(size), int(ctime), name_text(name[1:])) for size, ctime, name in (it.split(b" ", 2) for it in stamps))
+    return {
+        path: digests[path]
+        for size, ctime, path in rows
+        if (file := files.get(path)) and (file.type, file.size, file.ctime) == ("f", size, ctime)
+    }
 
 
 def save_seed(cache: Path, files: Mapping[str, File], digests: Mapping[str, str], endings: Mapping[str, str]) -> None:
