@@ -77,7 +77,7 @@ async def measure(image: BuiltImage) -> bool:
     cold = await cold_boot(image)
     print(f"Cold boot ({kvm.choose(QemuSettings()).accelerator}): {cold:.1f} s")
     met = []
-    for count, target in ((1, 1 / 15), (4, 1 / 5)):
+    for count, target in ((1, 1 / 30), (4, 1 / 15)):
         runs = [await launch(image, count) for _ in range(REPEATS)]
         answered, started = map(statistics.median, zip(*runs, strict=True))
         figures = f"{answered:.2f} s (services started after {started:.1f} s)"

@@ -89,7 +89,7 @@ def judge_four_snapshots(run: RunFolder, lab: LabClient) -> tuple[float, float]:
 
 
 def report(what: str, figure: float, target: float) -> bool:
-    print(f"{what}: {figure:.2f}, target at most {target:.2f}: {'met' if figure <= target else 'MISSED'}", flush=True)
+    print(f"{what}: {figure:.3f}, target at most {target:.3f}: {'met' if figure <= target else 'MISSED'}", flush=True)
     return figure <= target
 
 
@@ -100,7 +100,7 @@ def measure(lab: LabClient, folder: Path) -> bool:
     sh(lab, TASK)
     ours = statistics.median(snapshot(lab, run, "after") for _ in range(3))
     aide = sh(lab, "aide -c /var/aide.conf --check", highest_status=7)
-    met = [report(f"A snapshot ({ours:.1f} s) over aide --check ({aide:.1f} s)", ours / aide, 1 / 10)]
+    met = [report(f"A snapshot ({ours:.1f} s) over aide --check ({aide:.1f} s)", ours / aide, 1 / 25)]
 
     def count() -> int:
         return len(Snapshot.read(run.snapshot_file("node1", "after")).files)

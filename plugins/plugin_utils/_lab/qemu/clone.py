@@ -81,7 +81,8 @@ class Cloning:
         await hardware.create_disk(folder, "-F", "qcow2", "-b", str(below), root.name)
         await _copy_disk(machine, "root", "top", {"driver": "qcow2", "file": _file(root), "backing": None})
         for slot, size in zip(DISK_SLOTS, self.wanted.disks, strict=False):
-            await _copy_disk(machine, f"disk{slot}", "full", _file(_empty(folder / f"disk{slot}.raw", size)))
+            sparse = _file(_empty(folder / f"disk{slot}.raw", size)) | {"detect-zeroes": "unmap"}
+            await _copy_disk(machine, f"disk{slot}", "full", sparse)
         await machine.execute("migrate-set-parameters", {"max-bandwidth": 2**34})
         await machine.migrate("migrate", f"exec:cat >{shlex.quote(str(folder / 'state'))}")
 
