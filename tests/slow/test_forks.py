@@ -34,7 +34,7 @@ def test_a_fork_of_a_saved_labs_clone_has_what_was_written_before_and_after_the_
         lab.settle()
         lab.sh("echo one | tee /dev/vdb >/srv/before; sync; echo 3 >/proc/sys/vm/drop_caches")
         lab.call(lab.provider.save(tmp_path))
-    assert sum(disk.stat().st_blocks for disk in tmp_path.glob("node1/*.raw")) * 512 < 2**24
+    assert 0 < sum(disk.stat().st_blocks for disk in tmp_path.glob("node1/disk*")) * 512 < 2**24
     with provider_lab(LAYOUT, saved=tmp_path) as lab:
         lab.settle()
         lab.sh("echo two >/srv/after; sync; echo 3 >/proc/sys/vm/drop_caches; ping -c 1 -w 3 node2")

@@ -81,8 +81,9 @@ class Cloning:
         await hardware.create_disk(folder, "-F", "qcow2", "-b", str(below), root.name)
         await _copy_disk(machine, "root", "top", {"driver": "qcow2", "file": _file(root), "backing": None})
         for slot, size in zip(DISK_SLOTS, self.wanted.disks, strict=False):
-            sparse = _file(_empty(folder / f"disk{slot}.raw", size)) | {"detect-zeroes": "unmap"}
-            await _copy_disk(machine, f"disk{slot}", "full", sparse)
+            # In a raw file, the copy would allocate the empty parts too.
+            await hardware.create_disk(folder, name := f"disk{slot}.qcow2", f"{size}G")
+            await _copy_disk(machine, f"disk{slot}", "full", {"driver": "qcow2", "file": _file(folder / name)})
         await machine.execute("migrate-set-parameters", {"max-bandwidth": 2**34})
         await machine.migrate("migrate", f"exec:cat >{shlex.quote(str(folder / 'state'))}")
 
@@ -95,7 +96,7 @@ class Cloning:
         await self._plug_interfaces(node.machine)
         for slot in DISK_SLOTS[: len(self.wanted.disks)]:
             own = self.scratch / f"{node.name}-disk{slot}.raw"
-            await _copy_file(folder / f"disk{slot}.raw", own)
+            await _unpack(folder / f"disk{slot}.qcow2", own)
             await _plug_disk(node.machine, slot, own)
         await node.machine.migrate("migrate-incoming", f"exec:cat {shlex.quote(str(folder / 'state'))}")
         await _run_on(node)
@@ -149,8 +150,8 @@ def _empty(path: Path, gibibytes: int) -> Path:
     return path
 
 
-async def _copy_file(source: Path, target: Path) -> None:
-    command = programs.dying_with_us("cp", "--sparse=always", str(source), str(target))
+async def _unpack(source: Path, target: Path) -> None:
+    command = programs.dying_with_us("qemu-img", "convert", "-f", "qcow2", "-O", "raw", str(source), str(target))
     if await (await asyncio.create_subprocess_exec(*command, stderr=asyncio.subprocess.DEVNULL)).wait():
         raise HarnessError(f"Cannot copy {source} to {target.parent}.")
 
