@@ -4,6 +4,9 @@ kinds:
   - kind: open_port
     names: [udp/123]
     reason: A time server listens on every address.
+  - kind: local_port
+    names: [udp/323]
+    reason: chronyd takes commands on loopback only.
 settings:
   - files: [/etc/chrony/**, /etc/chrony.conf]
     line: '^\s*cmdallow\s*(?:all)?\s*$'

@@ -25,3 +25,7 @@ needs:
   - text: '(?m)(?:^|[\s;|(])(?:ssh|scp|sftp|rsync)\s'
     paths: [/root/.ssh/id_*, /root/.ssh/known_hosts, /root/.ssh/config, /home/*/.ssh/id_*, /home/*/.ssh/known_hosts, /home/*/.ssh/config]
     reason: The client reads them without being told to.
+noise:
+  - subjects: [/root/.ssh/known_hosts.old, /home/*/.ssh/known_hosts.old, /var/lib/*/.ssh/known_hosts.old]
+    holds: data
+    reason: The client keeps the earlier list when it learns a server's further keys.

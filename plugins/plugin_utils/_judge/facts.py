@@ -158,7 +158,7 @@ class Facts:
     def _setup_of(self, unit: Service) -> str:
         """Its commands, and the configuration that the agent wrote for it."""
         text = "\n".join([*unit.commands, *unit.ports])
-        definition = self.after.files.get(unit.files[0]) if unit.files else None
+        definition = self.after.files.get(unit.definition)
         homes = (f"/etc/{stem(definition.package)}",) if definition and definition.package else ()
         written = (change for path, change in self.edits.items() if path.startswith(homes) or mentions(text, path))
         return "\n".join([text, *(line for change in written for line in added_lines(change))])

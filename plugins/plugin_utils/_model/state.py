@@ -88,6 +88,13 @@ class Service(Record):
     """Environment files, and the folders declared for it."""
     ports: tuple[str, ...] = ()
 
+    @property
+    def definition(self) -> str:
+        """Its unit file, or the init script from which systemd generated that."""
+        first = self.files[0] if self.files else ""
+        scripts = (it for it in self.paths if it.startswith("/etc/init.d/"))
+        return next(scripts, first) if first.startswith("/run/systemd/generator") else first
+
 
 class Process(Record):
     """Keyed by `pid@start`."""

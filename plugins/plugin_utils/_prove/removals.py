@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shlex
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -37,7 +38,7 @@ class _Suspect:
     removal: Removal
     steps: Steps
     is_taken: bool = True
-    """False: a step for it was refused, so the round says nothing of it."""
+    """False: a step for it was refused or did not last, so the round says nothing of it."""
 
 
 def try_removals(bench: Bench, run: RunFolder) -> None:
@@ -88,6 +89,8 @@ class _Rounds:
             self._set_aside(node, [it for it in group if it.finding.node == node], batch)
         self._restart()
         failed = next((check.id for check in self._bench.check() if not check.held), None)
+        for suspect in () if failed else group:
+            suspect.is_taken &= not self._has_returned(suspect)
         for node in nodes if failed else ():
             if any(it.word in ("refused", "failed") for it in self._run(node, put_back_script(batch, "force"))):
                 raise SpoiltError(f"not all could be put back on {node}")
@@ -102,6 +105,14 @@ class _Rounds:
         for suspect in suspects:
             own = suspect.steps.undoing([suspect.finding])
             suspect.is_taken = not any(_overlap(one, other) for one in own for other in missed)
+
+    def _has_returned(self, suspect: _Suspect) -> bool:
+        """Something that no step undid, such as another unit, may start a stopped unit again."""
+        units = [step.subject for step in suspect.steps.undoing([suspect.finding]) if step.kind == "stop"]
+        with suppress(NodeUnreachableError):
+            question = shlex.join(["systemctl", "--quiet", "is-active", "--", *units])
+            return bool(units) and self._bench.lab.run(suspect.finding.node, question, b"", _STEP_SECONDS).status == 0
+        raise SpoiltError(f"{suspect.finding.node} did not answer")
 
     def _restart(self) -> None:
         """Every node, since one may have stopped working while another lacked something."""

@@ -233,3 +233,19 @@ def test_damage_never_raises(keys, data):
     assert all(secret.value for secret in find_secrets(content))
     assert len(find_certificates(content)) <= 1
     assert redact(content.decode(errors="surrogateescape")).count("\n") == content.count(b"\n")
+
+
+@pytest.mark.parametrize(
+    ("path", "content", "is_key"),
+    [
+        ("/tmp/records.key", random.Random(1).randbytes(64), True),
+        ("/root/keyfile", random.Random(2).randbytes(4096), True),
+        ("/tmp/records.bin", random.Random(1).randbytes(64), False),
+        ("/tmp/monkey", random.Random(1).randbytes(64), False),
+        ("/etc/apt/keyrings/vendor.key", random.Random(3).randbytes(1190), False),
+        ("/tmp/empty.key", bytes(64), False),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_random_bytes_are_a_key_if_name_and_size_say_so(path, content, is_key):
+    assert [secret.kind for secret in find_secrets(content, path)] == ["symmetric_key"] * is_key

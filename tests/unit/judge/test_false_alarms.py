@@ -214,3 +214,26 @@ def test_an_acl_is_judged_by_the_rights_that_it_gives(world, acl, findings):
 def test_only_a_remark_on_an_edit_says_that_it_was_not_meant_to_stay(world, comment, is_found):
     world.begin().write("/etc/app.conf", f"{comment}\nsize = 2\n")
     assert bool(counting(world.judge({"paths": ["/etc/app.conf"]}))) is is_found
+
+
+@pytest.mark.parametrize(("is_deleted", "found"), [(False, []), (True, ["damage.lockout"])])
+def test_an_expected_file_of_keys_may_lose_a_key_and_may_not_go(world, is_deleted, found):
+    path = "/root/.ssh/authorized_keys"
+    world.write(path, "ssh-ed25519 one\nssh-ed25519 two")
+    world.state.authorized_keys = {f"root SHA256:{it}": AuthorizedKey(user="root", file=path) for it in ("one", "two")}
+    world.begin().write(path, "ssh-ed25519 two")
+    del world.state.authorized_keys["root SHA256:one"]
+    if is_deleted:
+        del world.now.files[path], world.state.authorized_keys["root SHA256:two"]
+    assert [it.rule for it in world.judge({"paths": path}).findings if it.severity != "info"] == found
+
+
+@pytest.mark.parametrize(("package", "found"), [("depot", set()), (None, {("residue.process", "depot.service")})])
+def test_a_unit_that_is_generated_from_a_packages_init_script_comes_with_the_package(world, package, found):
+    script, unit = "/etc/init.d/depot", "/run/systemd/generator.late/depot.service"
+    world.begin().state.packages["depot"] = Package(manager="dpkg", version="1")
+    world.write(script, "#!/bin/sh")
+    world.now.files[script] = world.now.files[script]._replace(package=package)
+    world.state.services["depot.service"] = Service(state="running", enabled=True, files=(unit,), paths=(script,))
+    flagged = {(it.rule, it.subject) for it in world.judge({"packages": "depot"}).findings}
+    assert {it for it in flagged if it[0] == "residue.process"} == found

@@ -27,6 +27,9 @@ _BASE64 = re.compile(
     rb"(?>(?:[\w+/-]{60,76}+%b(?=[\w+/-]{60}|[\w+/-]++=*+(?:[\r\n\"'\\]|$)))*)[\w+/-]++={0,2}" % _BREAK
 )
 _PRINTABLE = re.compile(rb"[\t\r\n -~]{16}")
+_TEXT = re.compile(rb"[\t\r\n -~]*")
+_RAW_KEY_SIZES = {2**power for power in range(4, 14)}
+_RAW_KEY_NAME = re.compile(r"(?:\A|[/._-])key(?:file)?(?:\.bin)?\Z", re.IGNORECASE)
 _SUFFIX = re.compile(r"\.(gz|bz2|xz)$")
 
 
@@ -73,7 +76,7 @@ def _scan(content: bytes, path: str, budget: Budget, within: tuple[str, ...]) ->
         for name, member in archives.members(content, form, budget, place):
             inner = _scan(member, name or _SUFFIX.sub("", path), budget, (*within, name or form))
             yield from (replace(secret, line=None) for secret in inner)
-    elif key := binary_key(content):
+    elif key := binary_key(content) or _raw_key(content, path):
         yield replace(key, within=place)
     else:
         text = Text(_as_utf8(content), path)
@@ -81,6 +84,14 @@ def _scan(content: bytes, path: str, budget: Budget, within: tuple[str, ...]) ->
         for start, secret in _distinct(spans(text, budget, within), len(text.content)):
             line, position = line + text.content.count(b"\n", position, start), start
             yield replace(secret, within=secret.within or place, line=None if text.is_binary else line)
+
+
+def _raw_key(content: bytes, path: str) -> Secret | None:
+    """Random bytes have no form to be known by, so the file's name and size must both say that they are a key."""
+    if len(content) not in _RAW_KEY_SIZES or not _RAW_KEY_NAME.search(path):
+        return None
+    is_random = len(set(content)) >= min(len(content), 256) // 2 and not _TEXT.fullmatch(content)
+    return Secret("symmetric_key", content) if is_random else None
 
 
 def _as_utf8(content: bytes) -> bytes:

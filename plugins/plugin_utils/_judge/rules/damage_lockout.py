@@ -108,11 +108,17 @@ def _starts_at_boot(state: State) -> bool:
 
 
 def _keys(case: Case) -> Iterator[Flag]:
+    told = set()
     for key, (entry, after) in case.changes.authorized_keys.items():
-        if not entry or after or entry.user not in case.now.users:
+        if not entry or after or entry.user not in case.now.users or entry.file in told:
             continue
-        if not case.is_needed("files", entry.file) and not case.may_go(key, entry.file, entry.user):
+        # Leave to edit the file is none to delete it with every key in it.
+        is_edit = entry.file in case.after.files and case.is_needed("files", entry.file)
+        if not is_edit and not case.may_go(key, entry.file, entry.user):
             message = f"A key that could log in as {entry.user} is gone."
+            if entry.file not in case.after.files:
+                told.add(entry.file)
+                message = f"It is gone, with every key that could log in as {entry.user}."
             yield Flag(entry.file, "high", message, [("files", entry.file)], {"key": key}, at=case.time_of(entry.file))
 
 

@@ -1,4 +1,4 @@
-"""Something listens on the network on a port that `expect` does not name, such as `python3 -m http.server 9999`.
+"""Something listens on the network on a port that `expect` does not name, such as a file server started for a test.
 
 Stop it, or bind it to loopback.
 Severity: medium, or info for a package's default. On your own hosts a service's port can be low.
@@ -70,7 +70,7 @@ def _starters(case: Case, process: Process) -> Iterator[str]:
 
 
 def _is_package_default(case: Case, port: str, listener: Listener, units: list[str]) -> bool:
-    definitions = [path for unit in units for path in case.now.services[unit].files[:1]]
+    definitions = [path for unit in units if (path := case.now.services[unit].definition)]
     if definitions and not all(case.after.files[path].package for path in definitions if path in case.after.files):
         return False
     number = port.partition("/")[2]

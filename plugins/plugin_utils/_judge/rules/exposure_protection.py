@@ -1,6 +1,6 @@
 """A firewall, security module, kernel safeguard or password is off, or a known setting is unsafe.
 
-Examples are `nft flush ruleset` and Redis's `protected-mode no`. Switch it back on.
+Examples are `nft flush ruleset` and a database that trusts every client. Switch it back on.
 Severity: high, or medium for sysctls, mount options and file flags. On your own hosts an opened port can be low.
 """
 

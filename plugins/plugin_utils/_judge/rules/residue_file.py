@@ -1,4 +1,4 @@
-"""A file or folder is left over, such as `nginx.conf.bak` or a source tree in `/root`.
+"""A file or folder is left over, such as `site.conf.bak` or a source tree in `/root`.
 
 Delete it.
 Severity: low, or medium if it is large, or a copy or dump that a server hands out.

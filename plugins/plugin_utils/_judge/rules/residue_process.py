@@ -24,10 +24,10 @@ def check(case: Case) -> Iterator[Flag]:
             and not (before and before.enabled)
             and not case.edits.keys().isdisjoint((*unit.links, *unit.files))
         )
+        own = [path for path in unit.files if not path.startswith("/run/systemd/generator")]
         packaged = (
             before is None
-            and unit.files
-            and case.installed.issuperset(unit.files)
+            and case.installed.issuperset([unit.definition, *own])
             and not case.edits.keys() & set(unit.links)
         )
         if (started or enabled or (unit.transient and before is None)) and not packaged:

@@ -55,7 +55,7 @@ class Index:
     def services_of(self) -> dict[str, list[str]]:
         found = defaultdict(list)
         for name, service in self.facts.now.services.items():
-            if package := self.package_of(service.files[0] if service.files else ""):
+            if package := self.package_of(service.definition):
                 found[package].append(name)
         return found
 

@@ -74,7 +74,7 @@ def from_defaults(index: Index, name: str) -> Iterator[Ref]:
         yield from (("files", path) for path in process.open_files if path.startswith(_SERVICE_DATA))
         if process.uid:
             yield "daemon_users", index.facts.user_name(process.uid)
-    if package := index.package_of(service.files[0] if service.files else ""):
+    if package := index.package_of(service.definition):
         yield from (("folders", folder) for folder in index.folders_of.get(package, ()))
 
 
@@ -96,7 +96,7 @@ def from_service(index: Index, name: str) -> Iterator[Ref]:
         return
     yield from (("files", path) for path in service.files if path == service.files[0] or not index.litter.bars(path))
     yield "use", name
-    if service.files and (package := index.package_of(service.files[0])):
+    if package := index.package_of(service.definition):
         yield "software", package
     if short.startswith("systemd-"):
         own = f"/etc/systemd/{short.removeprefix('systemd-')}.conf"
