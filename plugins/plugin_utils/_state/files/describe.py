@@ -15,6 +15,8 @@ MAX_CONFIGURATION_TEXT = 256 << 10
 MAX_OTHER_TEXT = 64 << 10
 OTHER_TEXT_BUDGET = 8 << 20
 
+_NO_CHARACTER = re.compile(r"[\x01-\x06\x0e-\x1a\ufffd]")
+_PLAIN_WORDS = re.compile(rb"[\t\n\r -~]{12}")
 _NO_TEXT = re.compile(
     r"/etc/(?:g?shadow-?|master\.passwd|machine-id|ssh/moduli|security/opasswd)|.*/dpkg/info/.*(?<!inst)"
 )
@@ -27,7 +29,10 @@ _CONFIGURATION_NAME = re.compile(
 def form_of(content: bytes) -> str:
     if content.startswith(b"\x7fELF"):
         return "program"
-    return "binary" if b"\0" in content[:4096] else "text"
+    start = content[:4096]
+    # A short key of random bytes may have no NUL. Text in an old encoding still has some plain words.
+    is_random = _NO_CHARACTER.search(start.decode(errors="replace")) and not _PLAIN_WORDS.search(start)
+    return "binary" if b"\0" in start or is_random else "text"
 
 
 class Describer:

@@ -1,0 +1,22 @@
+import random
+
+import pytest
+from ansible_collections.aftermath.lab.plugins.plugin_utils._model.snapshot import File
+from ansible_collections.aftermath.lab.plugins.plugin_utils._state.files.describe import Describer
+from ansible_collections.aftermath.lab.plugins.plugin_utils._state.marks import Marker
+
+
+def is_kept(content):
+    describer = Describer(Marker("00" * 32, ()))
+    describer.describe("/etc/depot/seed", File("f", 0o644, 0, 0, len(content), 0, 1), content)
+    return bool(describer.texts)
+
+
+@pytest.mark.parametrize("size", [16, 32, 64, 100, 512])
+def test_random_bytes_are_not_stored_as_text(size):
+    assert not any(is_kept(random.Random(seed).randbytes(size)) for seed in range(200))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "koi8-r", "gbk"])
+def test_text_in_another_alphabet_is(encoding):
+    assert is_kept("# Настройки сервера для отдела\nlisten = 8080\n".encode(encoding))
