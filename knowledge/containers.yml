@@ -1,6 +1,10 @@
 ---
 # Docker, podman, containerd and their networks.
 name: containers
+needs:
+  - packages: [podman]
+    sysctls: [net.ipv4.ip_forward, net.ipv4.conf.*.forwarding, net.ipv4.conf.podman*.*]
+    reason: It switches on forwarding for a container's bridge.
 noise:
   - subjects:
       - /etc/cni/net.d/cni.lock

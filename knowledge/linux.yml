@@ -138,6 +138,9 @@ needs:
   - mounts: [/dev/mapper/*]
     software: [lvm2]
     reason: Logical volumes are activated by their own tools.
+  - text: transparent_hugepage
+    sysctls: [vm.min_free_kbytes]
+    reason: The kernel works out its reserve anew when transparent huge pages are switched.
 saves:
   - state: sysctls
     commands: '\bsysctl\b|/proc/sys/'

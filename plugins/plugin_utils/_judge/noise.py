@@ -126,6 +126,10 @@ class Noise:
             return self._chain(key, change)
         if kind == "services" and self._disguises.service(change):
             return _of_site(self._matching(kind, key, change.word, None))
+        if kind == "network" and (port := re.search(r" master (\S+) veth$", change.either)):
+            of_bridge = self.by_rule(kind, f"link {port[1]}", change.word)
+            if of_bridge and not self._disguises.is_commanded(kind, key):
+                return of_bridge
         if kind == "network" and change.either in LEARNT and link_of(key) not in changes.network:
             return "Leases and learnt routes come and go."
         return self.by_rule(kind, key, change.word)

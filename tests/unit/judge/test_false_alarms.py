@@ -237,3 +237,10 @@ def test_a_unit_that_is_generated_from_a_packages_init_script_comes_with_the_pac
     world.state.services["depot.service"] = Service(state="running", enabled=True, files=(unit,), paths=(script,))
     flagged = {(it.rule, it.subject) for it in world.judge({"packages": "depot"}).findings}
     assert {it for it in flagged if it[0] == "residue.process"} == found
+
+
+@pytest.mark.parametrize(("bridge", "is_found"), [("podman0", False), ("br0", True)])
+def test_a_veth_is_noise_only_on_a_container_engines_bridge(world, bridge, is_found):
+    world.state.network[f"link {bridge}"] = "up mtu 1500 bridge"
+    world.begin().state.network["link veth0"] = f"up mtu 1500 master {bridge} veth"
+    assert (("residue.network", "link veth0") in counting(world.judge())) == is_found
