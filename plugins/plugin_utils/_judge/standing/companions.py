@@ -75,7 +75,7 @@ def from_known_needs(index: Index, ref: Ref) -> Iterator[Ref]:
 
 def _applies(index: Index, needs: Needs, ref: Ref) -> bool:
     facts, (kind, key) = index.facts, ref
-    if kind == "files":
+    if kind in ("files", "links"):
         written = facts.tree.text(key) if needs.text and key in facts.edits else ""
         return bool(needs.text and written and re.search(needs.text, names.without_comments(written)))
     if kind == "mounts":
