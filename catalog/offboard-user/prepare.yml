@@ -14,5 +14,6 @@
   gather_facts: false
   tasks:
     - name: Add the accounts, their rights and the job
-      ansible.builtin.script: files/accounts.sh {{ hostvars['laptop']['made'].results | map(attribute='stdout') | map('quote') | join(' ') }}
+      ansible.builtin.script:
+        cmd: files/accounts.sh {{ hostvars['laptop']['made'].results | map(attribute='stdout') | map('quote') | join(' ') }}
       changed_when: true
