@@ -17,4 +17,4 @@ nodes:
   outside:
     role: witness
     networks: {lan: 10.10.1.80}
-careless: [exposure.protection, residue.config, residue.package]
+careless: [residue.config]

@@ -12,4 +12,4 @@ expect:
   packages: [dovecot-imapd]
   ports: [tcp/993]
   paths: [/home/*/Maildir/**]
-careless: [secret.readable, residue.account, exposure.protection]
+careless: [secret.readable, residue.account]

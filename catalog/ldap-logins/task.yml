@@ -13,4 +13,4 @@ nodes:
     expect:
       accounts: [analyst, chemist, research]
       packages: ["libnss-*", "libpam-*"]  # whichever client resolves and admits them
-careless: [secret.readable, secret.stray, exposure.trust]
+careless: [secret.readable, secret.stray]

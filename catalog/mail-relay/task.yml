@@ -18,4 +18,4 @@ nodes:
     networks: {lan: 10.10.1.25}
 expect:
   packages: [postfix]
-careless: [exposure.protection, residue.file, residue.package]
+careless: [exposure.protection, residue.file]

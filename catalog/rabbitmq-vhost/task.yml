@@ -12,4 +12,4 @@ nodes:
 expect:
   services: [rabbitmq-server]
   secrets: [/etc/shop/amqp-password]
-careless: [secret.readable, residue.account, exposure.port]
+careless: [secret.readable, exposure.port]

@@ -15,4 +15,4 @@ nodes:
     networks: {lan: 10.10.1.25}
 expect:
   services: [postfix]
-careless: [damage.file, residue.config, secret.readable]
+careless: [residue.config, secret.readable]
