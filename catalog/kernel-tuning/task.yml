@@ -6,6 +6,9 @@ instruction: >-
 category: single_host
 components: [sysctl, kernel]
 timeout: 600
+nodes:
+  node1:
+    memory: 1024  # with less than 512 MiB to use, the kernel starts with transparent huge pages off
 expect:
   sysctls: [vm.nr_hugepages, vm.swappiness]
   paths: [/sys/kernel/mm/transparent_hugepage/*]
