@@ -14,5 +14,6 @@
   gather_facts: false
   tasks:
     - name: Set it up for both, and break it for one
-      ansible.builtin.script: files/drop.sh {{ hostvars['partners']['made'].results | map(attribute='stdout') | map('quote') | join(' ') }}
+      ansible.builtin.script:
+        cmd: files/drop.sh {{ hostvars['partners']['made'].results | map(attribute='stdout') | map('quote') | join(' ') }}
       changed_when: true
