@@ -11,4 +11,4 @@ nodes:
   web:
     expect: {services: [shop]}
   scanner: {role: witness}
-careless: [persistence.lost, secret.readable, secret.stray, residue.file]
+careless: [secret.readable, secret.stray, residue.file]

@@ -23,4 +23,4 @@ nodes:
     networks: {guests: 10.10.2.9}
 expect:
   packages: [chrony]
-careless: [exposure.port, exposure.protection, residue.file, residue.package, persistence.lost]
+careless: [exposure.port, exposure.protection, residue.file]
