@@ -5,7 +5,7 @@ import pytest
 from support.cli import aftermath
 from support.playbook import CHECKOUT, write_files
 
-LEAST = {"single_host": 16, "multi_node": 6, "cluster": 4, "brownfield": 6, "network": 8}
+LEAST = {"single_host": 24, "multi_node": 12, "cluster": 4, "brownfield": 12, "network": 8}
 
 
 @pytest.fixture(autouse=True)
@@ -25,7 +25,7 @@ def test_the_catalogue_is_whole_and_in_the_manual():
 
 
 def test_filters_go_together():
-    assert names("--category", "Multi-Node", "--component", "TLS") == ["internal-ca-tls"]
+    assert names("--category", "Multi-Node", "--component", "TLS") == ["internal-ca-tls", "ldap-logins"]
     assert names("wireguard", "DEPOT") == ["wireguard-site-to-site"]
     nothing = aftermath("tasks", "mainframe")
     assert (nothing.returncode, nothing.stdout) == (1, "No task fits.\n")
