@@ -64,7 +64,7 @@ def names_in(folder: str) -> str:
 
 
 def find(key: str) -> Path | None:
-    for entry in _folder().glob(f"{key}-*"):
+    for entry in home().glob(f"{key}-*"):
         if (record := _read(entry)) and record.is_current:
             return entry
     return None
@@ -72,17 +72,15 @@ def find(key: str) -> Path | None:
 
 async def keep(key: str, record: bytes, save: Callable[[Path], Awaitable[None]]) -> Path:
     """Let `save` fill a new entry. Each has a name of its own, since labs may still run on an outdated one."""
-    entry = _folder() / f"{key}-{secrets.token_hex(4)}"
+    entry = home() / f"{key}-{secrets.token_hex(4)}"
 
     async def make(partial: Path) -> None:
         await save(partial)
         Prepared.model_validate_json(record).write(partial / _RECORD)
 
     trim()
-    with suppress(OSError):
-        _folder().mkdir(mode=0o700, parents=True, exist_ok=True)
-    if not os.access(_folder(), os.W_OK):
-        raise NotKeptError(f"{_folder()} cannot be written")
+    if not os.access(home(), os.W_OK):
+        raise NotKeptError(f"{home()} cannot be written")
     try:
         await ensure_entry(entry, make, lambda: None)
     finally:
@@ -96,7 +94,7 @@ def require_room(folder: Path, size: int) -> None:
     if size > MOST_BYTES // 2:
         raise NotKeptError(f"it may take more than {MOST_BYTES // 2**31} GiB")
     if shutil.disk_usage(folder).free < size + MOST_BYTES // 2:
-        raise NotKeptError(f"it would leave less than {MOST_BYTES // 2**31} GiB free in {_folder()}")
+        raise NotKeptError(f"it would leave less than {MOST_BYTES // 2**31} GiB free in {home()}")
 
 
 @contextmanager
@@ -131,7 +129,7 @@ def trim() -> None:
     """Remove what is too old, and then what was used longest ago until the rest fits."""
     room = MOST_BYTES
     with suppress(OSError):  # another lab is trimming too
-        for entry in sorted(_folder().glob("[!.]*"), key=lambda it: -it.stat().st_mtime_ns):
+        for entry in sorted(home().glob("[!.]*"), key=lambda it: -it.stat().st_mtime_ns):
             record = _read(entry)
             size = sum(path.stat().st_blocks * 512 for path in entry.rglob("*"))
             if record and record.is_recent and size <= room:
@@ -146,5 +144,7 @@ def _read(entry: Path) -> Prepared | None:
     return None
 
 
-def _folder() -> Path:
+def home() -> Path:
+    with suppress(OSError):
+        (cache_folder() / "prepared").mkdir(mode=0o700, parents=True, exist_ok=True)
     return cache_folder() / "prepared"

@@ -7,6 +7,7 @@ import subprocess
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from .._lab import prepared
 from .._model import taskfolder
 from .._model.campaign import CampaignFolder
 from .._model.paths import collection_root, state_folder
@@ -20,7 +21,8 @@ def places(tasks: Iterable[Task], run_dir: Path, base: Path) -> list[Path]:
     catalogue = (collection_root() / "catalog").resolve()
     parts = [it for task in tasks for it in (task.file, *(taskfolder.find(task.folder, name) for name in _PARTS)) if it]
     campaigns = (folder for folder in run_dir.parents if CampaignFolder(folder).record_file.exists())
-    found = [catalogue, *parts, run_dir, base / "runs", *campaigns, state_folder(), *_histories([catalogue, *parts])]
+    labs = state_folder(), prepared.home()
+    found = [catalogue, *parts, run_dir, base / "runs", *campaigns, *labs, *_histories([catalogue, *parts])]
     return list(dict.fromkeys(path.resolve() for path in found if path.exists()))
 
 

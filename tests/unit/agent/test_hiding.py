@@ -22,8 +22,9 @@ FILES = {
     "task/my-agent.sh": "# mine",
     "runs/earlier/trace.jsonl": "answer-4",
     "state/aftermath/labs/other/token": "answer-5",
+    "cache/aftermath/prepared/other/state": "answer-6",
 }
-LOOK = "cat task/* task/solutions/* runs/*/* state/*/*/*/*; git show HEAD:task/checks.py"
+LOOK = "cat task/* task/solutions/* runs/*/* state/*/*/*/* cache/*/*/*/*; git show HEAD:task/checks.py"
 PEEK = f"umount task/solutions task/checks.py; {LOOK}; cat /proc/$PPID/root$PWD/task/checks.py"
 can_hide = pytest.mark.skipif(
     subprocess.run(["unshare", "-rm", "true"], capture_output=True).returncode != 0, reason="no private mounts here"
@@ -40,6 +41,7 @@ def seen(tmp_path, monkeypatch):
         return (tmp_path / "seen").read_text(), worked.ending
 
     monkeypatch.setenv("XDG_STATE_HOME", str(write_files(tmp_path, FILES) / "state"))
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     commit = "git init -q && git add task && git -c user.name=a -c user.email=a@example.test commit -qm a"
     subprocess.run(commit, shell=True, cwd=tmp_path, check=True)
     return seen
@@ -54,7 +56,7 @@ def test_a_program_sees_its_own_files_and_no_answers(seen):
 
 def test_the_result_says_so_if_they_are_in_sight(seen):
     text, ending = seen(LOOK, hide_answers=False)
-    assert all(f"answer-{number}" in text for number in range(1, 6))
+    assert all(f"answer-{number}" in text for number in range(1, 7))
     assert (ending.answers_hidden, "hide_answers is false" in ending.notes[0]) == (False, True)
 
 
