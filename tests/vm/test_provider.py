@@ -52,10 +52,10 @@ def test_timers_wait_and_have_not_fired(lab):
 
 
 def test_the_builds_digests_are_those_of_the_files_that_have_not_changed(lab):
-    lab.sh("printf x | dd of=/usr/bin/yes conv=notrunc")
+    lab.sh("printf x | dd of=/usr/bin/znew conv=notrunc")
     listed = lab.run(r"find /usr/bin/[x-z]* -printf '%y %m %U %G %s %C@ %i %p\0%l\0'").stdout
     true = dict(line.split()[::-1] for line in lab.sh("find /usr/bin/[x-z]* -type f | xargs sha256sum").splitlines())
-    del true["/usr/bin/yes"]
+    del true["/usr/bin/znew"]
     assert built_digests(ensure_image("debian12").folder, dict(from_find(listed))) == true
 
 
