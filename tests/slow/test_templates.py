@@ -14,7 +14,7 @@ def test_a_template_that_does_not_load_is_replaced_once(tmp_path, monkeypatch):
     good = asyncio.run(template.ensure_template(image, hardware.Shape(512, 1, hypervisor), print))
     own = tmp_path / "aftermath/images" / image.folder.name
     (own / "templates").mkdir(parents=True)
-    for name in ("root.raw", "vmlinuz"):
+    for name in ("root.raw", "kernel"):
         (own / name).symlink_to(image.folder / name)
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
     made = []

@@ -17,7 +17,7 @@ STALLS = "echo 'KVM internal error' >&2; exec sleep 60"
 def choose(tmp_path, monkeypatch):
     """Choose with a QEMU that runs this script."""
     (tmp_path / "aftermath/images/built").mkdir(parents=True)
-    (tmp_path / "aftermath/images/built/vmlinuz").touch()
+    (tmp_path / "aftermath/images/built/kernel").touch()
     (tmp_path / "kvm").touch()
     (tmp_path / "qemu").write_text('#!/bin/sh\n. "$0.script"')
     (tmp_path / "qemu").chmod(0o755)

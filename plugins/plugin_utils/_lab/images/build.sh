@@ -36,6 +36,7 @@ chroot "$root" apt-cache gencaches
 
 mv "$root/initrd.cpio" .
 cp -L "$root/vmlinuz" vmlinuz
+if [ -e "$root/vmlinux" ]; then mv "$root/vmlinux" kernel; else cp vmlinuz kernel; fi
 # An emulated guest would need a minute to hash its files for the first baseline. mke2fs keeps their ctimes.
 (cd "$root" && find . -type f -printf '%s %Cs %p\0') >files.stamps
 (cd "$root" && find . -type f -exec sha256sum --zero {} +) >files.sha256

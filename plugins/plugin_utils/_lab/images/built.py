@@ -16,7 +16,10 @@ class BuiltImage(Record):
     digest: str
     """Of all that shaped the image: its definition, the mirrors and the build's own scripts."""
     folder: Path
-    """A built image's holds `root.raw`, `vmlinuz` and `initrd.cpio`. Others may cache here what they derive from it."""
+    """A built image's holds `root.raw`, `initrd.cpio`, `vmlinuz`, and `kernel` as QEMU starts it best.
+
+    Others may cache here what they derive from it.
+    """
     mirrors: list[str]
     imported: Guest | None = None
     container: bool = False

@@ -40,3 +40,18 @@ for module in $(modprobe -S "$kernel" -a --show-depends virtio_pci virtio_blk vi
     number=$((number + 1))
 done
 find . | cpio --quiet -o -H newc >/initrd.cpio
+
+# An emulated guest needs 10 s to unpack its kernel at a reboot. QEMU starts an unpacked one, if that has a PVH entry.
+mkdir /tmp/kernel
+cd /tmp/kernel
+field() { od -An -j "$1" -N "$2" -t "u$2" /vmlinuz; }
+# The boot header gives the setup sectors, and the payload's offset and length. The payload ends with its unpacked size.
+tail -c +$((($(field 497 1) + 1) * 512 + $(field 584 4) + 1)) /vmlinuz | head -c $(($(field 588 4) - 4)) >payload
+packing=$(sed -nE 's/^CONFIG_KERNEL_(LZ4|XZ|ZSTD)=y/\L\1/p' "/boot/config-$kernel")
+if [ -n "$packing" ] && grep -qx CONFIG_PVH=y "/boot/config-$kernel"; then
+    if [ "$packing" != xz ]; then
+        apt-get -qq -o APT::Sandbox::User=root download "$packing"
+        dpkg-deb -x ./*.deb .
+    fi
+    PATH=/tmp/kernel/usr/bin:$PATH "$packing" -dc <payload >/vmlinux
+fi

@@ -62,7 +62,7 @@ def arguments(
         ("-m", str(shape.memory)),
         ("-object", f"memory-backend-{memory}"),
         ("-rtc", "base=utc,clock=host"),
-        ("-kernel", "../../vmlinuz"),
+        ("-kernel", "../../kernel"),
         ("-initrd", "initrd"),
         ("-append", _KERNEL_ARGUMENTS + " aftermath.emulated" * emulated),
         ("-drive", f"if=none,id=root,file={disk},format=qcow2,cache=unsafe,discard=unmap,snapshot={snapshot}"),

@@ -54,7 +54,7 @@ def check(settings: QemuSettings) -> None:
 
 def any_kernel() -> Path | None:
     """An imported image's own kernel is out of reach, so the probe boots that of a built image."""
-    return min(cache_folder().glob("images/[!.]*/vmlinuz"), default=None)
+    return min(cache_folder().glob("images/[!.]*/kernel"), default=None)
 
 
 def probe(binary: str, cpu: str | None) -> Probe:
