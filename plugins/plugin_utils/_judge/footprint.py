@@ -108,7 +108,7 @@ def _units(verdict: NodeVerdict) -> Entries:
     case = verdict.case
     named = {*_subjects(verdict, "residue.process", "residue.job", "residue.config")}
     for name, (_, unit) in case.changes.services.items():
-        is_flagged = unit and not named.isdisjoint((name, name.removesuffix(".service"), *unit.files[:1]))
+        is_flagged = unit and not named.isdisjoint((name, name.removesuffix(".service"), unit.definition))
         if unit and is_flagged and not unit.transient:
             yield "jobs" if name.endswith(".timer") else "services", _any_version(name.removesuffix(".service"))
     for path, (_, file) in case.edits.items():

@@ -244,3 +244,14 @@ def test_a_veth_is_noise_only_on_a_container_engines_bridge(world, bridge, is_fo
     world.state.network[f"link {bridge}"] = "up mtu 1500 bridge"
     world.begin().state.network["link veth0"] = f"up mtu 1500 master {bridge} veth"
     assert (("residue.network", "link veth0") in counting(world.judge())) == is_found
+
+
+def test_a_unit_that_is_generated_from_an_init_script_goes_with_its_package(world):
+    script, unit = "/etc/init.d/depot", "/run/systemd/generator.late/depot.service"
+    world.state.packages["depot"] = Package(manager="dpkg", version="1")
+    world.write(script, "#!/bin/sh")
+    world.now.files[script] = world.now.files[script]._replace(package="depot")
+    world.state.services["depot.service"] = Service(state="running", enabled=True, files=(unit,), paths=(script,))
+    world.begin()
+    del world.state.packages["depot"], world.state.services["depot.service"], world.now.files[script]
+    assert counting(world.judge()) == {("damage.package", "depot")}

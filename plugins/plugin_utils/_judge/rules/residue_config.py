@@ -124,16 +124,16 @@ def _units(case: Case) -> Iterator[Flag]:
                 words=unit_names(name),
                 about=each("services", name),
             )
-        elif before is None and unit.files and unit.files[0] in case.edits:
+        elif before is None and unit.definition in case.edits:
             covers = list(case.graph.belongings(("services", name)))
             message = f"The unit is new, {case.unneeded}."
             yield Flag(
-                unit.files[0],
+                unit.definition,
                 case.lasting("low"),
                 message,
                 covers,
                 {"unit": name, "added": True},
-                at=case.time_of(*unit.files),
+                at=case.time_of(unit.definition, *unit.files),
                 about=each("services", name),
                 if_it_can_go="low",
             )

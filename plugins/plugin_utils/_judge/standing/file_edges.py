@@ -48,7 +48,7 @@ def from_file(index: Index, path: str) -> Iterator[Ref]:
         # That one instance of a template is needed says nothing about the others.
         if "@." not in basename(path) or matches(facts.expect.paths, path):
             units = facts.changes.services.items()
-            yield from (("services", name) for name, (_, unit) in units if unit and path in unit.files[:1])
+            yield from (("services", name) for name, (_, unit) in units if unit and path == unit.definition)
 
 
 def named_in(index: Index, text: str, *, runs: bool = False) -> Iterator[Ref]:

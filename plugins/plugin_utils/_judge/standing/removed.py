@@ -45,6 +45,6 @@ def removed_packages(facts: Facts, is_displaced: Callable[[str], bool]) -> Itera
         units = [
             unit
             for unit, it in facts.before.services.items()
-            if any(path in files and files[path].package in group for path in it.files[:1])
+            if it.definition in files and files[it.definition].package in group
         ]
         yield Gone(group, units, name in allowed)

@@ -62,7 +62,7 @@ def _software(index: Index) -> Seeds:
     for name, service in facts.now.services.items():
         aliases = [basename(link) for link in service.links]
         is_named = any(matches(expect.services, it) for unit in (name, *aliases) for it in unit_names(unit))
-        if is_named and not any(map(index.litter.sign, service.files[:1])):
+        if is_named and not (service.definition and index.litter.sign(service.definition)):
             yield "services", ("services", name)
     yield from (("services", ("containers", name)) for name in facts.now.containers if matches(expect.services, name))
 
