@@ -13,6 +13,7 @@ from .._judge.cleanup.script import Outcome, outcomes, put_back_script, set_asid
 from .._judge.cleanup.steps import Steps
 from .._judge.node import NodeVerdict
 from .._judge.verdict import judge
+from .._lab.completed import Completed
 from .._model.errors import NodeUnreachableError
 from .._model.finding import Finding
 from .._model.run import RunFolder
@@ -109,10 +110,8 @@ class _Rounds:
     def _has_returned(self, suspect: _Suspect) -> bool:
         """Something that no step undid, such as another unit, may start a stopped unit again."""
         units = [step.subject for step in suspect.steps.undoing([suspect.finding]) if step.kind == "stop"]
-        with suppress(NodeUnreachableError):
-            question = shlex.join(["systemctl", "--quiet", "is-active", "--", *units])
-            return bool(units) and self._bench.lab.run(suspect.finding.node, question, b"", _STEP_SECONDS).status == 0
-        raise SpoiltError(f"{suspect.finding.node} did not answer")
+        question = shlex.join(["systemctl", "--quiet", "is-active", "--", *units])
+        return bool(units) and self._ask(suspect.finding.node, question).status == 0
 
     def _restart(self) -> None:
         """Every node, since one may have stopped working while another lacked something."""
@@ -121,9 +120,12 @@ class _Rounds:
                 raise NoReturnError(f"{lost[0]} did not come back")
 
     def _run(self, node: str, script: bytes) -> list[Outcome]:
+        return outcomes(self._ask(node, "sh -s", script).stdout)
+
+    def _ask(self, node: str, command: str, stdin: bytes = b"") -> Completed:
         with suppress(NodeUnreachableError):
-            if not (done := self._bench.lab.run(node, "sh -s", script, _STEP_SECONDS)).timed_out:
-                return outcomes(done.stdout)
+            if not (done := self._bench.lab.run(node, command, stdin, _STEP_SECONDS)).timed_out:
+                return done
         raise SpoiltError(f"{node} did not answer")
 
 
