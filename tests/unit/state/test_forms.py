@@ -20,3 +20,12 @@ def test_random_bytes_are_not_stored_as_text(size):
 @pytest.mark.parametrize("encoding", ["utf-8", "koi8-r", "gbk"])
 def test_text_in_another_alphabet_is(encoding):
     assert is_kept("# Настройки сервера для отдела\nlisten = 8080\n".encode(encoding))
+
+
+@pytest.mark.parametrize(
+    "content",
+    ["user = josé".encode("latin-1"), "имя = да\n".encode("koi8-r"), ("имя = да\n" * 500).encode()[2:]],
+    ids=["a tiny file", "whole lines", "a character across the first 4096 bytes"],
+)
+def test_text_without_a_run_of_plain_words_is(content):
+    assert is_kept(content)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import codecs
 import re
 
 from ..._analysis import places
@@ -30,9 +31,16 @@ def form_of(content: bytes) -> str:
     if content.startswith(b"\x7fELF"):
         return "program"
     start = content[:4096]
-    # A short key of random bytes may have no NUL. Text in an old encoding still has some plain words.
-    is_random = _NO_CHARACTER.search(start.decode(errors="replace")) and not _PLAIN_WORDS.search(start)
+    # A short key of random bytes may have no NUL. Text in an old encoding still has plain words, or whole lines.
+    characters = codecs.getincrementaldecoder("utf-8")("replace").decode(start, final=len(start) < 4096)
+    is_random = _NO_CHARACTER.search(characters) and not _PLAIN_WORDS.search(start) and not _is_lines(start)
     return "binary" if b"\0" in start or is_random else "text"
+
+
+def _is_lines(start: bytes) -> bool:
+    if re.search(rb"[\x01-\x08\x0b\x0c\x0e-\x1f\x7f]", start):
+        return False
+    return start.endswith(b"\n") or len(start) >= 64 or sum(byte > 127 for byte in start) <= len(start) / 8
 
 
 class Describer:
