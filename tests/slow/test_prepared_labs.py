@@ -95,7 +95,7 @@ def simple_task(folder, command):
 
 
 def test_a_lab_whose_files_name_a_host_key_is_not_kept(tmp_path):
-    simple_task(tmp_path, "ssh-keyscan -H localhost >/root/made")
+    simple_task(tmp_path, "truncate -s 20M /root/made; ssh-keyscan -H localhost >>/root/made")
     played = evaluate(cwd=tmp_path, task="task", agent="nop", reboot=False)
     assert "since /root/made on node1 names a node's machine id or host key" in played.output
     assert played.result["outcome"] == "clean"
