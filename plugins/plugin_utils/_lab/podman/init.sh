@@ -26,6 +26,11 @@ cat /proc/sys/kernel/random/uuid >/run/systemd/boot_id
 chmod 444 /run/systemd/boot_id
 mount --bind /run/systemd/boot_id /proc/sys/kernel/random/boot_id
 
+# No other machine has these link-local addresses, and probing for one holds up each start for two seconds.
+for setting in /proc/sys/net/ipv6/conf/eth*/accept_dad; do
+    [ ! -e "$setting" ] || echo 0 >"$setting"
+done
+
 units=/run/systemd/system
 mkdir -p $units/multi-user.target.wants
 cp $shared/daemon.pl /run/aftermath-channel.pl

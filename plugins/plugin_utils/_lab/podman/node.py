@@ -23,6 +23,11 @@ _ASKED_TO_REBOOT = 128 + signal.SIGHUP
 _STATE = "systemctl is-system-running --wait"
 # A container starts faster than systemd-networkd addresses its interfaces.
 _AWAIT_NETWORK = "systemctl -q is-active systemd-networkd && /lib/systemd/systemd-networkd-wait-online -q --timeout=10"
+# A unit can count as started before its program has listened, or crashed. The base system's own do neither late.
+_SETTLE = (
+    "systemctl list-units --type=service --state=running --plain --no-legend"
+    " | grep -qvE '^(aftermath-|systemd-|(cron|dbus|ssh)[.])' && sleep 2"
+)
 
 
 class PodmanNode(Node):
@@ -128,6 +133,7 @@ class PodmanNode(Node):
             self.container.forget_identity()
             if interfaces := "".join(f" -i {name}" for name in self.container.addressed):
                 await collect(self._channel.start(_AWAIT_NETWORK + interfaces), timeout=30)
+            await collect(self._channel.start(_SETTLE), timeout=30)
         self._started_boot, self._unanswered_boots = boot_id, 0
         return state
 
