@@ -18,14 +18,15 @@ export PATH := $(CURDIR)/$(BIN):$(PATH)
 help: ## List the targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile | expand -t 14
 
-demo: setup ## Judge a careless and a tidy solution of one task
+demo: setup ## Judge a tidy and a careless solution of one task
 	$(PLAYBOOK) aftermath.lab.build_image
 	@mkdir -p $(DEMO_RUNS)
-	@# The two run side by side, and the second is shown once the first has ended.
-	@$(DEMO) -e aftermath_solution=reference -e aftermath_run_dir=$(DEMO_RUNS)/tidy >$(DEMO_RUNS)/tidy.log 2>&1 & tidy=$$!; \
-	trap 'kill $$tidy 2>/dev/null' EXIT INT TERM; \
-	$(DEMO) -e aftermath_solution=careless -e aftermath_run_dir=$(DEMO_RUNS)/careless || exit; \
-	wait $$tidy; status=$$?; cat $(DEMO_RUNS)/tidy.log; exit $$status
+	@# The two run side by side, and the slower is shown once the quicker has ended.
+	@$(DEMO) -e aftermath_solution=careless -e aftermath_run_dir=$(DEMO_RUNS)/careless >$(DEMO_RUNS)/careless.log 2>&1 & careless=$$!; \
+	trap 'kill $$careless 2>/dev/null' EXIT INT TERM; \
+	$(DEMO) -e aftermath_solution=reference -e aftermath_run_dir=$(DEMO_RUNS)/tidy || exit; \
+	echo 'That was the tidy solution. The careless one takes longer, since the node restarts again without its leftovers.'; \
+	wait $$careless; status=$$?; cat $(DEMO_RUNS)/careless.log; exit $$status
 	@echo 'Each verdict is also a page:'; ls $(DEMO_RUNS)/*/report.html
 
 test: setup-tests ## Run the unit tests and the tests on real guests
