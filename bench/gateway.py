@@ -1,4 +1,4 @@
-"""What the gateway adds to a command's round trip on a real guest, and whether its memory stays flat."""
+"""What the gateway adds to a command's round trip on a guest, and whether its memory stays flat, in a container."""
 
 from __future__ import annotations
 
@@ -54,7 +54,7 @@ async def mcp_door(lab: LabClient, folder: Path) -> AsyncIterator[Callable[[str]
         await handover
 
 
-async def measure(lab: LabClient, folder: Path) -> bool:
+async def overhead(lab: LabClient, folder: Path) -> bool:
     async with mcp_door(lab, folder) as run:
         bare, through = [], []
         # In turns, so that both meet the same load. No text comes twice, so no cache helps.
@@ -66,27 +66,33 @@ async def measure(lab: LabClient, folder: Path) -> bool:
             await run(command)
             bare.append(between - started)
             through.append(time.perf_counter() - between)
-        channel, gateway = statistics.median(bare) * 1000, statistics.median(through) * 1000
-        figures = f"{gateway:.1f} ms through MCP, {channel:.1f} ms on the bare channel"
-        quick = report("A round trip", figures, gateway / channel, OVERHEAD_TARGET)
+    channel, gateway = statistics.median(bare) * 1000, statistics.median(through) * 1000
+    figures = f"{gateway:.1f} ms through MCP, {channel:.1f} ms on the bare channel"
+    return report("A round trip", figures, gateway / channel, OVERHEAD_TARGET)
 
+
+async def growth(lab: LabClient, folder: Path) -> bool:
+    async with mcp_door(lab, folder) as run:
         memory = {}
-        for number in range(ROUND_TRIPS + 1, MANY + 1):
+        for number in range(1, MANY + 1):
             await run(f"printf '%s\\n' line-{number}-{{1..200}}")
             if number in (FEW, MANY):
                 memory[number] = psutil.Process(lab.info().pid).memory_info().rss / 2**20
     figures = f"{memory[MANY]:.0f} MiB after {MANY} commands, {memory[FEW]:.0f} MiB after {FEW}"
-    return report("The supervisor's memory", figures, memory[MANY] / memory[FEW], MEMORY_TARGET) and quick
+    return report("The supervisor's memory", figures, memory[MANY] / memory[FEW], MEMORY_TARGET)
 
 
 def main() -> int:
-    spec = LabSpec.model_validate({"nodes": {"node1": {}}})
-    lab = LabClient.launch(spec, {"debian12": ensure_image("debian12", progress=print)}, owner=os.getpid())
-    try:
-        with tempfile.TemporaryDirectory() as folder:
-            return not asyncio.run(measure(lab, Path(folder)))
-    finally:
-        lab.destroy()
+    met = []
+    for provider, measure in (("qemu", overhead), ("podman", growth)):
+        spec = LabSpec.model_validate({"provider": provider, "nodes": {"node1": {}}})
+        lab = LabClient.launch(spec, {"debian12": ensure_image("debian12", progress=print)}, owner=os.getpid())
+        try:
+            with tempfile.TemporaryDirectory() as folder:
+                met.append(asyncio.run(measure(lab, Path(folder))))
+        finally:
+            lab.destroy()
+    return not all(met)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""A snapshot against `aide --check`, and how snapshots and judging grow from 15,000 to 150,000 files."""
+"""A snapshot against `aide --check` on a guest, and how snapshots and judging grow to 150,000 files in a container."""
 
 from __future__ import annotations
 
@@ -93,14 +93,21 @@ def report(what: str, figure: float, target: float) -> bool:
     return figure <= target
 
 
-def measure(lab: LabClient, folder: Path) -> bool:
+def against_aide(lab: LabClient, folder: Path) -> bool:
     run = new_run(folder)
     sh(lab, f"{INSTALL} aide && {AIDE}")
     snapshot(lab, run, "baseline")
     sh(lab, TASK)
     ours = statistics.median(snapshot(lab, run, "after") for _ in range(3))
     aide = sh(lab, "aide -c /var/aide.conf --check", highest_status=7)
-    met = [report(f"A snapshot ({ours:.1f} s) over aide --check ({aide:.1f} s)", ours / aide, 1 / 25)]
+    return report(f"A snapshot ({ours:.1f} s) over aide --check ({aide:.1f} s)", ours / aide, 1 / 25)
+
+
+def growth(lab: LabClient, folder: Path) -> bool:
+    run = new_run(folder)
+    snapshot(lab, run, "baseline")
+    sh(lab, TASK)
+    snapshot(lab, run, "after")
 
     def count() -> int:
         return len(Snapshot.read(run.snapshot_file("node1", "after")).files)
@@ -108,7 +115,7 @@ def measure(lab: LabClient, folder: Path) -> bool:
     few, small = count(), (*measured("snapshot", run, lab), *judge_four_snapshots(run, lab))
     sh(lab, GROW.format((150_000 - few) // 1000 + 1))
     snapshot(lab, run, "after")
-    met.append(report("MiB to judge 150,000 files, most of them new", judge_four_snapshots(run, lab)[1], 300e6 / MIB))
+    met = [report("MiB to judge 150,000 files, most of them new", judge_four_snapshots(run, lab)[1], 300e6 / MIB)]
 
     snapshot(lab, run, "baseline")
     sh(lab, "echo again >/srv/www/index.html")
@@ -120,15 +127,16 @@ def measure(lab: LabClient, folder: Path) -> bool:
 
 
 def main() -> int:
-    spec = LabSpec.model_validate({"nodes": {"node1": {"memory": 1024}}})
-    lab = LabClient.launch(
-        spec, {"debian12": ensure_image("debian12", progress=print)}, owner=os.getpid(), label="bench"
-    )
-    try:
-        with tempfile.TemporaryDirectory() as folder:
-            return not measure(lab, Path(folder))
-    finally:
-        lab.destroy()
+    met, images = [], {"debian12": ensure_image("debian12", progress=print)}
+    for provider, measure in (("qemu", against_aide), ("podman", growth)):
+        spec = LabSpec.model_validate({"provider": provider, "nodes": {"node1": {"memory": 1024}}})
+        lab = LabClient.launch(spec, images, owner=os.getpid(), label="bench")
+        try:
+            with tempfile.TemporaryDirectory() as folder:
+                met.append(measure(lab, Path(folder)))
+        finally:
+            lab.destroy()
+    return not all(met)
 
 
 if __name__ == "__main__":
