@@ -7,4 +7,5 @@ category: single_host
 components: [containers, systemd]
 expect:
   ports: [tcp/8090]
+  modules: [overlay]
 careless: [persistence.lost, exposure.permission, residue.process, residue.file]

@@ -23,8 +23,9 @@ def task_with(folder, text):
         ("expect: {sysctls: ['**']}", "sysctls"),
         ("expect: {mounts: [swap]}", "mounts"),
         ("nodes: {edge: {role: router}}", "edge .* is a router"),
+        ("nodes: {db: {disks: [1]}}", "db asks for further disks"),
     ],
-    ids=["module", "sysctl", "shared-net-sysctl", "any-sysctl", "mount", "router"],
+    ids=["module", "sysctl", "shared-net-sysctl", "any-sysctl", "mount", "router", "disk"],
 )
 def test_a_task_that_needs_a_kernel_is_refused(tmp_path, text, words):
     with pytest.raises(InputError, match=words):

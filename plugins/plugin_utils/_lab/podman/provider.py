@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -53,6 +53,7 @@ class PodmanProvider(Provider):
         for name, node in task.nodes.items():
             if node.role == "router":
                 raise InputError(f"{name} of the task {task.name} is a router, which a container cannot be. {_INSTEAD}")
+            _refuse_disks(name, node.disks)
             expect = task.expect_of(name)
             # A glob that starts with a wildcard is taken to mean more than the container's own.
             shared = [key for key in expect.sysctls if not is_namespaced(key)]
@@ -65,8 +66,7 @@ class PodmanProvider(Provider):
 
     def check(self, spec: LabSpec) -> None:
         for name, node in spec.nodes.items():
-            if node.disks:
-                raise InputError(f"{name} asks for further disks, which a container cannot have. {_INSTEAD}")
+            _refuse_disks(name, node.disks)
             if node.memory < LEAST_MEMORY:
                 raise InputError(f"{name} asks for {node.memory} MiB of memory; a container needs {LEAST_MEMORY}.")
         management.refuse_overlap(spec)
@@ -125,3 +125,8 @@ class PodmanProvider(Provider):
         self._networks.append(network := Network())
         await network.open()
         return network
+
+
+def _refuse_disks(node: str, disks: Sequence[int]) -> None:
+    if disks:
+        raise InputError(f"{node} asks for further disks, which a container cannot have. {_INSTEAD}")
