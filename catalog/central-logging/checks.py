@@ -6,8 +6,13 @@ from ansible_collections.aftermath.lab.plugins.plugin_utils.checks import eventu
 def test_arrives(nodes):
     """A message on app1 arrives in its file on loghost."""
     mark = secrets.token_hex(4)
-    nodes["app1"].check_output("logger --priority local3.info %s", mark)
-    prints(nodes["loghost"], f"grep {mark} /var/log/remote/app1.log", mark, seconds=45)  # rsyslog retries every 30 s
+
+    def arrives():
+        nodes["app1"].check_output("logger --priority local3.info %s", mark)
+        return nodes["loghost"].run("grep %s /var/log/remote/app1.log", mark)
+
+    # An rsyslog that started before the network drops messages until it tries again, after 30 s.
+    eventually(arrives, seconds=45)
 
 
 def test_new_host(nodes):
