@@ -31,7 +31,7 @@ def demo(clone: Path, commit: str) -> float:
     )
     if made.returncode:
         sys.exit((made.stdout + made.stderr).decode())
-    first = min(path.stat().st_mtime for path in clone.glob("runs/*/*/result.json"))
+    first = min(path.stat().st_mtime for path in clone.glob("runs/**/result.json"))
     print(f"{commit}: the first verdict after {first - started:.0f} s", flush=True)
     return time.time() - started
 
