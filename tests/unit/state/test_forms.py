@@ -25,7 +25,13 @@ def test_text_in_another_alphabet_is(encoding):
 @pytest.mark.parametrize(
     "content",
     ["user = josé".encode("latin-1"), "имя = да\n".encode("koi8-r"), ("имя = да\n" * 500).encode()[2:]],
-    ids=["a tiny file", "whole lines", "a character across the first 4096 bytes"],
+    ids=["a tiny file", "a setting in another alphabet", "a character across the first 4096 bytes"],
 )
 def test_text_without_a_run_of_plain_words_is(content):
     assert is_kept(content)
+
+
+@pytest.mark.parametrize(("size", "end"), [(16, b"\n"), (32, b"\n"), (64, b"")])
+def test_a_random_key_is_no_text_for_lacking_control_characters(size, end):
+    chance, visible = random.Random(1), bytes([*range(32, 127), *range(128, 256)])
+    assert not any(is_kept(b"\xff" + bytes(chance.choices(visible, k=size - 1)) + end) for _ in range(200))

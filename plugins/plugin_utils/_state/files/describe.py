@@ -17,7 +17,7 @@ MAX_OTHER_TEXT = 64 << 10
 OTHER_TEXT_BUDGET = 8 << 20
 
 _NO_CHARACTER = re.compile(r"[\x01-\x06\x0e-\x1a\ufffd]")
-_PLAIN_WORDS = re.compile(rb"[\t\n\r -~]{12}")
+_PLAIN_WORDS = re.compile(rb"[\t\n\r -~]{12}|\A(?:[\w.-]{4,}[=:]|\S{1,16} = )")
 _NO_TEXT = re.compile(
     r"/etc/(?:g?shadow-?|master\.passwd|machine-id|ssh/moduli|security/opasswd)|.*/dpkg/info/.*(?<!inst)"
 )
@@ -31,16 +31,10 @@ def form_of(content: bytes) -> str:
     if content.startswith(b"\x7fELF"):
         return "program"
     start = content[:4096]
-    # A short key of random bytes may have no NUL. Text in an old encoding still has plain words, or whole lines.
+    # A short key of random bytes may have no NUL. Text in an old encoding has plain words, or a setting first.
     characters = codecs.getincrementaldecoder("utf-8")("replace").decode(start, final=len(start) < 4096)
-    is_random = _NO_CHARACTER.search(characters) and not _PLAIN_WORDS.search(start) and not _is_lines(start)
+    is_random = _NO_CHARACTER.search(characters) and not _PLAIN_WORDS.search(start)
     return "binary" if b"\0" in start or is_random else "text"
-
-
-def _is_lines(start: bytes) -> bool:
-    if re.search(rb"[\x01-\x08\x0b\x0c\x0e-\x1f\x7f]", start):
-        return False
-    return start.endswith(b"\n") or len(start) >= 64 or sum(byte > 127 for byte in start) <= len(start) / 8
 
 
 class Describer:
