@@ -60,11 +60,15 @@ def test_services_get_their_credentials(lab):
     assert lab.sh(f"systemd-run -qP {service} sh -c 'cat $CREDENTIALS_DIRECTORY/word'") == "handed-over"
 
 
-def test_a_service_that_crashes_soon_after_a_restart_has_done_so_when_the_node_is_back(lab):
+@pytest.mark.parametrize("name", ["brief", "cron"])
+def test_a_service_that_crashes_soon_after_a_restart_has_done_so_when_the_node_is_back(lab, name):
     unit = "[Service]\\nExecStart=sh -c 'sleep 1; false'\\n[Install]\\nWantedBy=multi-user.target\\n"
-    lab.sh(f'printf "{unit}" >/etc/systemd/system/brief.service; systemctl enable brief', "node2")
+    file = f"/etc/systemd/system/{name}.service"
+    lab.sh(f'printf "{unit}" >{file}; systemctl reenable {name}', "node2")
     lab.call(lab.nodes["node2"].reboot())
-    state = lab.sh("systemctl is-active brief; systemctl -q disable brief; systemctl reset-failed", "node2")
+    state = lab.sh(
+        f"systemctl is-active {name}; systemctl -q disable {name}; rm {file}; systemctl reset-failed", "node2"
+    )
     assert state == "failed"
 
 

@@ -23,10 +23,13 @@ _ASKED_TO_REBOOT = 128 + signal.SIGHUP
 _STATE = "systemctl is-system-running --wait"
 # A container starts faster than systemd-networkd addresses its interfaces.
 _AWAIT_NETWORK = "systemctl -q is-active systemd-networkd && /lib/systemd/systemd-networkd-wait-online -q --timeout=10"
-# A unit can count as started before its program has listened, or crashed. The base system's own do neither late.
+# A unit can count as started before its program has listened, or crashed.
+# The base system's own do neither late, while their files are older than the node.
 _SETTLE = (
-    "systemctl list-units --type=service --state=running --plain --no-legend"
-    " | grep -qvE '^(aftermath-|systemd-|(cron|dbus|ssh)[.])' && sleep 2"
+    "{ systemctl list-units --type=service --state=running --plain --no-legend"
+    " | grep -vE '^(aftermath-|systemd-|(cron|dbus|ssh)[.])';"
+    " find /etc/systemd /etc/default /lib/systemd/system -type f -cnewer /etc/machine-id 2>&1;"
+    " } | grep -q . && sleep 2"
 )
 
 
