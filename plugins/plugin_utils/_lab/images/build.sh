@@ -17,6 +17,8 @@ root=/mnt/root
     cd /mnt
     TMPDIR=/mnt mmdebstrap --mode=unshare --variant=minbase --architectures=amd64 --include="$packages" --verbose \
         --skip=cleanup/apt/lists --aptopt=/mnt/input/apt.conf --keyring=/mnt/input/keys \
+        --essential-hook='chroot "$1" dpkg-divert --quiet --local --rename --add /usr/sbin/update-initramfs' \
+        --essential-hook='ln -s /bin/true "$1/usr/sbin/update-initramfs"' \
         --customize-hook='cp -r /mnt/input "$1/tmp/input"' \
         --customize-hook='chroot "$1" sh -eu /tmp/input/configure.sh' \
         "$suite" "$root" - <input/sources.list
@@ -39,5 +41,6 @@ cp -L "$root/vmlinuz" vmlinuz
 if [ -e "$root/vmlinux" ]; then mv "$root/vmlinux" kernel; else cp vmlinuz kernel; fi
 # An emulated guest would need a minute to hash its files for the first baseline. mke2fs keeps their ctimes.
 (cd "$root" && find . -type f -printf '%s %Cs %p\0') >files.stamps
-(cd "$root" && find . -type f -exec sha256sum --zero {} +) >files.sha256
+(cd "$root" && find . -type f -exec sha256sum --zero {} +) >files.sha256 &
 mke2fs -q -t ext4 -L root -m 1 -E lazy_itable_init=0,lazy_journal_init=1 -d "$root" root.raw "${disk}M"
+wait $!

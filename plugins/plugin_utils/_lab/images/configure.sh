@@ -12,6 +12,16 @@ echo 'Acquire::Languages "none";' >/etc/apt/apt.conf.d/20languages
 # Nodes get keys of their own, and RSA keys take too long to make.
 rm -f /etc/ssh/ssh_host_rsa_key*
 
+# build.sh has held this back, since the packages would have run it twice.
+rm /usr/sbin/update-initramfs
+dpkg-divert --quiet --local --rename --remove /usr/sbin/update-initramfs
+update-initramfs -c -k "$(readlink /vmlinuz | sed 's/.*vmlinuz-//')" &
+initramfs=$!
+await_initramfs() {
+    [ -z "$initramfs" ] || wait "$initramfs"
+    initramfs=
+}
+
 if command -v systemctl >/dev/null; then
     systemctl enable systemd-networkd.service
     # A node has no screen, no logical volume to scrub, and no network worth waiting for.
@@ -20,7 +30,9 @@ if command -v systemctl >/dev/null; then
 fi
 
 for script in /tmp/input/script-*; do
-    [ ! -e "$script" ] || sh -eu "$script"
+    [ -e "$script" ] || continue
+    await_initramfs
+    sh -eu "$script"
 done
 
 # The stock initramfs runs udev, which takes seconds under emulation. This one holds only a shell and the drivers
@@ -55,3 +67,4 @@ if [ -n "$packing" ] && grep -qx CONFIG_PVH=y "/boot/config-$kernel"; then
     fi
     PATH=/tmp/kernel/usr/bin:$PATH "$packing" -dc <payload >/vmlinux
 fi
+await_initramfs
