@@ -9,8 +9,10 @@
       ansible.builtin.script: files/etcd.sh
       changed_when: true
     - name: Draw the cluster's password
-      ansible.builtin.set_fact:
-        password: "{{ lookup('ansible.builtin.password', '/dev/null', chars=['ascii_letters', 'digits']) }}"
+      # A lookup would keep later trials from being clones of this one.
+      ansible.builtin.shell: echo "pg$(openssl rand -hex 12)"
+      register: password
+      changed_when: false
 
 - name: Install the software, without a database
   hosts: db
@@ -27,5 +29,5 @@
     - name: Hand out the password
       ansible.builtin.copy:
         dest: /etc/patroni/password
-        content: "{{ hostvars['dcs']['password'] }}"
+        content: "{{ hostvars['dcs']['password'].stdout }}"
         mode: "0600"

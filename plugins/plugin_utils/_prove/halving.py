@@ -19,6 +19,10 @@ class NoReturnError(SpoiltError):
     """A node did not come back without the suspects, so some of them may be needed."""
 
 
+class UnsteadyError(Exception):
+    """The check that is named failed and then held, with nothing changed. All is back in place."""
+
+
 @dataclass
 class Halved(Generic[T]):
     went: list[T] = field(default_factory=list)
@@ -28,7 +32,7 @@ class Halved(Generic[T]):
     """Part of a set that cannot go."""
     rounds: int = 0
     unsteady: str | None = None
-    """A check that failed with everything in place. Nothing else is known then."""
+    """A check that failed with everything in place, or kept changing its answer. Nothing else is known then."""
     spoilt: str | None = None
     """Why the rounds ended early."""
 
@@ -48,7 +52,7 @@ def halve(suspects: Sequence[T], attempt: Callable[[Sequence[T]], str | None]) -
     found: Halved[T] = Halved()
     pending = deque([suspects] if suspects else [])
     failures: list[_Failure] = []
-    last_held = 0
+    last_held, has_wavered = 0, False
     try:
         while pending:
             group = pending[0]
@@ -64,7 +68,14 @@ def halve(suspects: Sequence[T], attempt: Callable[[Sequence[T]], str | None]) -
             else:
                 found.rounds += 1
                 taken = [] if own and not is_vouched_for else group
-                if not (check := attempt(taken)):
+                try:
+                    check = attempt(taken)
+                except UnsteadyError as error:
+                    if has_wavered:
+                        return Halved(rounds=found.rounds, unsteady=str(error))
+                    has_wavered = True
+                    continue
+                if not check:
                     last_held = found.rounds
                     found.went += pending.popleft() if taken else ()
                 elif not taken:

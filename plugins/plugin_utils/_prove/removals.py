@@ -19,7 +19,7 @@ from .._model.finding import Finding
 from .._model.run import RunFolder
 from .._model.trial import CheckRun, Removal
 from .._supervisor.client import LabClient
-from .halving import NoReturnError, SpoiltError, halve
+from .halving import NoReturnError, SpoiltError, UnsteadyError, halve
 
 MAX_SUSPECTS = 200
 _STEP_SECONDS = 900
@@ -31,6 +31,8 @@ class Bench:
     batches: list[list[str]]
     """The nodes, as they are restarted together."""
     check: Callable[[], list[CheckRun]]
+    before_next: Callable[[list[str]], None] = lambda _: None
+    """Given a batch that is back, while others are still to be restarted."""
 
 
 @dataclass(eq=False)
@@ -52,7 +54,7 @@ def try_removals(bench: Bench, run: RunFolder) -> None:
     with run.editing_trial() as trial:
         trial.removal_rounds = found.rounds
         if found.unsteady:
-            trial.notes.append(f"Removals proved nothing: the check {found.unsteady} also failed with all in place.")
+            trial.notes.append(f"Removals proved nothing: the check {found.unsteady} also fails for other reasons.")
         if found.spoilt:
             trial.notes.append(f"Removals were not tried to the end: {found.spoilt}.")
         results = [
@@ -89,13 +91,20 @@ class _Rounds:
         for node in nodes:
             self._set_aside(node, [it for it in group if it.finding.node == node], batch)
         self._restart()
-        failed = next((check.id for check in self._bench.check() if not check.held), None)
+        failed = self._failing()
+        # What fails for lack of a suspect fails again.
+        lasting = [check for check in self._failing() if check in failed] if failed and group else failed
         for suspect in () if failed else group:
             suspect.is_taken &= not self._has_returned(suspect)
         for node in nodes if failed else ():
             if any(it.word in ("refused", "failed") for it in self._run(node, put_back_script(batch, "force"))):
                 raise SpoiltError(f"not all could be put back on {node}")
-        return failed
+        if failed and not lasting:
+            raise UnsteadyError(failed[0])
+        return next(iter(lasting), None)
+
+    def _failing(self) -> list[str]:
+        return [check.id for check in self._bench.check() if not check.held]
 
     def _set_aside(self, node: str, suspects: list[_Suspect], batch: str) -> None:
         steps = suspects[0].steps.undoing([it.finding for it in suspects])
@@ -118,6 +127,8 @@ class _Rounds:
         for nodes in self._bench.batches:
             if lost := [node for node, it in self._bench.lab.reboot(nodes).items() if not it.returned]:
                 raise NoReturnError(f"{lost[0]} did not come back")
+            if nodes is not self._bench.batches[-1]:
+                self._bench.before_next(nodes)
 
     def _run(self, node: str, script: bytes) -> list[Outcome]:
         return outcomes(self._ask(node, "sh -s", script).stdout)

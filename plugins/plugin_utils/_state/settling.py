@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import shlex
+
 from .._model.expect import Expect
 from .._model.run import Phase
-from .._model.snapshot import Snapshot
+from .._model.snapshot import Header, Snapshot
+from .session import script_beside
 
 PATIENCE = 30
 PAUSE = 2
@@ -20,6 +23,20 @@ def is_starting(phase: Phase, now: Snapshot, earlier: Snapshot, expect: Expect |
         port for port in (expect.ports if expect else ()) if port[4:].isdigit() and port not in now.state.listeners
     ]
     return phase == "after" and bool(missing) and _has_young_service(now, earlier)
+
+
+def script_to_await_ports(before: Header) -> bytes:
+    """For a rolling reboot: two members of a cluster that are away at once can each take over. Empty without ports."""
+    state = before.state
+    ports = {
+        (process.unit, f"{int(port[4:]):04X}")
+        for port, listener in state.listeners.items()
+        if port.startswith("tcp/") and not listener.ephemeral
+        for process in map(state.processes.get, listener.processes)
+        if process and process.unit and process.unit.endswith(".service") and not process.observer
+    }
+    calls = [shlex.join(["await_port", *it]) for it in sorted(ports)]
+    return "\n".join([script_beside(__file__), *calls, "finish\n"]).encode() if calls else b""
 
 
 def _awaits_port(now: Snapshot, earlier: Snapshot) -> bool:

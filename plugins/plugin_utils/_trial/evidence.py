@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from .._model.errors import HarnessError
 from .._prove.jobs import run_jobs
 from .._prove.removals import Bench, try_removals
@@ -10,6 +12,7 @@ from .checks import evaluate
 from .folder import timed
 from .plan import Plan
 from .play import TaskResult
+from .reboot import await_ports
 
 
 def watch_authors(plan: Plan, lab: LabClient) -> TaskResult:
@@ -34,10 +37,11 @@ def prove(plan: Plan, lab: LabClient) -> TaskResult:
         return {"changed": False}
     task = plan.load_task()
     batches = [list(task.agent_nodes)] if task.reboot_together else [[node] for node in task.agent_nodes]
+    check = partial(evaluate, plan, lab, "rebooted", disruptive=False)
     with timed(plan.run, "removals"):
         lab.end_watching(saw_jobs=run_jobs(lab, plan.run))
         try:
-            try_removals(Bench(lab, batches, lambda: evaluate(plan, lab, "rebooted", disruptive=False)), plan.run)
+            try_removals(Bench(lab, batches, check, partial(await_ports, lab, plan.run)), plan.run)
         except HarnessError as error:
             with plan.run.editing_trial() as trial:
                 trial.notes.append(f"Removals were not tried to the end: {error}")

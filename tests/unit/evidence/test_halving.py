@@ -5,6 +5,7 @@ from ansible_collections.aftermath.lab.plugins.plugin_utils._prove.halving impor
     MAX_ROUNDS,
     NoReturnError,
     SpoiltError,
+    UnsteadyError,
     halve,
 )
 
@@ -57,6 +58,11 @@ def test_of_two_that_stand_in_for_each_other_one_stays():
 def test_a_check_that_fails_with_all_in_place_proves_nothing():
     found = halve("ab", Lab(odd={1: "shaky", 2: "shaky"}))
     assert (found.unsteady, found.went, found.needed, found.undecided) == ("shaky", [], [], [])
+
+
+def test_one_round_in_which_a_check_wavers_is_repeated():
+    found = halve("ab", Lab(odd={1: UnsteadyError("shaky")}))
+    assert (found.went, found.rounds, found.unsteady) == (["a", "b"], 2, None)
 
 
 @pytest.mark.parametrize(

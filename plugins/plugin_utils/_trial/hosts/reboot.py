@@ -22,6 +22,7 @@ from ..._model.run import RunFolder
 from ..._model.snapshot import Header, read_header
 from ..._model.trial import Reboot, Trial
 from ..._state.session import Shell
+from ..._state.settling import script_to_await_ports
 from ..._supervisor.client import LabClient
 from .. import kept
 from ..folder import timed
@@ -54,7 +55,7 @@ def reboot_host(
     before = read_header(run.snapshot_file(host, "after"))
     lab = kept.find(lab_node[0]) if lab_node and before.container else None
     if lab and lab_node and before.examined and not check_mode:
-        return _restart(run, host, lab, lab_node[1])
+        return _restart(shell, run, before, lab, lab_node[1])
     if trial.setup.machines == "container" and not lab:  # the result says so itself; among other hosts, a gap does
         return {"changed": False, "returned": False}
     reason = "--check is on" if check_mode else _reason_to_spare(shell, trial, before)
@@ -77,6 +78,8 @@ def reboot_host(
                 # The way may only just have come back, so the host gets one more try.
                 boot_id, has_started, said = await_start(0)
             refuse_new_key(host, said)
+            if has_started:
+                _await_ports(shell, before)
             if device and has_started:
                 _await_quiet(shell, device, time.monotonic() + timeout / 2)
         except NodeHiddenError as error:
@@ -107,13 +110,15 @@ def way_of(option: Callable[[str], Any]) -> Way:
     return Way(SshTarget(host=str(option("host")), options=words, program=str(option("ssh_executable"))))
 
 
-def _restart(run: RunFolder, host: str, lab: kept.KeptLab, node: str) -> TaskResult:
+def _restart(shell: Shell, run: RunFolder, before: Header, lab: kept.KeptLab, node: str) -> TaskResult:
     """A container of our own lab is restarted as in a trial."""
     with timed(run, "reboot"):
         done = LabClient(lab.id).reboot([node])[node]
+        if done.returned:
+            _await_ports(shell, before)
     with run.editing_trial() as trial:
         trial.setup.restart = load_provider(lab.spec.provider).restart(lab.spec)
-        note_reboot(trial, host, Reboot(**asdict(done)))
+        note_reboot(trial, before.node, Reboot(**asdict(done)))
     return {"changed": True, "returned": done.returned}
 
 
@@ -151,6 +156,12 @@ def _await_start(
         has_started = boot_id not in (None, old_boot_id) and not set(startup.STARTED).isdisjoint(words)
         if has_started or has_new_key(said) or time.monotonic() > deadline:
             return boot_id, has_started, said
+
+
+def _await_ports(shell: Shell, before: Header) -> None:
+    if script := script_to_await_ports(before):
+        with suppress(NodeUnreachableError):
+            shell(script)
 
 
 def _await_quiet(shell: Shell, device: Platform, deadline: float) -> None:
