@@ -28,7 +28,7 @@ _AWAIT_NETWORK = "systemctl -q is-active systemd-networkd && /lib/systemd/system
 _SETTLE = (
     "{ systemctl list-units --type=service --state=running --plain --no-legend"
     " | grep -vE '^(aftermath-|systemd-|(cron|dbus|ssh)[.])';"
-    " find /etc/systemd /etc/default /lib/systemd/system -type f -cnewer /etc/machine-id 2>&1;"
+    " find /etc/systemd/system /etc/default /lib/systemd/system -type f -newercc /etc/machine-id 2>&1;"
     " } | grep -q . && sleep 2"
 )
 
