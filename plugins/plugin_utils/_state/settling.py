@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 import shlex
+from collections.abc import Callable
+from contextlib import suppress
 
+from .._model.errors import NodeUnreachableError
 from .._model.expect import Expect
 from .._model.run import Phase
 from .._model.snapshot import Header, Snapshot
@@ -25,8 +28,8 @@ def is_starting(phase: Phase, now: Snapshot, earlier: Snapshot, expect: Expect |
     return phase == "after" and bool(missing) and _has_young_service(now, earlier)
 
 
-def script_to_await_ports(before: Header) -> bytes:
-    """For a rolling reboot: two members of a cluster that are away at once can each take over. Empty without ports."""
+def await_ports(shell: Callable[[bytes], object], before: Header) -> None:
+    """For a rolling reboot: two members of a cluster that are away at once can each take over."""
     state = before.state
     ports = {
         (process.unit, f"{int(port[4:]):04X}")
@@ -35,8 +38,9 @@ def script_to_await_ports(before: Header) -> bytes:
         for process in map(state.processes.get, listener.processes)
         if process and process.unit and process.unit.endswith(".service") and not process.observer
     }
-    calls = [shlex.join(["await_port", *it]) for it in sorted(ports)]
-    return "\n".join([script_beside(__file__), *calls, "finish\n"]).encode() if calls else b""
+    if calls := [shlex.join(["await_port", *it]) for it in sorted(ports)]:
+        with suppress(NodeUnreachableError):  # what comes next on the node will say so
+            shell("\n".join([script_beside(__file__), *calls, "finish\n"]).encode())
 
 
 def _awaits_port(now: Snapshot, earlier: Snapshot) -> bool:

@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
 from dataclasses import asdict
+from functools import partial
 
-from .._model.errors import NodeUnreachableError
 from .._model.finding import Gap
 from .._model.run import RunFolder
 from .._model.snapshot import read_header
 from .._model.trial import Reboot, Trial
-from .._state.settling import script_to_await_ports
+from .._state import settling
 from .._supervisor.client import LabClient
 from .folder import timed
 from .plan import Plan
@@ -37,9 +36,8 @@ def reboot(plan: Plan, lab: LabClient) -> TaskResult:
 
 def await_ports(lab: LabClient, run: RunFolder, nodes: list[str]) -> None:
     for node in nodes:
-        if script := script_to_await_ports(read_header(run.snapshot_file(node, "after"))):
-            with suppress(NodeUnreachableError):  # what comes next on it will say so
-                lab.run(node, "sh -s", script, _PORTS_SECONDS)
+        shell = partial(lab.run, node, "sh -s", timeout=_PORTS_SECONDS)
+        settling.await_ports(shell, read_header(run.snapshot_file(node, "after")))
 
 
 def note_reboot(trial: Trial, node: str, done: Reboot | None) -> None:

@@ -22,7 +22,7 @@ from ..._model.run import RunFolder
 from ..._model.snapshot import Header, read_header
 from ..._model.trial import Reboot, Trial
 from ..._state.session import Shell
-from ..._state.settling import script_to_await_ports
+from ..._state.settling import await_ports
 from ..._supervisor.client import LabClient
 from .. import kept
 from ..folder import timed
@@ -79,7 +79,7 @@ def reboot_host(
                 boot_id, has_started, said = await_start(0)
             refuse_new_key(host, said)
             if has_started:
-                _await_ports(shell, before)
+                await_ports(shell, before)
             if device and has_started:
                 _await_quiet(shell, device, time.monotonic() + timeout / 2)
         except NodeHiddenError as error:
@@ -115,7 +115,7 @@ def _restart(shell: Shell, run: RunFolder, before: Header, lab: kept.KeptLab, no
     with timed(run, "reboot"):
         done = LabClient(lab.id).reboot([node])[node]
         if done.returned:
-            _await_ports(shell, before)
+            await_ports(shell, before)
     with run.editing_trial() as trial:
         trial.setup.restart = load_provider(lab.spec.provider).restart(lab.spec)
         note_reboot(trial, before.node, Reboot(**asdict(done)))
@@ -156,12 +156,6 @@ def _await_start(
         has_started = boot_id not in (None, old_boot_id) and not set(startup.STARTED).isdisjoint(words)
         if has_started or has_new_key(said) or time.monotonic() > deadline:
             return boot_id, has_started, said
-
-
-def _await_ports(shell: Shell, before: Header) -> None:
-    if script := script_to_await_ports(before):
-        with suppress(NodeUnreachableError):
-            shell(script)
 
 
 def _await_quiet(shell: Shell, device: Platform, deadline: float) -> None:
