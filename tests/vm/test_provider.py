@@ -117,6 +117,8 @@ def test_a_node_that_reboots_itself_is_the_same_node_and_answers_however_it_is_b
     asked = time.time()
     assert asked - 5 < int(lab.sh("date +%s")) < time.time() + 5
     assert "Reached target" in node.console_log()
+    emulated = "emulated" in lab.sh("cat /proc/cmdline").split()
+    assert lab.sh("cat /proc/$(systemctl show -P MainPID ssh)/personality") == ("00040000" if emulated else "00000000")
 
     lab.sh(
         "systemctl stop ssh; nft add table t; nft 'add chain t c { type filter hook input priority 0; policy drop; }'"

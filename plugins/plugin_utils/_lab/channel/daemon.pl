@@ -8,7 +8,7 @@ use Fcntl qw(FD_CLOEXEC F_SETFD F_SETFL O_NONBLOCK O_RDWR);
 my $MAGIC = "\xff\x00aftermath\x00\xfe\x01";
 my $GREETING_SIZE = length($MAGIC) + 8;
 my ($HEADER_SIZE, $MAX_PAYLOAD, $WINDOW) = (9, 128 * 1024, 1024 * 1024);
-my ($SYS_PERSONALITY, $ADDR_NO_RANDOMIZE, $SYS_PRCTL, $PR_SET_NAME) = (135, 0x40000, 157, 15);
+my ($SYS_PRCTL, $PR_SET_NAME) = (157, 15);
 my ($SYS_SIGNALFD, $FIONREAD, $F_SETPIPE_SZ) = (282, 0x541B, 1031);
 
 my %commands;    # By number: pid, pipes, unwritten stdin, credit for output, and the status once it has exited.
@@ -28,8 +28,6 @@ $0 = 'aftermath-channel';
     PATH => '/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin',
 );
 umask 022;
-# An emulator translates code anew for each address that it is loaded at, which triples the cost of starting a program.
-syscall $SYS_PERSONALITY, $ADDR_NO_RANDOMIZE if slurp('/proc/cmdline') =~ /\baftermath\.emulated\b/;
 
 # Signals arrive through a descriptor, so none is lost just before select().
 my @SIGNALS = (POSIX::SIGCHLD, POSIX::SIGTERM, POSIX::SIGPIPE);

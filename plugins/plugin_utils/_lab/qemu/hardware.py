@@ -64,7 +64,7 @@ def arguments(
         ("-rtc", "base=utc,clock=host"),
         ("-kernel", "../../kernel"),
         ("-initrd", "initrd"),
-        ("-append", _KERNEL_ARGUMENTS + " aftermath.emulated" * emulated),
+        ("-append", _KERNEL_ARGUMENTS + " -- emulated" * emulated),
         ("-drive", f"if=none,id=root,file={disk},format=qcow2,cache=unsafe,discard=unmap,snapshot={snapshot}"),
         ("-device", "virtio-blk-pci,drive=root,addr=3,werror=stop,rerror=stop"),
         ("-device", "virtio-serial-pci,addr=4,max_ports=3"),

@@ -35,5 +35,10 @@ ExecStart=
 ExecStart=-udevadm trigger --action=add --subsystem-match=block --subsystem-match=net' \
     >$units/systemd-udev-trigger.service.d/aftermath-devices.conf
 
+# An emulator translates code anew for each address that it is loaded at, which triples the cost of starting a program.
+steady=
+case " $* " in *' emulated '*) [ ! -x /root/usr/bin/setarch ] || steady='/usr/bin/setarch --addr-no-randomize' ;; esac
+
 mount -o move /dev /root/dev
-exec run-init /root /sbin/init
+# shellcheck disable=SC2086
+exec run-init /root $steady /sbin/init

@@ -7,5 +7,6 @@ units=$(systemctl list-units --state=active --plain --no-legend '*.timer' 'syste
 rm -f /var/lib/systemd/timers/stamp-*
 # What is cached now is shared by all clones.
 find / -xdev -printf '%s' >/dev/null
+nft list tables >/dev/null 2>&1 || true
 sync
 echo $units
