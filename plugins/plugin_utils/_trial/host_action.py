@@ -42,6 +42,9 @@ class HostAction(Action):
 
     def shell(self, script: bytes) -> tuple[int, bytes, bytes]:
         try:
+            if self.lab_node and not self._connection.become:  # Ansible's wrapping starts two more programs
+                answer: tuple[int, bytes, bytes] = self._connection.exec_command("exec /bin/sh", script)
+                return answer
             if self._network_cli:
                 self._become_root()
             if not self._connection.has_pipelining:

@@ -12,6 +12,7 @@ from ansible_collections.aftermath.lab.plugins.plugin_utils._state.probe import 
 from ansible_collections.aftermath.lab.plugins.plugin_utils._state.probes import (
     apk,
     dropbear,
+    kernel,
     language_packages,
     network,
     other_sources,
@@ -116,6 +117,26 @@ def test_repositories_of_dnf_apk_and_npm():
 def test_a_node_without_ip_has_an_unseen_network_and_not_an_empty_one():
     with pytest.raises(CouldNotLookError, match="ip is not installed"):
         probed(network, {})
+
+
+def test_sysctls_as_head_prints_them():
+    printed = {
+        "/dev/null": "",
+        "/proc/sys/kernel/hostname": "a\n",
+        "/proc/sys/dev/cdrom/info": "drive name:\tsr0\n\ndrive speed:\t4\n",
+        "/proc/sys/net/ipv4/conf/eth0.7/rp_filter": "2\n",
+        "/proc/sys/net/ipv4/ip_local_reserved_ports": "\n",
+        "/proc/sys/net/ipv6/conf/all/stable_secret": "2001:db8::1\n",
+        "/proc/sys/vm/unreadable": "",
+        "/proc/sys/vm/swappiness": "60\n",
+    }
+    _, state = probed(kernel, {}, sysctls="\n".join(f"==> {path} <==\n{text}" for path, text in printed.items()))
+    assert state.sysctls == {
+        "dev.cdrom.info": "drive name: sr0 drive speed: 4",
+        "net.ipv4.conf.eth0/7.rp_filter": "2",
+        "net.ipv4.ip_local_reserved_ports": "",
+        "vm.swappiness": "60",
+    }
 
 
 def local_shell(script):

@@ -13,13 +13,14 @@ from ..session import CouldNotLookError, script_beside
 from ..survey import unescape_mount_field
 
 _SECRET_SYSCTLS = ("stable_secret", "tcp_fastopen_key")
+_SETTING = re.compile(r"(?ms)^==> /proc/sys/([^\n]+) <==\n(.*?)(?=\n==> |\Z)")
+_DOTS = str.maketrans("/.", "./")
 
 
 def _parse(look: Look, state: State) -> None:
-    for path, value in re.findall(r"(?m)^/proc/sys/([^:]+):(.*)$", look.answers.text("sysctls")):
-        if not path.endswith(_SECRET_SYSCTLS):
-            key = path.translate(str.maketrans("/.", "./"))
-            state.sysctls[key] = " ".join([*state.sysctls.get(key, "").split(), *value.split()])
+    for path, value in _SETTING.findall(look.answers.text("sysctls")):
+        if value and not path.endswith(_SECRET_SYSCTLS):
+            state.sysctls[path.translate(_DOTS)] = " ".join(value.split())
     if "kernel.hostname" not in state.sysctls:
         raise CouldNotLookError("/proc/sys cannot be read")
     state.system["hostname"] = state.sysctls.pop("kernel.hostname")
