@@ -102,6 +102,16 @@ def test_a_reboot_measures_persistence_and_checks_span_hosts(home, lab):
     assert (played.status, played.result["gaps"]) == (2, [])
 
 
+def test_rebooting_stops_at_the_first_host_that_loses_a_service(home, lab):
+    lab.sh("systemd-run --unit=shop python3 -m http.server; until curl -so /dev/null 0:8000; do sleep 1; done", "app1")
+    boot = lab.sh(BOOT_ID, "app2")
+    played = verify(home, reboot=True)
+    assert [(gap["node"], gap["reason"]) for gap in played.result["gaps"]] == [
+        ("app2", "it was not rebooted, since app1 came back without tcp/8000")
+    ], played.output
+    assert lab.sh(BOOT_ID, "app2") == boot
+
+
 def test_rebooting_stops_at_the_first_host_that_does_not_return(home, lab):
     lab.sh("ln -sf /lib/systemd/system/poweroff.target /etc/systemd/system/default.target", "app1")
     boot = lab.sh(BOOT_ID, "app2")

@@ -94,6 +94,8 @@ class Reboot(Record):
     """The units that it was starting then."""
     doubt: str | None = None
     """Why a node that was not seen to return may be up all the same, such as a new host key."""
+    missing_ports: tuple[str, ...] = ()
+    """Of a user's own host: those that its services had before, and that did not come back."""
 
     @property
     def hung(self) -> bool:

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import shlex
-from collections.abc import Callable
 from contextlib import suppress
 
 from .._model.errors import NodeUnreachableError
 from .._model.expect import Expect
 from .._model.run import Phase
 from .._model.snapshot import Header, Snapshot
-from .session import script_beside
+from .session import Shell, script_beside
 
 PATIENCE = 30
 PAUSE = 2
@@ -28,19 +27,24 @@ def is_starting(phase: Phase, now: Snapshot, earlier: Snapshot, expect: Expect |
     return phase == "after" and bool(missing) and _has_young_service(now, earlier)
 
 
-def await_ports(shell: Callable[[bytes], object], before: Header) -> None:
-    """For a rolling reboot: two members of a cluster that are away at once can each take over."""
+def await_ports(shell: Shell, before: Header) -> list[str]:
+    """For a rolling reboot: two members of a cluster that are away at once can each take over.
+
+    Returns the ports of services that were not seen to come back.
+    """
     state = before.state
-    ports = {
-        (process.unit, f"{int(port[4:]):04X}")
+    wanted = {
+        (process.unit, f"{int(port[4:]):04X}", port)
         for port, listener in state.listeners.items()
         if port.startswith("tcp/") and not listener.ephemeral
         for process in map(state.processes.get, listener.processes)
         if process and process.unit and process.unit.endswith(".service") and not process.observer
     }
-    if calls := [shlex.join(["await_port", *it]) for it in sorted(ports)]:
+    said = b""
+    if calls := [shlex.join(["await_port", unit, code]) for unit, code, _ in sorted(wanted)]:
         with suppress(NodeUnreachableError):  # what comes next on the node will say so
-            shell("\n".join([script_beside(__file__), *calls, "finish\n"]).encode())
+            said = shell("\n".join([script_beside(__file__), *calls, "finish\n"]).encode())[1]
+    return sorted({port for _, code, port in wanted if f"back {code}".encode() not in said})
 
 
 def _awaits_port(now: Snapshot, earlier: Snapshot) -> bool:

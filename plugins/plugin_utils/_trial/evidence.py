@@ -12,7 +12,7 @@ from .checks import evaluate
 from .folder import timed
 from .plan import Plan
 from .play import TaskResult
-from .reboot import await_ports
+from .reboot import await_ports, batches_of
 
 
 def watch_authors(plan: Plan, lab: LabClient) -> TaskResult:
@@ -36,7 +36,7 @@ def prove(plan: Plan, lab: LabClient) -> TaskResult:
         lab.end_watching(saw_jobs=False)
         return {"changed": False}
     task = plan.load_task()
-    batches = [list(task.agent_nodes)] if task.reboot_together else [[node] for node in task.agent_nodes]
+    batches = batches_of(task, task.agent_nodes)
     check = partial(evaluate, plan, lab, "rebooted", disruptive=False)
     with timed(plan.run, "removals"):
         lab.end_watching(saw_jobs=run_jobs(lab, plan.run))

@@ -8,12 +8,14 @@ from functools import partial
 from .._model.finding import Gap
 from .._model.run import RunFolder
 from .._model.snapshot import read_header
+from .._model.task import Task
 from .._model.trial import Reboot, Trial
 from .._state import settling
 from .._supervisor.client import LabClient
 from .folder import timed
 from .plan import Plan
 from .play import TaskResult
+from .transport import Transport
 
 _PORTS_SECONDS = 120
 
@@ -23,7 +25,7 @@ def reboot(plan: Plan, lab: LabClient) -> TaskResult:
     task = plan.load_task()
     known = plan.run.read_trial().nodes
     nodes = [name for name in task.agent_nodes if not known[name].down]
-    for batch in [nodes] if task.reboot_together else [[node] for node in nodes]:
+    for batch in batches_of(task, nodes):
         with timed(plan.run, "reboot"):
             outcomes = lab.reboot(batch)
             if batch[-1:] != nodes[-1:]:
@@ -34,9 +36,13 @@ def reboot(plan: Plan, lab: LabClient) -> TaskResult:
     return {"changed": bool(nodes)}
 
 
+def batches_of(task: Task, nodes: list[str]) -> list[list[str]]:
+    return [nodes] if task.reboot_together else [[node] for node in nodes]
+
+
 def await_ports(lab: LabClient, run: RunFolder, nodes: list[str]) -> None:
     for node in nodes:
-        shell = partial(lab.run, node, "sh -s", timeout=_PORTS_SECONDS)
+        shell = partial(Transport(lab, node, _PORTS_SECONDS).run, "sh -s")
         settling.await_ports(shell, read_header(run.snapshot_file(node, "after")))
 
 

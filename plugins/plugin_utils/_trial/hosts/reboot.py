@@ -68,6 +68,7 @@ def reboot_host(
     await_start = partial(_await_start, shell, reconnect, platform, before.boot_id)
     started = time.monotonic()
     boot_id, has_started, doubt = None, False, None
+    missing: list[str] = []
     with timed(run, "reboot"):
         with suppress(NodeUnreachableError):
             shell(startup.detached(platform.reboot).encode())
@@ -78,8 +79,8 @@ def reboot_host(
                 # The way may only just have come back, so the host gets one more try.
                 boot_id, has_started, said = await_start(0)
             refuse_new_key(host, said)
-            if has_started:
-                await_ports(shell, before)
+            if boot_id not in (None, before.boot_id):
+                missing = await_ports(shell, before)
             if device and has_started:
                 _await_quiet(shell, device, time.monotonic() + timeout / 2)
         except NodeHiddenError as error:
@@ -90,6 +91,8 @@ def reboot_host(
     seconds = time.monotonic() - started
     returned = boot_id not in (None, before.boot_id)
     done = Reboot(returned=returned, seconds=round(seconds, 3), started=has_started, doubt=doubt)
+    if not lab_node:  # an outage in a lab harms nobody
+        done.missing_ports = tuple(missing)
     if returned and not has_started:
         with suppress(NodeUnreachableError):
             done.stuck = tuple(startup.stuck_units(shell(startup.JOBS.encode())[1]))
@@ -127,6 +130,9 @@ def _reason_to_spare(shell: Shell, trial: Trial, before: Header) -> str | None:
         return "it is a container"
     if down := [name for name, node in trial.nodes.items() if node.down]:
         return f"{down[0]} {'was not seen to' if trial.nodes[down[0]].hidden else 'did not'} come back"
+    for name, node in trial.nodes.items():
+        if node.reboot and node.reboot.missing_ports:
+            return f"{name} came back without {', '.join(node.reboot.missing_ports)}"
     if trial.faults:
         return "an earlier reboot failed"
     if not (before.examined and before.boot_id):
