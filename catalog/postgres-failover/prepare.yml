@@ -10,7 +10,7 @@
       changed_when: true
     - name: Draw the cluster's password
       # A lookup would keep later trials from being clones of this one.
-      ansible.builtin.shell: echo "pg$(openssl rand -hex 12)"
+      ansible.builtin.command: openssl rand -hex 12
       register: password
       changed_when: false
 
@@ -29,5 +29,5 @@
     - name: Hand out the password
       ansible.builtin.copy:
         dest: /etc/patroni/password
-        content: "{{ hostvars['dcs']['password'].stdout }}"
+        content: "pg{{ hostvars['dcs']['password'].stdout }}"
         mode: "0600"
