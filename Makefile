@@ -70,10 +70,10 @@ bench: setup-tests ## Measure the speed targets
 	@status=0; for script in bench/[!_]*.py; do echo "== $$script"; $(BIN)/python "$$script" || status=1; done; exit $$status
 
 schemas: $(DEV) ## Write schemas/ from the models
-	$(BIN)/python tests/support/schemas.py
+	PYTHONPATH=tests $(BIN)/python tests/support/schemas.py
 
 docs: $(DEV) ## Write the generated parts of docs/ from the code
-	$(BIN)/python tests/support/docs.py
+	PYTHONPATH=tests $(BIN)/python tests/support/docs.py
 
 lock: ## Write the newest versions of all libraries and tools into constraints.txt
 	$(PYTHON) -m venv --clear .venv/lock
@@ -97,7 +97,7 @@ $(VENV): pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Aftermath needs Python 3.11 or later: make PYTHON=...")'
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --no-compile --constraint constraints.txt --editable .
-	@# pip would compile on one processor. Some libraries ship files that are not meant to compile.
+	@# pip would compile on one processor. Like pip, pass over a file that does not compile.
 	$(BIN)/python -W ignore -m compileall -qq -j 0 .venv/lib || true
 	touch $@
 

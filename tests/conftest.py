@@ -2,6 +2,7 @@ from contextlib import suppress
 
 import psutil
 import pytest
+import support.described  # noqa: F401
 
 
 @pytest.fixture

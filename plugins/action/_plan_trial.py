@@ -8,6 +8,9 @@ from ..plugin_utils._trial.play import Arguments, Play, TaskResult
 
 if not installation_advice():
     from ..plugin_utils._trial.plan import plan_trial
+    from ..plugin_utils._trial.warming import for_labs
+
+    for_labs()
 
 
 class ActionModule(LabAction):

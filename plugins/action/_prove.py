@@ -7,6 +7,9 @@ from ..plugin_utils._trial.action import LabAction
 from ..plugin_utils._trial.evidence import prove
 from ..plugin_utils._trial.plan import Plan
 from ..plugin_utils._trial.play import Arguments, Play, TaskResult
+from ..plugin_utils._trial.warming import for_judging
+
+for_judging()
 
 
 class ActionModule(LabAction):

@@ -10,9 +10,9 @@ from ..plugin_utils._trial.host_action import HostAction
 from ..plugin_utils._trial.play import Arguments, Play, TaskResult, plain
 from ..plugin_utils._trial.reach import require_own_shell
 from ..plugin_utils._trial.snapshot import caches_of, handled_secrets, snapshot
-from ..plugin_utils._trial.warming import warm_up
+from ..plugin_utils._trial.warming import for_snapshots
 
-warm_up()
+for_snapshots()
 
 
 class ActionModule(HostAction):

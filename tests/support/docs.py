@@ -11,6 +11,9 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any, get_args
 
+import support.described  # noqa: F401
+
+# isort: split
 from ansible_collections.aftermath.lab.plugins.plugin_utils._judge import rules
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model import knowledge, yamlfile
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model.paths import collection_root

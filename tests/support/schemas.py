@@ -5,6 +5,9 @@ import re
 from pathlib import Path, PurePath
 from typing import Any, NamedTuple
 
+import support.described  # noqa: F401
+
+# isort: split
 from ansible_collections.aftermath.lab.plugins.plugin_utils._campaign.file import CampaignFile
 from ansible_collections.aftermath.lab.plugins.plugin_utils._lab.images.definition import ImageFile
 from ansible_collections.aftermath.lab.plugins.plugin_utils._model.agent import AgentSettings

@@ -74,8 +74,7 @@ class Noise:
         for rule in (*built_in_rules(), *site_rules):
             if rule.system not in (None, *after.header.systems):
                 continue
-            pattern = re.compile("|".join(f"(?:{_pattern(rule, glob)})" for glob in rule.subjects), re.DOTALL)
-            self._rules.setdefault(rule.kind, []).append((pattern, rule))
+            self._rules.setdefault(rule.kind, []).append((compiled(rule), rule))
         self._containers = {it.identity for side in (baseline, after) for it in side.state.containers.values()}
         self._rotated: set[str] = set()
 
@@ -214,6 +213,11 @@ class Noise:
 def _with_ancestors(pids: Collection[int], snapshot: Snapshot) -> set[int]:
     by_pid = {process.pid: process for process in snapshot.state.processes.values()}
     return {it.pid for pid in pids if pid in by_pid for it in (by_pid[pid], *lineage(by_pid[pid], by_pid))}
+
+
+@cache
+def compiled(rule: NoiseRule) -> re.Pattern[str]:
+    return re.compile("|".join(f"(?:{_pattern(rule, glob)})" for glob in rule.subjects), re.DOTALL)
 
 
 def _pattern(rule: NoiseRule, glob: str) -> str:

@@ -7,7 +7,7 @@ from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 
 from .._model.errors import HarnessError, InputError
-from .._model.run import locked
+from .._model.files import locked
 from .location import LAB_MARK
 from .provider import load_provider
 from .records import LabFolder, LabRecord, kill_marked

@@ -1,7 +1,8 @@
-"""Writing files so that a reader sees the old content or the new, never a part."""
+"""Writing files so that a reader sees the old content or the new, never a part, and writers take turns."""
 
 from __future__ import annotations
 
+import fcntl
 import os
 import tempfile
 from collections.abc import Iterator
@@ -43,3 +44,13 @@ def in_memory(content: bytes = b"") -> Iterator[Path]:
         os.fchmod(stream.fileno(), 0o600)
         stream.write(content)
         yield Path(f"/proc/{os.getpid()}/fd/{stream.fileno()}")
+
+
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX)
+        yield
+    finally:
+        os.close(descriptor)

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import fcntl
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -12,20 +10,11 @@ from typing import Literal, get_args
 from urllib.parse import quote
 
 from .errors import InputError
+from .files import locked
 from .trial import Trial
 
 Phase = Literal["baseline", "after", "checked", "rebooted"]
 PHASES: tuple[Phase, ...] = get_args(Phase)
-
-
-@contextmanager
-def locked(folder: Path) -> Iterator[None]:
-    descriptor = os.open(folder, os.O_RDONLY)
-    try:
-        fcntl.flock(descriptor, fcntl.LOCK_EX)
-        yield
-    finally:
-        os.close(descriptor)
 
 
 @dataclass(frozen=True)

@@ -69,7 +69,7 @@ class UserModel(BaseModel):
     refuse it, unless it stands for a list or mapping that is empty by default.
     """
 
-    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True, use_attribute_docstrings=True)
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
 
     filters: ClassVar[tuple[str, ...]] = ()
     """Keys that fit everything when they are left out. They may not be empty."""

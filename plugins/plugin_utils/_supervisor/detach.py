@@ -6,6 +6,7 @@ record if the supervisor is killed.
 
 from __future__ import annotations
 
+import gc
 import os
 import signal
 import sys
@@ -32,6 +33,7 @@ def main(package: str, lab_id: str) -> None:
         os.waitpid(supervisor, 0)
         import_module(".._lab.cleanup", package).destroy_lab(lab_id)
         return
+    gc.set_threshold(50_000)  # imports make no garbage, and a launch waits for them
     try:
         supervise = import_module(".supervisor", package).supervise
     except Exception as error:

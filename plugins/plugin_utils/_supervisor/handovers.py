@@ -1,4 +1,4 @@
-"""A lab's side of handing it to an agent. It is imported only then, because a launch waits for every import."""
+"""A lab's side of handing it to an agent."""
 
 from __future__ import annotations
 

@@ -6,14 +6,19 @@ import asyncio
 import os
 import time
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from dataclasses import asdict
 from functools import cached_property
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from .._lab import prepared, startup
 from .._model.errors import NodeHiddenError, NodeUnreachableError
+from .._model.knowledge import Knowledge
 from .._model.run import RunFolder
+from .._model.snapshot import Header
+from .._model.trial import Trial
 from .lab import Lab
 from .lifetime import Lifetime
 from .wire import Message
@@ -24,6 +29,17 @@ if TYPE_CHECKING:
 
 Notify = Callable[[dict[str, Any]], None]
 _JOBS_SECONDS = 60
+_EARLY = ("info", "run", "destroy")
+
+
+def _load_later_stages() -> None:
+    """While the baseline is taken, since a launch waits for every import. What fails here fails again at its use."""
+    with suppress(Exception):
+        for module in (".._watch.session", ".handovers"):
+            import_module(module, __package__)
+        Knowledge.built_in()
+        Trial.model_rebuild()
+        Header.model_rebuild()
 
 
 class Operations:
@@ -32,6 +48,7 @@ class Operations:
         self._lifetime = lifetime
         self._watching: Watching | None = None
         self._label = "probe"
+        self._loading = asyncio.create_task(asyncio.to_thread(_load_later_stages))
 
     @cached_property
     def _handovers(self) -> Handovers:
@@ -42,6 +59,8 @@ class Operations:
     async def perform(self, request: Message, notify: Notify) -> Message:
         """`notify` tells the client something ahead of the reply."""
         name, arguments = request.fields["operation"], request.fields["arguments"]
+        if name not in _EARLY:
+            await asyncio.wait([self._loading])
         operation: Callable[..., Awaitable[Message]] = getattr(self, name)
         return await operation(*request.blobs, **arguments, **({"notify": notify} if name == "hand_over" else {}))
 

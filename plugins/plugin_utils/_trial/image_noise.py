@@ -21,8 +21,8 @@ from .._lab.platforms import PLATFORMS
 from .._lab.spec import LabSpec
 from .._model.errors import HarnessError, InputError, NodeUnreachableError
 from .._model.expect import Expect
-from .._model.files import write_atomically
-from .._model.run import Phase, RunFolder, locked
+from .._model.files import locked, write_atomically
+from .._model.run import Phase, RunFolder
 from .._model.site import NoiseRule, load_entries
 from .._model.trial import Setup, Trial, TrialNode
 from .._report.terminal import printable

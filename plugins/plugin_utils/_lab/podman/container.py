@@ -56,6 +56,8 @@ class Container:
         self._pid = 0
         self._watcher: Watcher | None = None
         self._layer = self.shared.with_suffix(".layer")
+        self._pid_file = self.shared.with_suffix(".pid")
+        self._upper: str | None = None
         self._memory = spec.nodes[node].memory
         self._podman = Engine(context.folder)
         self._label = f"--label={LABEL}={context.lab_id}"
@@ -98,7 +100,7 @@ class Container:
     async def start(self) -> int:
         """Return a pidfd of its first process. Each start has a new network namespace, as a boot has."""
         await self._podman("init", self.name)
-        pid = int(await self._podman("inspect", "--format={{.State.Pid}}", self.name))
+        pid = int(self._pid_file.read_text())
         descriptor = os.pidfd_open(pid)
         try:
             cgroups.delegate(pid, ROOT_ID)
@@ -164,7 +166,9 @@ class Container:
             await self._watcher.start(self._pid, await self._upper_folder())
 
     async def _upper_folder(self) -> str:
-        return await self._podman("inspect", "--format={{.GraphDriver.Data.UpperDir}}", self.name)
+        if self._upper is None:
+            self._upper = await self._podman("inspect", "--format={{.GraphDriver.Data.UpperDir}}", self.name)
+        return self._upper
 
     async def _own_layer(self) -> Path:
         """The folder with all in which the container differs from its image."""
@@ -179,6 +183,7 @@ class Container:
                 (self.shared / name).write_bytes(content)
                 (self.shared / name).chmod(0o600)
                 os.chown(self.shared / name, ROOT_ID, ROOT_ID)
+        self._upper = None
         await self._podman("--default-mounts-file=/dev/null", "create", *self._options(), self._image)
 
     def _options(self) -> list[str]:
@@ -195,6 +200,7 @@ class Container:
             # podman's own limits can be above ours, which not every root may raise.
             *(f"--ulimit=nofile=1024:{files}", f"--ulimit=nproc={_process_limit()}"),
             *("--log-driver=k8s-file", f"--log-opt={fields(f'path={self.shared}/console.log')}"),
+            f"--pidfile={self._pid_file}",
             "--tmpfs=/run:rw,nosuid,nodev,noexec,mode=755,notmpcopyup",
             f"--mount={fields('type=bind', f'src={self.shared}', 'dst=/run/aftermath', 'ro=true')}",
             *(f"--mount={volume}" for volume in volumes),

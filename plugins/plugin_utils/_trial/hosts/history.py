@@ -19,10 +19,10 @@ from pydantic import Field
 
 from ..._analysis.since import remembered
 from ..._model.errors import HarnessError
-from ..._model.files import atomic_writer
+from ..._model.files import atomic_writer, locked
 from ..._model.finding import Earlier
 from ..._model.result import Result
-from ..._model.run import PHASES, Phase, RunFolder, locked
+from ..._model.run import PHASES, Phase, RunFolder
 from ..._model.snapshot import read_header
 from ..._model.stored import Document, Record
 from ..._model.trial import TrialNode

@@ -8,8 +8,9 @@ from pathlib import Path
 
 from ..._analysis.since import remembered
 from ..._model.errors import InputError
+from ..._model.files import locked
 from ..._model.result import Result
-from ..._model.run import RunFolder, locked
+from ..._model.run import RunFolder
 from ..._model.site import NoiseRule
 from ..._model.snapshot import Snapshot
 from ..._model.trial import Trial, TrialNode

@@ -17,8 +17,9 @@ from ..._analysis.instructions import stored_instruction
 from ..._model import userfile
 from ..._model.errors import InputError
 from ..._model.expect import Expect
+from ..._model.files import locked
 from ..._model.paths import state_folder, user_path
-from ..._model.run import RunFolder, locked
+from ..._model.run import RunFolder
 from ..._model.snapshot import read_header
 from ..._model.stored import Record
 from ..._model.task import Task, load_task
