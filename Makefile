@@ -5,8 +5,8 @@ VENV := .venv/.installed
 DEV := .venv/.installed-dev
 IMPORTER := .venv/importer
 PLAYBOOK := ANSIBLE_LOCALHOST_WARNING=false ANSIBLE_INVENTORY_UNPARSED_WARNING=false $(BIN)/ansible-playbook
-# As pip does for all that is not installed as editable.
-COMPILE := $(BIN)/python -m compileall -q plugins/plugin_utils
+# pip would compile on one processor, and leave out our own code. Like pip, pass over a file that does not compile.
+COMPILE := { nice $(BIN)/python -W ignore -m compileall -qq -j 0 plugins/plugin_utils .venv/lib || true; }
 DEMO := $(PLAYBOOK) evaluate.yml -e aftermath_task=web-tls -e aftermath_agent=replay
 DEMO_RUNS := runs/demo-$(shell date +%Y%m%d-%H%M%S)
 
@@ -18,8 +18,8 @@ export PATH := $(CURDIR)/$(BIN):$(PATH)
 help: ## List the targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile | expand -t 14
 
-demo: setup ## Judge a tidy and a careless solution of one task
-	$(PLAYBOOK) aftermath.lab.build_image
+demo: $(VENV) ## Judge a tidy and a careless solution of one task
+	$(COMPILE) & $(PLAYBOOK) aftermath.lab.setup aftermath.lab.build_image && wait
 	@mkdir -p $(DEMO_RUNS)
 	@# The two run side by side, and the slower is shown once the quicker has ended.
 	@$(DEMO) -e aftermath_solution=careless -e aftermath_run_dir=$(DEMO_RUNS)/careless >$(DEMO_RUNS)/careless.log 2>&1 & careless=$$!; \
@@ -97,8 +97,6 @@ $(VENV): pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Aftermath needs Python 3.11 or later: make PYTHON=...")'
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --no-compile --constraint constraints.txt --editable .
-	@# pip would compile on one processor. Like pip, pass over a file that does not compile.
-	$(BIN)/python -W ignore -m compileall -qq -j 0 .venv/lib || true
 	touch $@
 
 $(DEV): $(VENV)
