@@ -97,8 +97,10 @@ def against_aide(lab: LabClient, folder: Path) -> bool:
     run = new_run(folder)
     sh(lab, f"{INSTALL} aide && {AIDE}")
     snapshot(lab, run, "baseline")
+    lab.watch_authors(["node1"], run.path)
     sh(lab, TASK)
     ours = statistics.median(snapshot(lab, run, "after") for _ in range(3))
+    lab.end_watching(saw_jobs=False)
     aide = sh(lab, "aide -c /var/aide.conf --check", highest_status=7)
     return report(f"A snapshot ({ours:.1f} s) over aide --check ({aide:.1f} s)", ours / aide, 1 / 25)
 
