@@ -33,12 +33,14 @@ def main(package: str, lab_id: str) -> None:
         os.waitpid(supervisor, 0)
         import_module(".._lab.cleanup", package).destroy_lab(lab_id)
         return
-    gc.set_threshold(50_000)  # imports make no garbage, and a launch waits for them
+    gc.disable()  # imports make no garbage, and a launch waits for them
     try:
         supervise = import_module(".supervisor", package).supervise
     except Exception as error:
         os.writev(launcher, import_module(".wire", package).Message.of_error(error).encode())
     else:
+        gc.freeze()
+        gc.enable()
         supervise(lab_id, launcher)
 
 
