@@ -75,7 +75,8 @@ def test_without_proving_no_job_is_run_and_nothing_is_restarted_again(tmp_path):
     watch = case_of(played).watch
     assert (watch.saw_jobs, [it for it in watch.uses if it.by.origin == "job"]) == (False, [])
     assert (played.trial["removal_rounds"], "removals" in played.result["timings"]) == (0, False)
-    assert counted(played) == {"/root/notes": ("observed", 2)}
+    # The job might have used either file.
+    assert counted(played) == {"/root/notes": ("inferred", 2)}
 
 
 @needs_containers
