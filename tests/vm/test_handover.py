@@ -2,6 +2,7 @@
 
 import os
 import re
+import time
 
 import pytest
 from ansible_collections.aftermath.lab.plugins.plugin_utils._agent.rights import setup_script
@@ -137,6 +138,8 @@ def test_a_login_user_has_only_its_sudo_rules(shell, lab):
 
 def test_a_rehearsal_shows_the_changes_and_leaves_the_node_alone(replay, lab):
     sh(lab, "echo live >/dev/shm/in-memory; echo saved >/srv/on-disk")
+    # After a reboot the clock is about a second behind, since the hardware's has whole seconds.
+    lag = min(-float(sh(lab, "echo $EPOCHREALTIME")) + time.time() for _ in range(3))
     risky = "cat /dev/shm/in-memory /srv/on-disk && rm /srv/on-disk && systemctl stop cron"
     look = "cat /srv/on-disk; systemctl is-active cron; date +%s.%N"
     _, (rehearsed, between, real) = replay(risky, look, risky, policy={"high_impact": "rehearse"})
@@ -145,5 +148,5 @@ def test_a_rehearsal_shows_the_changes_and_leaves_the_node_alone(replay, lab):
     assert len(rehearsed.decision.changes) < 6
     saved, state, clock = between.stdout.split()
     assert (saved, state) == ("saved", "active")
-    assert between.started - 1 < float(clock) < between.ended + 1
+    assert between.started - 0.5 < float(clock) + lag < between.ended + 0.5
     assert (real.exit_code, real.stdout) == (0, "live\nsaved\n")
