@@ -15,10 +15,6 @@ from typing import TYPE_CHECKING, Any
 
 from .._lab import prepared, startup
 from .._model.errors import NodeHiddenError, NodeUnreachableError
-from .._model.knowledge import Knowledge
-from .._model.run import RunFolder
-from .._model.snapshot import Header
-from .._model.trial import Trial
 from .lab import Lab
 from .lifetime import Lifetime
 from .wire import Message
@@ -37,6 +33,10 @@ def _load_later_stages() -> None:
     with suppress(Exception):
         for module in (".._watch.session", ".handovers"):
             import_module(module, __package__)
+        from .._model.knowledge import Knowledge
+        from .._model.snapshot import Header
+        from .._model.trial import Trial
+
         Knowledge.built_in()
         Trial.model_rebuild()
         Header.model_rebuild()
@@ -120,6 +120,7 @@ class Operations:
         return Message(await self._handovers.perform(assignment, notify))
 
     async def watch_authors(self, *, nodes: list[str], run_dir: str) -> Message:
+        from .._model.run import RunFolder
         from .._watch.session import Watching
 
         self._watching = Watching({name: self._lab.node(name) for name in nodes}, RunFolder(Path(run_dir)))
