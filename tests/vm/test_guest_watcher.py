@@ -23,10 +23,12 @@ def test_it_sees_the_author_of_a_file_and_its_use(tmp_path):
     assert [use.by.origin for use in watch.uses if "/etc/site.conf" in use.read] == ["check"]
 
 
+# The last line is an ordinary write, which shows that the watcher was at work.
 UNANNOUNCED = """
 chattr +i /usr/bin/yes
 python3 -c 'import mmap; file = open("/usr/bin/tac", "r+b"); mmap.mmap(file.fileno(), 0)[100] ^= 1'
 ln /usr/bin/rev /var/tmp/link && echo >>/var/tmp/link && rm /var/tmp/link
+echo >>/usr/bin/tty
 """
 
 
@@ -43,4 +45,4 @@ def test_a_snapshot_sees_changes_that_the_watcher_is_not_told_of(tmp_path):
     before, after = node.read("baseline").files, node.read("after").files
     assert after["/usr/bin/yes"].details.flags == "i"
     assert all(after[path].digest != before[path].digest for path in ("/usr/bin/tac", "/usr/bin/rev"))
-    assert [path for path in Watch.read(node.run.watch_file("node1")).wrote if "/usr/bin" in path] == []
+    assert [path for path in Watch.read(node.run.watch_file("node1")).wrote if "/usr/bin" in path] == ["/usr/bin/tty"]
